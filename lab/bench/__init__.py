@@ -1,0 +1,1 @@
+"""Benchmarks: each module runs with `python -m` and prints its figures."""

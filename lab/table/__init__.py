@@ -1,0 +1,1 @@
+"""Films a simulated table from above."""

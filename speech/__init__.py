@@ -1,0 +1,1 @@
+"""Samples in, hearings out; text in, spoken samples out."""

@@ -1,0 +1,116 @@
+"""What the microphone reports, as plain values. Seats count from 0."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Op = Literal["*", "+", "-"]
+CommandName = Literal[
+    "new game", "pause", "go on", "undo", "score", "say again", "caught", "why", "help", "lesson"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    a: int
+    op: Op
+    b: int
+    answer: int
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    seat: int | None = None  # Who is named: "challenge Ben".
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """What follows "Referee". The lesson is "how do we play?"."""
+
+    name: CommandName
+    seat: int | None = None  # "Referee, caught Ben".
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """A name or "seat two", in answer to a question."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class YesNo:
+    yes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class TileCount:
+    """ "One tile" or "two tiles"."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pips:
+    """Halves of tiles, or faces of dice, read aloud: "two-four and four-six", "two and blank"."""
+
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    """ "Referee, Ben has five tiles", or "twelve points"."""
+
+    seat: int
+    count: int
+    of: Literal["tiles", "points"]
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    """Speech that made no phrase, or audio that was lost: anything but sure silence."""
+
+
+Phrase = (
+    Equation
+    | Number
+    | Challenge
+    | Command
+    | Player
+    | YesNo
+    | Pass
+    | TileCount
+    | Pips
+    | Amendment
+    | Unclear
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    phrase: Phrase
+    sure: bool
+    start: float
+    end: float
+    decided: float
+    bearing: float | None = None
+    rivals: tuple[Phrase, ...] = ()  # Readings that came close.
+
+
+@dataclass(frozen=True, slots=True)
+class Listening:
+    """What is worth listening for. Commands and "challenge" always are."""
+
+    kinds: frozenset[type[Phrase]] = frozenset({Equation, Number})
+    names: tuple[str, ...] = ()  # By seat.
+    seats: tuple[float, ...] = ()  # The bearing of every seat.
+    callers: tuple[float, ...] = ()  # The bearings of those expected to speak.

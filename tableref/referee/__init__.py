@@ -1,0 +1,1 @@
+"""Turns doubtful evidence into moves, questions and signals. Pure: time comes in."""

@@ -1,0 +1,1 @@
+"""Where it is all wired: the loop and the settings."""

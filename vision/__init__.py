@@ -1,0 +1,1 @@
+"""Pixels in, sightings out."""
