@@ -1,0 +1,1 @@
+"""Our own renders of pieces and tables, for training and for filming simulated games."""
