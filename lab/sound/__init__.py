@@ -1,0 +1,1 @@
+"""Simulated voices, rooms and soundtracks."""

@@ -1,0 +1,50 @@
+"""What the simulated voices say when hearing is tuned and scored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from lab.sound.phrasing import any_call, words
+from speech.hearings import Equation
+
+SHOUT = "challenge!"
+TALK = (
+    "I've got twelve",
+    "that was challenging",
+    "hurry up, it's your turn",
+    "can somebody pick that one up off the floor",
+    "we have to finish before lunch",
+    "open your books at page forty",
+    "my brother is nine and he can't do it",
+    "oh no, I dropped the blue one",
+    "who wants to read the next sentence",
+    "put your pencils down and look this way please",
+    "I went there three times last summer",
+    "the river carries mud all the way to the sea",
+    "give them to me, quick",
+    "she ate all of it and then went outside",
+    "what are we doing after this",
+    "you always get the easy ones",
+    "there are six of us at this table",
+    "does anyone know why the leaves change colour",
+    "wait for me, I wasn't ready",
+    "Charlie, change places with your sister",
+)
+
+
+@dataclass(frozen=True)
+class Call:
+    voice: str
+    words: str
+    equation: Equation
+
+
+def calls(voices: Sequence[str], count: int) -> list[Call]:
+    """The voices take turns. A child says what its adult says, which halves the synthesis."""
+    made = []
+    for n in range(count):
+        turn, voice = n // len(voices), voices[n % len(voices)]
+        rng = Random(f"{voice.removesuffix('/child')} {turn}")
+        equation = any_call(rng)
+        made.append(Call(voice, words(equation, rng), equation))
+    return made
