@@ -1,0 +1,182 @@
+"""Video and sound files, standing in for a camera and a microphone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition, Stream
+from numpy.typing import NDArray
+
+from device.captures import BLOCKS_A_SECOND, Frame, Samples
+from device.cutoff import is_cut_off
+
+# Left to itself FFmpeg plays a text file or a photograph as video, and follows playlists.
+FORMATS = "aac,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav"
+# Containers round their time stamps, so only a step bigger than this is a real one.
+JITTER_S = 0.06
+
+
+class RecordedCamera:
+    """A video's frames, upright, timed from the first."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _opened(path, "video") as file:
+            if (stream := _pictures(file)) is None:
+                raise ValueError(f"{path}: has no pictures in it; give a video, such as an MP4")
+            self.duration = _duration(path, file, stream)
+        self._origin = _origin(path)
+        self.rate = _frame_rate(path)
+
+    def frames(self) -> Iterator[Frame]:
+        at = -1 / self.rate
+        with _opened(self.path, "video") as file:
+            for picture in _decoded(file, _pictures(file)):
+                assert isinstance(picture, av.VideoFrame)
+                stamp = _stamp(file, picture) - self._origin
+                at = stamp if stamp > at else at + 1 / self.rate
+                image = np.rot90(to_bgr(picture), round(picture.rotation / 90))
+                yield Frame(at, np.ascontiguousarray(image))
+
+
+class RecordedMicrophone:
+    """A sound file, or a video's sound track on the clock of its frames."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _opened(path, "sound") as file:
+            if not file.streams.audio:
+                raise ValueError(f"{path}: has no sound in it")
+            stream = file.streams.audio[0]
+            self.rate: int = stream.rate
+            self.channel_count: int = stream.channels
+            self.duration = _duration(path, file, stream)
+        self._origin = _origin(path)
+
+    def blocks(self) -> Iterator[Samples]:
+        size = self.rate // BLOCKS_A_SECOND
+        start, taken = 0.0, 0
+        left = np.zeros((0, self.channel_count), np.float32)
+        for number, (stamp, sound) in enumerate(self._sounds()):
+            ahead = stamp - start - (taken + len(left)) / self.rate
+            if ahead > (JITTER_S if number else 0):
+                if len(left):
+                    yield Samples(start + taken / self.rate, self.rate, left)
+                start, taken, left = stamp, 0, left[:0]
+            elif ahead < 0 and (ahead < -JITTER_S or not taken + len(left)):
+                sound = sound[round(-ahead * self.rate) :]
+            left = np.concatenate([left, sound])
+            while len(left) >= size:
+                yield Samples(start + taken / self.rate, self.rate, left[:size])
+                taken, left = taken + size, left[size:]
+        if len(left):
+            yield Samples(start + taken / self.rate, self.rate, left)
+
+    def _sounds(self) -> Iterator[tuple[float, NDArray[np.float32]]]:
+        to_floats = av.AudioResampler("flt")
+        with _opened(self.path, "sound") as file:
+            for sound in _decoded(file, file.streams.audio[0]):
+                assert isinstance(sound, av.AudioFrame)
+                if (sound.rate, sound.layout.nb_channels) != (self.rate, self.channel_count):
+                    raise ValueError(f"{self.path}: its rate or channels change; save it again")
+                for part in to_floats.resample(sound):
+                    floats = np.nan_to_num(part.to_ndarray().astype(np.float32)).clip(-1, 1)
+                    yield _stamp(file, sound) - self._origin, floats.reshape(-1, self.channel_count)
+
+
+def has_sound(path: Path) -> bool:
+    with _opened(path, "video") as file:
+        return bool(file.streams.audio)
+
+
+def to_bgr(picture: av.VideoFrame) -> NDArray[np.uint8]:
+    return cast(NDArray[np.uint8], picture.to_ndarray(format="bgr24"))
+
+
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[InputContainer]:
+    if not path.exists():
+        raise FileNotFoundError(f"{path}: no such file")
+    if not path.is_file():
+        raise ValueError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a {kind} file")
+    if not path.stat().st_size:
+        raise ValueError(f"{path}: the file is empty")
+    try:
+        if is_cut_off(path):
+            raise _cut_off(path)
+    except PermissionError:
+        raise PermissionError(f"{path}: no permission to read it") from None
+    try:
+        # An absolute path, or FFmpeg takes "10:30.wav" for an address.
+        options = {"format_whitelist": FORMATS}
+        with av.open(str(path.absolute()), container_options=options) as file:
+            yield file
+    except av.FFmpegError:
+        example = "MP4" if kind == "video" else "WAV"
+        raise ValueError(f"{path}: is damaged, or not a {kind} file such as {example}") from None
+
+
+def _cut_off(path: Path) -> ValueError:
+    return ValueError(f"{path}: the file is cut off; copy or record it again")
+
+
+def _pictures(file: InputContainer) -> av.VideoStream | None:
+    """The moving pictures; a song's cover is listed as video too."""
+    moving = (s for s in file.streams.video if not s.disposition & Disposition.attached_pic)
+    return next(moving, None)
+
+
+def _decoded(file: InputContainer, stream: Stream | None) -> Iterator[object]:
+    assert stream is not None
+    for packet in file.demux(stream):
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            continue  # a damaged stretch is a gap, as it would be live
+
+
+def _stamp(file: InputContainer, frame: av.VideoFrame | av.AudioFrame) -> float:
+    ticks = frame.pts
+    if isinstance(frame, av.VideoFrame):
+        # AVI stores no times for showing frames, and FFmpeg's guess at them is a frame late.
+        ticks = frame.dts if file.format.name == "avi" else frame.best_effort_timestamp
+    return float((ticks or 0) * (frame.time_base or 0))
+
+
+def _origin(path: Path) -> float:
+    """The file's own time for its first picture or, with no pictures, its first sound."""
+    with _opened(path, "video or sound") as file:
+        first = next(_decoded(file, _pictures(file) or file.streams.audio[0]), None)
+        if not isinstance(first, av.VideoFrame | av.AudioFrame):
+            raise ValueError(f"{path}: nothing is recorded in it, or it is damaged")
+        return _stamp(file, first)
+
+
+def _frame_rate(path: Path) -> float:
+    """Measured on the first frames, since the headers of uneven video say anything."""
+    with _opened(path, "video") as file:
+        packets = islice(file.demux(_pictures(file)), 60)
+        times = [p.dts * p.time_base for p in packets if p.dts is not None and p.time_base]
+    span = max(times, default=0) - min(times, default=0)
+    return float((len(times) - 1) / span) if span else 30.0
+
+
+def _duration(path: Path, file: InputContainer, stream: Stream) -> float:
+    if stream.codec_context is None:
+        raise ValueError(f"{path}: its {stream.type} is of an unknown kind; save it again")
+    tick = float(stream.time_base or 0)
+    stated = (stream.duration or 0) * tick or (file.duration or 0) / av.time_base
+    if stated and file.format.name not in ("flac", "mp3"):
+        return stated
+    ends = ((p.pts + (p.duration or 0)) * tick for p in file.demux(stream) if p.pts is not None)
+    found = max(ends, default=0.0) - (stream.start_time or 0) * tick
+    # An MP3's length is only a guess, unless it has the header that also gives its start.
+    promised = file.format.name == "flac" or (file.format.name == "mp3" and stream.start_time)
+    if promised and found < stated - JITTER_S:
+        raise _cut_off(path)
+    return found
