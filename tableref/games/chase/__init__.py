@@ -1,0 +1,1 @@
+"""Math Dice Chase."""

@@ -1,0 +1,122 @@
+"""Settling a challenge, and going out."""
+
+from dataclasses import replace
+
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Call, Challenge, Chase, Why, spread, swap
+from tableref.games.chase.sums import Sum
+from tableref.games.chase.turn import WHOLE_SUM
+from tableref.games.match import Decision, Event, Refusal, Seat
+
+
+def shout(game: Chase, move: e.Shouted) -> Decision:
+    if game.options.mode != "classic" or game.in_final:
+        return Refusal("There are no challenges now.")
+    if game.challenge:
+        return Refusal("One challenge at a time.")
+    return [move]
+
+
+def argue(game: Chase, challenge: Challenge, move: e.Said) -> Decision:
+    """One of the challenger's equations."""
+    if move.seat != challenge.seat or challenge.seat is None:
+        return Refusal("Only the challenger speaks now.")
+    calls = _open_calls(game)
+    if challenge.pair is not None:
+        calls = {challenge.pair: calls[challenge.pair]}
+    short = any(game.levels[call.roll.seat].short_answers for call in calls.values())
+    if move.sum.bare and not short:
+        return Refusal(WHOLE_SUM, move.seat)
+    if challenge.pair is not None:
+        return settle(game, move.at, challenge.pair, move.sum)
+    pair, repeat = pick(game, move.sum)
+    if pair is None or calls[pair].seat == challenge.seat:
+        return drop(game, e.Dropped(move.at, "no open call"))
+    return [e.Repeated(move.at, pair)] if repeat else settle(game, move.at, pair, move.sum)
+
+
+def pick(game: Chase, first: Sum) -> tuple[int | None, bool]:
+    """The pair whose call a challenger's first equation picks, and whether it repeats it."""
+    calls = _open_calls(game)
+    for pair, call in calls.items():
+        if _repeats(game, first, call):
+            return pair, True
+    if any(c.corrected and c.verdict == "wrong" and _repeats(game, first, c) for c in game.calls):
+        return None, False
+    for pair, call in calls.items():
+        if game.levels[call.roll.seat].names(first, call.roll.faces):
+            return pair, False
+    return None, False
+
+
+def _open_calls(game: Chase) -> dict[int, Call]:
+    """By pair, the newest first."""
+    places = [
+        (p.roll.calls[-1], pair) for pair, p in enumerate(game.pairs) if p.roll and p.roll.calls
+    ]
+    return {pair: game.calls[place] for place, pair in sorted(places, reverse=True)}
+
+
+def _repeats(game: Chase, said: Sum, call: Call) -> bool:
+    if said.bare == call.sum.bare:
+        return said.same_as(call.sum)
+    level = game.levels[call.roll.seat]
+    fits = said.bare or (said.op == level.operation and level.names(said, call.roll.faces))
+    return level.short_answers and fits and said.answer == call.sum.answer
+
+
+def settle(game: Chase, at: float, pair: int, correction: Sum | None) -> list[Event]:
+    call = game.open_call(pair)
+    assert call
+    level, roll = game.levels[call.roll.seat], call.roll
+    verdict = level.judge(correction, roll.faces, roll.sure) if correction else "wrong"
+    if "unsure" in (call.verdict, verdict):
+        return drop(game, e.Dropped(at, "doubt"))
+    return rule(game, at, pair, correction, upheld=(call.verdict, verdict) == ("wrong", "right"))
+
+
+def rule(game: Chase, at: float, pair: int, correction: Sum | None, upheld: bool) -> list[Event]:
+    call, catch = game.open_call(pair), game.catch
+    assert call and game.challenge and game.challenge.seat is not None
+    loser: tuple[Seat, Why] = (
+        (call.roll.seat, "wrong call") if upheld else (game.challenge.seat, "wrong challenge")
+    )
+    losers = [loser]
+    if catch and catch.seat != loser[0] and not (upheld and catch.pair == pair):
+        losers.append((catch.seat, "caught"))
+    return _lose(game, e.Lost(at, tuple(losers), pair, correction))
+
+
+def drop(game: Chase, dropped: e.Dropped) -> list[Event]:
+    if game.catch and dropped.why == "doubt":
+        # The challenge might have voided the catch, so the catch is in doubt too.
+        return [dropped, respread(game, dropped.at, game.catch.seat)]
+    return [dropped, *(close_catch(game, dropped.at) if game.catch else [])]
+
+
+def silence(game: Chase, challenge: Challenge) -> list[Event]:
+    if not challenge.asked:
+        return [e.Nudged(challenge.deadline)]
+    if challenge.pair is None:
+        return drop(game, e.Dropped(challenge.deadline, "silence"))
+    return settle(game, challenge.deadline, challenge.pair, None)
+
+
+def close_catch(game: Chase, at: float) -> list[Event]:
+    assert game.catch
+    if not game.competing:
+        return [respread(game, at, game.catch.seat)]
+    return _lose(game, e.Lost(at, ((game.catch.seat, "caught"),)))
+
+
+def _lose(game: Chase, lost: e.Lost) -> list[Event]:
+    for seat, _ in lost.losers:
+        game = replace(game, lives=swap(game.lives, seat, game.lives[seat] - 1))
+    return [lost, respread(game, lost.at, lost.losers[-1][0])]
+
+
+def respread(game: Chase, at: float, after: Seat) -> Event:
+    first = game.left_of(after)
+    if game.competing and len(game.playing) == 1:
+        return e.Won(at, first)
+    return e.Spread(at, spread(game, first))

@@ -1,0 +1,170 @@
+"""Moves, which the table makes, and rulings, which the rules add."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tableref.games.chase.state import Why
+from tableref.games.chase.sums import Faces, Sum, Verdict
+from tableref.games.match import Event, Seat
+
+Foul = Literal["passed without a call", "passed a wrong call", "rolled again", "touched"]
+
+
+# Moves
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled(Event):
+    seat: Seat
+    faces: Faces
+    sure: bool = True
+    seat_sure: bool = True
+    silent: bool = True  # No call can have been missed; only then is there a foul.
+
+
+@dataclass(frozen=True, slots=True)
+class Said(Event):
+    seat: Seat | None
+    sum: Sum
+    sure: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Passed(Event):
+    seat: Seat
+    silent: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Fouled(Event):
+    seat: Seat
+    foul: Foul
+
+
+@dataclass(frozen=True, slots=True)
+class Shouted(Event):
+    seat: Seat | None
+
+
+@dataclass(frozen=True, slots=True)
+class Identified(Event):
+    """We now know who shouted."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Admitted(Event):
+    """During a challenge, a caller agrees that this is what they said."""
+
+    pair: int
+    sum: Sum
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped(Event):
+    """The challenge ends, and nobody has lost it."""
+
+    why: Literal["no open call", "silence", "doubt"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reread(Event):
+    """A better reading of a roll. In the final, `pair` counts the single dice."""
+
+    pair: int
+    faces: Faces
+    sure: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Placed(Event):
+    """The pairs turn out to be with these players."""
+
+    holders: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Caught(Event):
+    seat: Seat
+    pair: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tied(Event):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Joined(Event):
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Left(Event):
+    seat: Seat
+
+
+# Rulings
+
+
+@dataclass(frozen=True, slots=True)
+class Called(Event):
+    seat: Seat | None
+    pair: int | None  # None in the final.
+    sum: Sum
+    verdict: Verdict
+    sure: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Rejudged(Event):
+    call: int
+    verdict: Verdict
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class HeldUp(Event):
+    """A pass at the instant of a catch, which goes ahead if the caught player gets away."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class GotAway(Event):
+    """The caught player passed at the same instant."""
+
+
+@dataclass(frozen=True, slots=True)
+class Repeated(Event):
+    pair: int
+
+
+@dataclass(frozen=True, slots=True)
+class Nudged(Event):
+    """A silent challenger is asked to speak."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lost(Event):
+    """One life is lost, or two: a challenge's loser's and then a caught player's."""
+
+    losers: tuple[tuple[Seat, Why], ...]
+    pair: int | None = None  # Whose call was challenged.
+    correction: Sum | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Spread(Event):
+    holders: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Won(Event):
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Ended(Event):
+    """The goal is reached, or the minutes are up."""

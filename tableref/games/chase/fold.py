@@ -1,0 +1,180 @@
+"""What each event does to the state. Nothing is judged here."""
+
+from dataclasses import replace
+
+from tableref.games.chase import events as e
+from tableref.games.chase.state import (
+    Call,
+    Catch,
+    Challenge,
+    Chase,
+    Lead,
+    Out,
+    Pair,
+    Roll,
+    Ruling,
+    swap,
+)
+from tableref.games.match import Event, Overruled, Paused, Resumed, Undone, later
+
+CATCH_S = 2
+SILENCE_S = 8
+TIE_S = 0.3
+
+
+def apply(game: Chase, event: Event) -> Chase:
+    at, catch, challenge = event.at, game.catch, game.challenge
+    match event:
+        case e.Rolled():
+            return _rolled(game, event)
+        case e.Called():
+            return _called(game, event)
+        case e.Passed(seat=seat):
+            pair = game.holders.index(seat)
+            return game.with_pair(pair, _handed(game.pairs[pair], game.left_of(seat)))
+        case e.Placed(holders=holders):
+            return replace(game, pairs=tuple(map(_handed, game.pairs, holders)))
+        case e.Fouled(seat=seat):
+            pair = game.holders.index(seat)
+            kept = None if game.pairs[pair].standing else game.pairs[pair].roll
+            fouled = game.with_pair(pair, Pair(seat, kept, fouled=True))
+            return replace(fouled, ruling=Ruling(event, game, game))
+        case e.Reread():
+            return _reread(game, event)
+        case e.Rejudged(call=place, verdict=verdict, overruled=overruled):
+            call = replace(game.calls[place], verdict=verdict, overruled=overruled)
+            return replace(game, calls=swap(game.calls, place, call))
+        case e.Caught(seat=seat, pair=passed):
+            caught = replace(game, catch=Catch(at, seat, passed, later(at, CATCH_S), game))
+            if passed is None:
+                return caught
+            return caught.with_pair(passed, _handed(game.pairs[passed], seat))
+        case e.HeldUp(seat=seat) if catch:
+            return replace(game, catch=replace(catch, held_up=(*catch.held_up, seat)))
+        case e.GotAway() if catch:
+            return catch.before
+        case e.Shouted(seat=shouter):
+            return replace(game, challenge=Challenge(at, shouter, later(at, SILENCE_S), game))
+        case e.Identified(seat=seat) if challenge:
+            return _waiting(game, replace(challenge, seat=seat, asked=False), at)
+        case e.Repeated(pair=pair) if challenge:
+            return _waiting(game, replace(challenge, pair=pair, asked=False), at)
+        case e.Nudged() if challenge:
+            return _waiting(game, replace(challenge, asked=True), at)
+        case e.Dropped():
+            return replace(game, challenge=None)
+        case e.Lost():
+            return _lost(game, event)
+        case e.Spread(holders=holders):
+            return game.spread_to(holders)
+        case e.Tied():
+            before = game.lead.before if game.lead else game
+            return replace(game.spread_to(()), ruling=Ruling(event, before, game))
+        case e.Won(seat=seat):
+            ruling = Ruling(event, game.lead.before, game) if game.lead else game.ruling
+            return replace(game.spread_to(()), winner=seat, over=True, ruling=ruling)
+        case e.Ended():
+            return replace(game, over=True, catch=None)
+        case e.Joined(name=name):
+            return replace(
+                game,
+                players=(*game.players, name),
+                levels=(*game.levels, game.options.level),
+                lives=(*game.lives, game.options.lives),
+                ruling=None,  # Undo would take the newcomer away again.
+            )
+        case e.Left(seat=seat):
+            return replace(game, lives=swap(game.lives, seat, 0), ruling=None)
+        case Undone() if before_undo := undo_point(game):
+            return _restored(game, before_undo, at)
+        case Overruled() if game.ruling:
+            return _restored(game, game.ruling.upon, at)
+        case Paused():
+            return replace(game, paused=at)
+        case Resumed() if game.paused is not None:
+            return _delayed(replace(game, paused=None), at - game.paused)
+    raise ValueError(f"{event} cannot follow the events before it")
+
+
+def undo_point(game: Chase) -> Chase | None:
+    last = game.challenge or game.catch or game.lead or game.ruling
+    return last.before if last else None
+
+
+def _restored(game: Chase, before: Chase, at: float) -> Chase:
+    # While paused, clocks stand at the time of the pause.
+    now = at if game.paused is None else game.paused
+    catch = before.catch and replace(before.catch, deadline=later(now, CATCH_S))
+    return replace(before, catch=catch, paused=game.paused, ends=game.ends)
+
+
+def _delayed(game: Chase, by: float) -> Chase:
+    catch, challenge, lead = game.catch, game.challenge, game.lead
+    return replace(
+        game,
+        ends=game.ends and later(game.ends, by),
+        catch=catch and replace(catch, deadline=later(catch.deadline, by)),
+        challenge=challenge and replace(challenge, deadline=later(challenge.deadline, by)),
+        lead=lead and replace(lead, deadline=later(lead.deadline, by)),
+    )
+
+
+def _waiting(game: Chase, challenge: Challenge, at: float) -> Chase:
+    return replace(game, challenge=replace(challenge, deadline=later(at, SILENCE_S)))
+
+
+def _handed(pair: Pair, seat: int) -> Pair:
+    if seat == pair.holder:
+        return pair
+    return Pair(seat, pair.roll and replace(pair.roll, passed=pair.roll.seat != seat))
+
+
+def _rolled(game: Chase, event: e.Rolled) -> Chase:
+    roll = Roll(event.at, event.seat, event.faces, event.sure, event.seat_sure)
+    if not game.in_final:
+        return game.with_pair(game.holders.index(event.seat), Pair(event.seat, roll))
+    others = () if any(die.seat == event.seat for die in game.dice) else game.dice
+    return replace(game, dice=tuple(sorted((*others, roll), key=lambda die: die.seat)))
+
+
+def _reread(game: Chase, event: e.Reread) -> Chase:
+    if game.in_final:
+        die = replace(game.dice[event.pair], faces=event.faces, sure=event.sure)
+        return replace(game, dice=swap(game.dice, event.pair, die))
+    pair = game.pairs[event.pair]
+    assert pair.roll
+    calls = tuple(
+        replace(call, roll=replace(call.roll, faces=event.faces, sure=event.sure))
+        if place in pair.roll.calls
+        else call
+        for place, call in enumerate(game.calls)
+    )
+    roll = replace(pair.roll, faces=event.faces, sure=event.sure)
+    return replace(game, calls=calls).with_pair(event.pair, replace(pair, roll=roll))
+
+
+def _called(game: Chase, event: e.Called) -> Chase:
+    roll = game.final_roll if event.pair is None else game.pairs[event.pair].roll
+    assert roll
+    calls = (*game.calls, Call(event.at, event.seat, event.sum, event.verdict, roll, event.sure))
+    if event.pair is None:
+        lead = game.lead
+        if not lead and event.verdict == "right" and event.seat is not None:
+            lead = Lead(event.seat, later(event.at, TIE_S), game)
+        return replace(game, calls=calls, lead=lead)
+    if roll.calls:
+        calls = swap(calls, roll.calls[-1], replace(calls[roll.calls[-1]], corrected=True))
+    roll = replace(roll, calls=(*roll.calls, len(game.calls)))
+    pair = replace(game.pairs[event.pair], roll=roll)
+    return replace(game, calls=calls).with_pair(event.pair, pair)
+
+
+def _lost(game: Chase, event: e.Lost) -> Chase:
+    cause = game.catch if event.losers[-1][1] == "caught" else game.challenge
+    assert cause
+    lives, out = game.lives, game.out
+    for seat, why in event.losers:
+        lives = swap(lives, seat, lives[seat] - 1)
+        if not lives[seat]:
+            out = (*out, Out(event.at, seat, why))
+    return replace(game, lives=lives, out=out, ruling=Ruling(event, cause.before, game))

@@ -1,0 +1,192 @@
+"""Where a game stands."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
+
+from tableref.games.chase.sums import Faces, Level, Sum, Verdict
+from tableref.games.match import Event, Seat
+
+Mode = Literal["classic", "strict", "coach", "practice"]
+Why = Literal["caught", "wrong call", "wrong challenge"]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    mode: Mode = "classic"
+    lives: int = 1
+    sides: int = 12
+    goal: int | None = None
+    minutes: float | None = None
+    pairs: int | None = None
+    level: Level = field(default_factory=Level)  # For a player who joins later.
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    at: float
+    seat: Seat
+    faces: Faces
+    sure: bool = True  # Of the faces.
+    seat_sure: bool = True
+    calls: tuple[int, ...] = ()  # Places in the game's calls; the last is the open one.
+    passed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    at: float
+    seat: Seat | None  # In the final, one microphone cannot tell who was wrong.
+    sum: Sum
+    verdict: Verdict
+    roll: Roll  # As it stood when the call was made.
+    sure: bool = True  # Of the words.
+    corrected: bool = False
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    holder: Seat
+    roll: Roll | None = None  # Stays, with its open call, until the pair is rolled again.
+    fouled: bool = False
+
+    @property
+    def standing(self) -> Roll | None:
+        """The holder's own roll."""
+        return self.roll if self.roll and not self.roll.passed else None
+
+
+@dataclass(frozen=True, slots=True)
+class Catch:
+    at: float
+    seat: Seat
+    pair: int | None  # The pair that caught up; unknown when the table calls the catch.
+    deadline: float
+    before: "Chase" = field(compare=False, repr=False)
+    held_up: tuple[Seat, ...] = ()  # Others who passed at the same instant.
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    at: float
+    seat: Seat | None
+    deadline: float
+    before: "Chase" = field(compare=False, repr=False)
+    pair: int | None = None  # Whose call has been repeated.
+    asked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """A right call in the final, which the other player may still tie."""
+
+    seat: Seat
+    deadline: float
+    before: "Chase" = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    event: Event
+    before: "Chase" = field(compare=False, repr=False)  # Where undo goes.
+    upon: "Chase" = field(compare=False, repr=False)  # What the ruling was made on.
+
+
+@dataclass(frozen=True, slots=True)
+class Out:
+    at: float
+    seat: Seat
+    why: Why
+
+
+@dataclass(frozen=True, slots=True)
+class Chase:
+    players: tuple[str, ...]
+    options: Options
+    levels: tuple[Level, ...]
+    lives: tuple[int, ...]
+    ends: float | None = None
+    pairs: tuple[Pair, ...] = ()
+    dice: tuple[Roll, ...] = ()  # The single dice of the final, in seat order.
+    calls: tuple[Call, ...] = ()
+    out: tuple[Out, ...] = ()
+    catch: Catch | None = None
+    challenge: Challenge | None = None
+    lead: Lead | None = None
+    ruling: Ruling | None = None
+    winner: Seat | None = None
+    over: bool = False
+    paused: float | None = None
+
+    @property
+    def playing(self) -> list[Seat]:
+        return [seat for seat, lives in enumerate(self.lives) if lives]
+
+    @property
+    def competing(self) -> bool:
+        return self.options.mode in ("classic", "strict")
+
+    @property
+    def in_final(self) -> bool:
+        return self.competing and len(self.playing) == 2
+
+    @property
+    def holders(self) -> tuple[Seat, ...]:
+        return tuple(pair.holder for pair in self.pairs)
+
+    @property
+    def score(self) -> int:
+        """Rolls that got a right call."""
+        first_calls = {
+            call.roll.calls[0] if call.roll.calls else place
+            for place, call in enumerate(self.calls)
+            if call.verdict == "right"
+        }
+        return len(first_calls)
+
+    @property
+    def final_roll(self) -> Roll | None:
+        """Both dice of the final as one roll, once they have landed."""
+        if len(self.dice) < 2:
+            return None
+        one, other = self.dice
+        return Roll(
+            max(one.at, other.at), one.seat, one.faces + other.faces, one.sure and other.sure
+        )
+
+    def left_of(self, seat: Seat) -> Seat:
+        return min(self.playing, key=lambda other: (other - seat - 1) % len(self.players))
+
+    def held_by(self, seat: Seat) -> int | None:
+        return self.holders.index(seat) if seat in self.holders else None
+
+    def open_call(self, pair: int) -> Call | None:
+        roll = self.pairs[pair].roll
+        return self.calls[roll.calls[-1]] if roll and roll.calls else None
+
+    def misses(self, roll: Roll) -> int:
+        return sum(self.calls[place].verdict == "wrong" for place in roll.calls)
+
+    def with_pair(self, pair: int, new: Pair) -> "Chase":
+        return replace(self, pairs=swap(self.pairs, pair, new))
+
+    def spread_to(self, holders: tuple[Seat, ...]) -> "Chase":
+        pairs = tuple(Pair(holder) for holder in holders)
+        return replace(self, pairs=pairs, dice=(), catch=None, challenge=None, lead=None)
+
+
+def spread(game: Chase, first: Seat) -> tuple[Seat, ...]:
+    """Who holds the pairs when they are dealt out evenly, starting at `first`."""
+    playing = game.playing
+    players = len(playing)
+    if players <= 2:
+        pairs = 0 if game.competing else 1
+    else:
+        pairs = min(game.options.pairs or max(2, (players + 2) // 3), players - 1)
+    offset = playing.index(first)
+    return tuple(playing[(offset + i * players // pairs) % players] for i in range(pairs))
+
+
+def swap(items: tuple[T, ...], place: int, new: T) -> tuple[T, ...]:
+    return (*items[:place], new, *items[place + 1 :])

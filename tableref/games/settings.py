@@ -1,0 +1,51 @@
+"""Settings in the one form that typed games, flags, the page and the journal share."""
+
+from collections.abc import Sequence
+
+Setting = tuple[str, ...]  # Its name, then its words: ("table", "Ben", "7").
+LONGEST_NAME = 40
+
+
+class BadSetting(ValueError):
+    def __init__(self, why: str, setting: Setting) -> None:
+        super().__init__(why)
+        self.setting = setting
+
+
+def check_players(players: Sequence[str], fewest: int, most: int) -> None:
+    setting = ("players", *players)
+    if not fewest <= len(players) <= most:
+        raise BadSetting(
+            f"this game is for {fewest} to {most} players, not {len(players)}", setting
+        )
+    for seat, name in enumerate(players):
+        if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+            raise BadSetting(f"a name has 1 to {LONGEST_NAME} letters, unlike {name!r}", setting)
+        if name.casefold() in (other.casefold() for other in players[:seat]):
+            raise BadSetting(f"two players are called {name!r}; add an initial", setting)
+
+
+def find_seat(players: Sequence[str], name: str) -> int | None:
+    folded = [player.casefold() for player in players]
+    return folded.index(name.casefold()) if name.casefold() in folded else None
+
+
+def not_playing(players: Sequence[str], name: str) -> str:
+    return f"{name!r} is not playing; use one of {', '.join(players)}"
+
+
+def one_of(setting: Setting, words: Sequence[str], choices: Sequence[str]) -> str:
+    if len(words) != 1 or words[0].lower() not in choices:
+        raise BadSetting(
+            f"{setting[0]} is one of {', '.join(choices)}, not {' '.join(words)!r}", setting
+        )
+    return words[0].lower()
+
+
+def whole(setting: Setting, words: Sequence[str], least: int, most: int) -> int:
+    text = " ".join(words)
+    if not (text.isdecimal() and len(text) < 9 and least <= int(text) <= most):
+        raise BadSetting(
+            f"{setting[0]} takes a whole number from {least} to {most}, not {text!r}", setting
+        )
+    return int(text)
