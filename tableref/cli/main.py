@@ -1,0 +1,62 @@
+"""The `tableref` command. Each of its commands is the module of that name beside this one."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+COMMANDS = {
+    "run": "referee live, and serve the page",
+    "demo": "referee a bundled recording of a simulated game",
+    "play": "play at the keyboard, against computer players",
+    "replay": "referee a recording",
+    "script": "referee a typed game",
+    "see": "read the dice or dominoes in photographs",
+    "hear": "read the calls in recordings",
+    "teach": "teach the camera an unusual set of dice",
+    "roster": "import or list the class",
+    "report": "show the class's results",
+    "doctor": "check each part and say how to mend it",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = Parser(prog="tableref", description="A referee for table games.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, job in COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=f"{job.capitalize()}.")
+        # Only the chosen command is imported: OpenCV and Vosk take seconds to load on a Pi.
+        if words[:1] == [name]:
+            module = importlib.import_module(f"tableref.cli.{name}")
+            command.add_argument("--json", action="store_true", help="print only JSON")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
+    args = parser.parse_args(words)
+    if "main" not in args:
+        parser.print_help()
+        return 0
+    try:
+        return int(args.main(args) or 0)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError) as error:
+        print(f"tableref: {one_line(error)}", file=sys.stderr)
+        return 2
+
+
+def one_line(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return " ".join(str(error).split())
