@@ -24,8 +24,8 @@ BLANK = np.zeros((0, 2, 2), np.uint8)
 
 
 def any_colour(rng: Generator) -> Array:
-    saturation = rng.choice([rng.uniform(0, 0.3), rng.uniform(0.3, 1)], p=[0.25, 0.75])
-    return np.array(colorsys.hsv_to_rgb(rng.random(), saturation, rng.uniform(0.1, 1)))
+    saturation = rng.uniform(0, 0.3) if rng.random() < 0.25 else rng.uniform(0.3, 1)
+    return np.array(colorsys.hsv_to_rgb(rng.random(), saturation, rng.uniform(0.15, 1)))
 
 
 def ivory(rng: Generator) -> Array:
@@ -40,9 +40,9 @@ def numbered(rng: Generator, sides: int, held_out: bool, colour: str | None = No
     """A die with numerals. Opposite faces add up to one more than its sides."""
     low = [int(v if rng.random() < 0.5 else sides + 1 - v) for v in rng.permutation(sides // 2) + 1]
     values = (*low, *(sides + 1 - v for v in reversed(low)))
-    height = {6: 0.8, 12: 0.49, 20: 0.33}.get(sides, 0.47) * rng.uniform(0.78, 1.2)
+    height = {6: 0.8, 12: 0.53, 20: 0.35}.get(sides, 0.5) * rng.uniform(0.76, 1.22)
     if colour:
-        height = max(height, 0.48)
+        height = max(height, 0.52)
     turn = rng.choice([0, np.pi], p=[0.75, 0.25]) + rng.normal(0, 0.03)
     solid = solids.die(sides).marked(height * rng.uniform(0.82, 1.1), height, turn)
     material = replace(_material(rng, colour), level=0.45 if colour else rng.uniform(0.3, 0.68))

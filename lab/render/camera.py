@@ -1,0 +1,51 @@
+"""What comes between a table and its photograph: hands, uneven light, the lens and the sensor."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from lab.render.solids import Array
+from lab.render.surfaces import clouds
+
+
+def fingers(rng: Generator, picture: Array, scale: float) -> Array:
+    """Draws a hand over a picture of floats, and returns where it lies."""
+    side = len(picture)
+    mask = np.zeros((side, side), np.uint8)
+    skin = np.array([rng.uniform(0.5, 0.72), rng.uniform(0.68, 0.8), 1]) * rng.uniform(0.3, 1)
+    aim, toward = rng.uniform(0.15, 0.85, 2) * side, rng.uniform(0, 2 * np.pi)
+    ahead = np.array([np.cos(toward), np.sin(toward)])
+    width = scale * rng.uniform(0.55, 0.95)
+    for finger in range(rng.integers(1, 5)):
+        aside = ahead[::-1] * (1, -1) * width * finger
+        root = (aim - ahead * side + aside * 0.6).astype(int).tolist()
+        tip = (aim + aside * rng.uniform(1, 1.3) + ahead * rng.normal(0, width)).astype(int)
+        for share in np.linspace(1, 0.25, 7):
+            colour = (skin * (1 - 0.4 * share**3)).tolist()
+            cv2.line(picture, root, tip.tolist(), colour, int(width * share))
+        nail = (int(width * 0.33), int(width * 0.27))
+        pink = (skin * 0.8 + 0.18).tolist()
+        cv2.ellipse(picture, tip.tolist(), nail, np.degrees(toward), 0, 360, pink, -1)
+        cv2.line(mask, root, tip.tolist(), 1, int(width))
+    return mask > 0
+
+
+def photograph(rng: Generator, picture: Array, side: int) -> Array:
+    """The JPEG that a middling camera makes of a picture of floats, `side` pixels square."""
+    picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
+    uneven = clouds(rng, side, side, side / 2)
+    if rng.random() < 0.15:  # The edge of somebody's shadow.
+        uneven = np.clip(uneven * 12, -2, 1)
+    exposure = rng.uniform(1.3, 2.2) if rng.random() < 0.12 else rng.uniform(0.65, 1.3)
+    light = exposure * (1 + rng.uniform(0, 0.2) * uneven)
+    warmth = rng.normal(0.03, 0.1)
+    picture *= cv2.merge([light * gain for gain in (1 - warmth, rng.normal(1, 0.03), 1 + warmth)])
+    picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * side / 300)
+    if rng.random() < 0.3:
+        soft, sharpening = cv2.GaussianBlur(picture, (0, 0), 1.5), rng.uniform(0, 1.2)
+        picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
+    grain = rng.standard_normal((side, side), np.float32) * (0.2 * rng.random()) ** 2
+    picture += cv2.merge([grain] * 3)
+    curve = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(-0.03, 0.2))
+    photo = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255), curve.astype(np.uint8))
+    return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))])[1]
