@@ -26,6 +26,25 @@ class Lift:
 
 
 @dataclass(frozen=True, slots=True)
+class Nudge:
+    """A hand pushes these dice a few centimetres at `at`, without turning them over."""
+
+    at: float
+    bearing: float
+    dice: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """A hand hides these dice from `at` for some seconds, and leaves them as they were."""
+
+    at: float
+    bearing: float
+    dice: tuple[int, ...]
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
 class Lay:
     """Tiles are put down at `at`, toward the centre on the player's side."""
 
@@ -64,4 +83,4 @@ class Speak:
     words: str
 
 
-Gesture = Throw | Lift | Lay | Turn | Take
+Gesture = Throw | Lift | Nudge | Cover | Lay | Turn | Take
