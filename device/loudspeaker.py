@@ -1,0 +1,76 @@
+"""A loudspeaker that never makes its caller wait."""
+
+import threading
+import time
+from typing import Any, Self
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from device.captures import BLOCKS_A_SECOND
+from device.soundcard import close_stream, open_stream, start_stream
+
+
+class Loudspeaker:
+    """Use in `with`. With no sound card it plays nothing, and `fault` says why.
+
+    `name` is any part of a device's name, or None for the default. Sounds are scaled by
+    `volume`, and no mix of them is ever louder than that. `quiet_at` is when the last
+    sound will have ended, by `time.monotonic()`.
+    """
+
+    def __init__(self, name: str | None, volume: float = 0.8) -> None:
+        if not 0 <= volume <= 1:
+            raise ValueError(f"volume {volume}: give a number from 0 to 1")
+        self.name, self.volume = name, volume
+        self.fault: str | None = None
+        self.quiet_at = 0.0
+        self._stream: Any = None
+        self._waiting: NDArray[np.float32] = np.zeros(0, np.float32)
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        try:
+            self.name, stream = open_stream("loudspeaker", self.name, self._give)
+            start_stream("loudspeaker", self.name, stream)
+        except OSError as error:
+            self.fault = str(error)
+        else:
+            self._stream = stream
+            self._delay = float(stream.latency) + 1 / BLOCKS_A_SECOND
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        stream, self._stream = self._stream, None
+        if stream is not None:
+            close_stream(stream)
+
+    def play(self, samples: NDArray[np.float32], rate: int) -> float:
+        """Mix one channel of sound over whatever is playing, and return when it will end."""
+        stream = self._stream
+        if stream is not None and not stream.active:
+            self.fault = f"loudspeaker {self.name!r}: has stopped; is it still plugged in?"
+        if stream is None or self.fault or not len(samples):
+            return time.monotonic()
+        sound = soxr.resample(samples.astype(np.float32), rate, stream.samplerate)
+        with self._lock:
+            short, mix = sorted((sound, self._waiting), key=len)
+            mix[: len(short)] += short
+            self._waiting = mix
+            end = time.monotonic() + self._delay + len(samples) / rate
+            self.quiet_at = max(self.quiet_at, end)
+        return end
+
+    def stop(self) -> None:
+        """Cut short all that is playing."""
+        with self._lock:
+            self._waiting = self._waiting[:0]
+            if self._stream is not None:
+                self.quiet_at = min(self.quiet_at, time.monotonic() + self._delay)
+
+    def _give(self, block: NDArray[np.float32], count: int, *_: object) -> None:
+        with self._lock:
+            sound, self._waiting = self._waiting[:count], self._waiting[count:]
+        block.fill(0)
+        block[: len(sound), 0] = self.volume * sound.clip(-1, 1)

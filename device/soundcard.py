@@ -1,0 +1,108 @@
+"""Find, open and close sound devices through PortAudio."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from device.captures import BLOCKS_A_SECOND
+
+Kind = Literal["microphone", "loudspeaker"]
+
+# ALSA's software devices offer 32 or more channels, all copies of one or two.
+MOST_REAL_CHANNELS = 16
+LATENCY_S = 0.1  # long enough for the callback to wait its turn behind other threads
+CLOSE_S = 2.0
+
+
+def list_microphones() -> list[str]:
+    return [device["name"] for device in _devices("microphone")]
+
+
+def list_loudspeakers() -> list[str]:
+    return [device["name"] for device in _devices("loudspeaker")]
+
+
+def open_stream(kind: Kind, name: str | None, callback: Callable[..., None]) -> tuple[str, Any]:
+    """Open, at its own rate, the first device that works and whose name holds `name`.
+
+    With no name that is the default one or, as in a service where the default fails, any other.
+    Returns its full name and a stream that has not been started.
+    """
+    devices = _devices(kind)
+    if not devices:
+        raise OSError(f"no {kind} was found; is one plugged in?")
+    named = [device for device in devices if (name or "").lower() in device["name"].lower()]
+    if not named:
+        names = ", ".join(repr(device["name"]) for device in devices)
+        raise OSError(f"{kind} {name!r}: not found; use one of {names}")
+    named.sort(key=lambda device: device["name"] != name)
+    portaudio = _portaudio()
+    stream = portaudio.InputStream if kind == "microphone" else portaudio.OutputStream
+    causes = []
+    for device in named:
+        rate, offered = round(device["default_samplerate"]), device["max_input_channels"]
+        channels = offered if kind == "microphone" and offered <= MOST_REAL_CHANNELS else 1
+        try:
+            with _hushed():
+                return device["name"], stream(
+                    samplerate=rate,
+                    blocksize=rate // BLOCKS_A_SECOND,
+                    device=device["index"],
+                    channels=channels,
+                    dtype="float32",
+                    latency=LATENCY_S,
+                    callback=callback,
+                )
+        except portaudio.PortAudioError as error:
+            causes.append(error.args[0])
+    raise OSError(f"{kind} {named[0]['name']!r}: is busy or unplugged ({causes[0]})")
+
+
+def start_stream(kind: Kind, name: str, stream: Any) -> None:
+    try:
+        with _hushed():
+            stream.start()
+    except _portaudio().PortAudioError as error:
+        close_stream(stream)
+        raise OSError(f"{kind} {name!r}: is busy or unplugged ({error.args[0]})") from None
+
+
+def close_stream(stream: Any) -> None:
+    # Closing a device that was unplugged can hang for good.
+    closer = threading.Thread(target=stream.close, name="close sound", daemon=True)
+    with _hushed():
+        closer.start()
+        closer.join(CLOSE_S)
+
+
+def _portaudio() -> Any:
+    try:
+        import sounddevice
+    except OSError:
+        raise OSError("PortAudio is missing, so there is no sound; install libportaudio2") from None
+    except Exception as error:  # its own error's class is lost with the failed import
+        raise OSError(f"the sound system did not start: {error}") from None
+    return sounddevice
+
+
+def _devices(kind: Kind) -> list[dict[str, Any]]:
+    """The default first."""
+    portaudio = _portaudio()
+    way = "input" if kind == "microphone" else "output"
+    devices = [device for device in portaudio.query_devices() if device[f"max_{way}_channels"]]
+    return sorted(devices, key=lambda device: device["index"] != portaudio.default.device[way])
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """PortAudio and ALSA print their failures themselves, in terms that help nobody."""
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)

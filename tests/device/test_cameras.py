@@ -1,0 +1,141 @@
+import os
+import socket
+import sys
+import threading
+import time
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import device.camera
+from device.camera import find_camera, list_cameras, open_camera
+from device.captures import Frame
+from device.recorder import Recorder
+from lab.standins import served_video
+
+# Pads its rows as a Pi does. After five red frames it dies, or hangs, in the middle of one.
+RPICAM = """\
+import sys, time
+if "--list-cameras" in sys.argv:
+    sys.exit(print("Available cameras\\n-----------------\\n0 : imx708 [4608x2592]"))
+width, height = (int(sys.argv[sys.argv.index(flag) + 1]) for flag in ("--width", "--height"))
+planes = [(63, 1), (102, 2), (240, 2)]
+frame = b"".join(
+    (bytes([value]) * (width // n) + bytes(-width % {alignment} // n)) * (height // n)
+    for value, n in planes
+)
+sys.stdout.buffer.write(frame * {count} + frame[:1000])
+sys.stdout.buffer.flush()
+time.sleep({hang})
+sys.exit("ERROR: *** failed to acquire camera ***")
+"""
+
+
+@pytest.fixture
+def rpicam(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def install(alignment=64, count=5, hang=0):
+        program = tmp_path / "rpicam-vid"
+        source = RPICAM.format(alignment=alignment, count=count, hang=hang)
+        program.write_text(f"#!{sys.executable}\n{source}")
+        program.chmod(0o755)
+
+    return install
+
+
+@pytest.fixture
+def video(tmp_path):
+    with Recorder(path := tmp_path / "greys.mp4", quality=10) as out:
+        for n in range(10):
+            out.write(Frame(n / 20, np.full((48, 64, 3), 20 * n, np.uint8)))
+    return path
+
+
+def until_it_stops(spec, cause, **options):
+    frames = []
+    with open_camera(spec, **options) as camera, pytest.raises(OSError, match=cause):
+        for frame in camera.frames():
+            frames.append(frame)
+    return frames
+
+
+def test_a_stream_gives_every_frame_on_our_clock_and_raises_when_it_ends(video, capfd):
+    before = time.monotonic()
+    with served_video(video) as url:
+        frames = until_it_stops(url, "has stopped")
+    assert [frame.image_bgr.mean() for frame in frames] == pytest.approx(range(0, 200, 20), abs=4)
+    times = [before, *(frame.at for frame in frames), time.monotonic()]
+    assert times == sorted(times)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_served_video_waits_on_its_first_frame(video):
+    go = threading.Event()
+    with served_video(video, go) as url, open_camera(url) as camera:
+        frames = camera.frames()
+        assert max(frame.image_bgr.max() for frame in islice(frames, 4)) < 4
+        go.set()
+        assert any(frame.image_bgr.min() > 100 for frame in frames)
+
+
+@pytest.mark.parametrize(("listening", "cause"), [(True, "no answer in"), (False, "refused")])
+def test_a_dead_stream_gets_one_line_without_its_password(monkeypatch, capfd, listening, cause):
+    monkeypatch.setattr(device.camera, "STALL_S", 0.3)
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if listening:
+            server.listen()
+        place = f"127.0.0.1:{server.getsockname()[1]}"
+        with pytest.raises(OSError, match=f"^camera http://{place}: .*{cause}"):
+            until_it_stops(f"http://ana:secret@{place}", "")
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [("987", "not found"), ("/dev/null", "busy or gives no picture"), ("game.mp4", "give a")],
+)
+def test_a_camera_that_cannot_be_used_gets_one_line(capfd, spec, cause):
+    with pytest.raises((OSError, ValueError), match=f"{spec}.*{cause}"), open_camera(spec):
+        pytest.fail("it opened")
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("alignment", [64, 128])
+def test_a_pi_camera_shows_no_padding_and_no_cut_off_frame(rpicam, alignment):
+    rpicam(alignment)
+    frames = until_it_stops("pi", "has stopped", size=(1300, 40))
+    assert [frame.image_bgr.shape for frame in frames] == [(40, 1300, 3)] * 4
+    assert max(np.abs(frame.image_bgr - np.array([0, 0, 255])).max() for frame in frames) <= 3
+
+
+def test_a_missing_busy_or_hung_pi_camera_gets_one_line(rpicam, monkeypatch, capfd):
+    with pytest.raises(OSError, match="no rpicam-vid"), open_camera("pi"):
+        pass
+    rpicam(count=0)
+    with pytest.raises(OSError, match=r"busy.*failed to acquire"), open_camera("pi"):
+        pass
+    rpicam(count=0, hang=600)
+    monkeypatch.setattr(device.camera, "STALL_S", 0.3)
+    with pytest.raises(OSError, match="no picture in"), open_camera("pi"):
+        pass
+    assert capfd.readouterr() == ("", "")
+
+
+def test_only_real_cameras_are_found_and_by_names_that_survive_replugging(
+    tmp_path, monkeypatch, rpicam
+):
+    monkeypatch.setattr(device.camera, "VIDEO_NODES", tmp_path)
+    monkeypatch.setattr(device.camera, "STEADY_NAMES", by_id := tmp_path / "by-id")
+    assert find_camera() is None
+    nodes = {0: ("rp1-cfe-csi2", 0), 2: ("C920", 0), 3: ("C920", 1), 10: ("Dummy", 0)}
+    for number, (name, index) in nodes.items():
+        (node := tmp_path / f"video{number}").mkdir()
+        (node / "name").write_text(f"{name}\n")
+        (node / "index").write_text(f"{index}\n")
+    by_id.mkdir()
+    os.symlink(tmp_path / "video2", by_id / "usb-C920-index0")
+    rpicam()
+    assert list_cameras() == ["pi", str(by_id / "usb-C920-index0"), "/dev/video10"]
