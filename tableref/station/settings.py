@@ -1,0 +1,160 @@
+"""The station's settings, kept in `settings.json` with a spare copy of the last ones saved."""
+
+import json
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from device.panel import PIN_PLAN, Pins
+from tableref.station.home import home
+
+VERSION = 1
+FILE, SPARE = "settings.json", "settings.spare.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """A device that is None is the first one found, and "none" does without it."""
+
+    camera: str | None = None
+    microphone: str | None = None
+    loudspeaker: str | None = None
+    mics: str | None = None  # As in --mics: an array's name, or a file of positions.
+    size: tuple[int, int] = (1920, 1080)
+    rate: int = 15
+    volume: float = 0.8
+    pins: Pins = PIN_PLAN
+    game: dict[str, Any] = field(default_factory=dict)  # The last set-up; not looked into here.
+
+
+def _whole(value: object, least: int, most: int) -> bool:
+    return type(value) is int and least <= value <= most
+
+
+def _is_size(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 2 and all(_whole(n, 16, 8192) for n in value)
+
+
+Rule = tuple[Callable[[Any], bool], str]
+NAME: Rule = (lambda value: value is None or isinstance(value, str), "a name, or null")
+PIN: Rule = (lambda value: value is None or _whole(value, 0, 27), "a BCM pin from 0 to 27, or null")
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("camera", "microphone", "loudspeaker", "mics"), NAME),
+    "size": (_is_size, "a width and a height, such as [1920, 1080]"),
+    "rate": (lambda value: _whole(value, 1, 60), "from 1 to 60 frames a second"),
+    "volume": (lambda value: type(value) in (int, float) and 0 <= value <= 1, "from 0 to 1"),
+    "pins": (lambda value: isinstance(value, dict), 'pins by part, such as {"red": 25}'),
+    "game": (lambda value: isinstance(value, dict), "a game's set-up"),
+}
+PIN_RULES: dict[str, Rule] = {
+    **dict.fromkeys(("buzzer", "green", "yellow", "red", "button"), PIN),
+    "seats": (
+        lambda value: isinstance(value, list) and all(map(PIN[0], value)),
+        "a list of BCM pins from 0 to 27",
+    ),
+    "passive_buzzer": (lambda value: isinstance(value, bool), "true or false"),
+}
+
+_changing = threading.Lock()
+
+
+def load() -> tuple[Settings, str | None]:
+    """The settings, and what to tell the user if their file was damaged."""
+    path = home() / FILE
+    try:
+        return _read(path), None
+    except FileNotFoundError:
+        return _spare() or Settings(), None
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    names = (path.with_name(f"settings.damaged-{n}.json") for n in count(1))
+    aside = path.rename(next(name for name in names if not name.exists()))
+    spare = _spare()
+    using = "the last good settings" if spare else "the default settings"
+    return spare or Settings(), f"{path}: {cause}; kept as {aside.name}, and going on with {using}"
+
+
+def update(**changes: Any) -> Settings:
+    """Check and store some settings, given as they are or as JSON values; `pins` may be partial."""
+    with _changing:
+        stored, changes = plain(load()[0]), plain(changes)
+        if isinstance(changes.get("pins"), dict):
+            changes["pins"] = stored["pins"] | changes["pins"]
+        settings = _parse(stored | changes)
+        text = json.dumps({"version": VERSION, **plain(settings)}, indent=2, ensure_ascii=False)
+        try:
+            for name in (FILE, SPARE):
+                _write_whole(home() / name, text + "\n")
+        except OSError as error:
+            raise OSError(f"{home() / FILE}: cannot be saved: {error.strerror}") from None
+        return settings
+
+
+def plain(settings: object) -> dict[str, Any]:
+    """As JSON values."""
+    return dict(json.loads(json.dumps(settings, default=asdict)))
+
+
+def _spare() -> Settings | None:
+    try:
+        return _read(home() / SPARE)
+    except (OSError, ValueError, RecursionError):
+        return None
+
+
+def _read(path: Path) -> Settings:
+    try:
+        stored = json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"is damaged at line {error.lineno}") from None
+    except UnicodeDecodeError:
+        raise ValueError("is damaged, or not saved as UTF-8") from None
+    if not isinstance(stored, dict):
+        raise ValueError("does not hold settings")
+    if (version := stored.pop("version", VERSION)) != VERSION:
+        raise ValueError(f"is of version {version}, and this tableref reads version {VERSION}")
+    return _parse(stored)
+
+
+def _parse(values: dict[str, Any]) -> Settings:
+    _check(values, RULES)
+    _check(values.get("pins", {}), PIN_RULES)
+    return Settings(**_frozen(values) | {"pins": Pins(**_frozen(values.get("pins", {})))})
+
+
+def _frozen(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+
+
+def _check(values: Mapping[str, Any], rules: Mapping[str, Rule]) -> None:
+    for name, value in values.items():
+        if name not in rules:
+            raise ValueError(f"{name!r} is not a setting; use one of {', '.join(rules)}")
+        fits, wanted = rules[name]
+        if not fits(value):
+            raise ValueError(f"{name} cannot be {json.dumps(value)[:40]}; give {wanted}")
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """After a power cut the file is the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, part = tempfile.mkstemp(".part", dir=path.parent)
+    try:
+        with open(handle, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(handle)
+        os.replace(part, path)
+    finally:
+        Path(part).unlink(missing_ok=True)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
