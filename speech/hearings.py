@@ -79,6 +79,8 @@ class Amendment:
 class Unclear:
     """Speech that made no phrase, or audio that was lost: anything but sure silence."""
 
+    lost: bool = False  # A gap, all zeros, or the referee's own voice: nobody need have spoken.
+
 
 Phrase = (
     Equation
@@ -104,6 +106,7 @@ class Hearing:
     decided: float
     bearing: float | None = None
     rivals: tuple[Phrase, ...] = ()  # Readings that came close.
+    probability: float = 1.0  # That the phrase is what was said.
 
 
 @dataclass(frozen=True, slots=True)

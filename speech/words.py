@@ -19,6 +19,7 @@ OPERATORS: dict[Op, tuple[str, ...]] = {
     "-": ("minus", "take away"),
 }
 EQUALS = ("equals", "is", "makes", "are", "equal", "make", "is equal to")
+UNKNOWN = "[unk]"  # Any word that is not the table's.
 FILLERS = ("um", "uh", "er", "erm", "hmm")
 CORRECTIONS = ("no", "no wait", "i mean", "sorry")
 YES = ("yes", "yeah", "yep")

@@ -20,17 +20,26 @@ def _with_children(engine: str, names: str) -> tuple[str, ...]:
     return tuple(f"{engine}/{name}{age}" for name in names.split() for age in ("", "/child"))
 
 
+# Three sets with no voice in common: the network learns from the first, sureness is fitted on
+# the second, and only the third is scored. Kokoro's foreign voices speak English with an accent.
+TRAINING = tuple(
+    f"kokoro/{name}"
+    for name in (
+        *("af_alloy", "af_bella", "af_nicole", "af_sky", "am_echo", "am_fenrir", "am_michael"),
+        *("bf_alice", "bm_george", "ef_dora", "em_alex", "ff_siwis", "hf_alpha", "hm_omega"),
+        *("hm_psi", "if_sara", "im_nicola", "jf_alpha", "jf_gongitsune", "jf_nezumi", "jm_kumo"),
+        *("pf_dora", "zf_xiaobei", "zf_xiaoxiao", "zf_xiaoyi", "zm_yunxi", "zm_yunxia"),
+    )
+)
 TUNING = _with_children(
-    "kokoro",
-    "af_alloy af_bella af_jessica af_nicole af_river af_sky am_echo am_fenrir am_michael am_puck "
-    "bf_alice bf_isabella bm_daniel bm_george",
+    "kokoro", "af_jessica af_river am_puck bf_isabella bm_daniel hf_beta jf_tebukuro zf_xiaoni"
 )
 SCORING = _with_children(
     "kokoro",
     "af_aoede af_heart af_kore af_nova af_sarah am_adam am_eric am_liam am_onyx am_santa "
     "bf_emma bf_lily bm_fable bm_lewis",
 )
-QUICK = _with_children("piper", "en_US-ljspeech-medium en_US-john-medium")  # Used for tuning.
+QUICK = _with_children("piper", "en_US-ljspeech-medium en_US-john-medium")  # Used in training.
 ESPEAK = tuple(f"espeak/en-us+{variant}" for variant in ("m3", "f2", "m1", "f4", "m7", "f5"))
 
 
