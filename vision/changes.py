@@ -14,6 +14,7 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 # Brightness and two colour axes, scaled so that a difference of 1 matters. Flicker stays under it.
 _AXES = np.array([[1.5, 1.5, 1.5], [0, -7, 7], [7, -3.5, -3.5]], np.float32)
 _SHADOW = -2.0  # Darker by less than this, in the same colour, is only a shadow.
+_FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
 _NEAR = np.ones((3, 3), np.uint8)
 
 
@@ -34,6 +35,22 @@ class Box:
 
     def holds(self, place: complex) -> bool:
         return self.left <= place.real <= self.right and self.top <= place.imag <= self.bottom
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def __or__(self, other: "Box") -> "Box":
+        corner = min(self.left, other.left), min(self.top, other.top)
+        return Box(*corner, max(self.right, other.right), max(self.bottom, other.bottom))
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.left + self.right, self.top + self.bottom) / 2
+
+    @property
+    def span(self) -> float:
+        return max(self.right - self.left, self.bottom - self.top)
 
     def slices(self, scale: float = 1) -> tuple[slice, slice]:
         top, bottom, left, right = (
@@ -57,32 +74,33 @@ class Blob:
 
 class Changes:
     def __init__(self, at: float, frame: np.ndarray) -> None:
-        self.at = at
+        self.at = self.began = at
         self._now = shrink(frame)
         self.height, self.width = self._now.shape[:2]
+        self.whole = Box(0, 0, self.width, self.height)
         self._table = self._now.copy()
-        # The table without whatever has only come to rest on it, such as an arm or a patch of
+        # The table without what has come to rest on it, such as a die, an arm or a patch of
         # sunlight, so that no ghost of those stays behind when they go.
         self._beneath = self._now.copy()
+        # Each pixel as it was when it last moved. Against this, a slow fade is not stillness.
+        self._anchor = self._now.copy()
+        self._step = np.zeros_like(self._now[::2, ::2])
         self._moved_at = np.full((self.height, self.width), at, np.float64)
+        self._unread = np.zeros((self.height, self.width), np.uint8)
         self._changed = np.zeros((self.height, self.width), np.uint8)
         self.labels: np.ndarray = self._changed
         self.blobs: list[Blob] = []
-        self.stirring = 0.0  # The share of the picture that moved since the last frame.
+        self.travelling = False  # Whether things are moving about, rather than fading in place.
 
     def look(self, at: float, frame: np.ndarray) -> None:
         before, self._now, self.at = self._now, shrink(frame), at
-        step = self._now - before
-        moved = _outside(step, _light(step), -1)
-        self._moved_at[cv2.dilate(moved, _NEAR) > 0] = at
-        self.stirring = cv2.countNonZero(moved) / moved.size
-
-        light = _light(self._now - self._table)
-        shift = (*light.tolist(), 0)
-        self._table, self._beneath = cv2.add(self._table, shift), cv2.add(self._beneath, shift)
+        self._find_motion(before)
+        shift = (*_light(self._now, self._table).tolist(), 0)
+        self._table = cv2.add(self._table, shift)
+        self._beneath = cv2.add(self._beneath, (*_light(self._table, self._beneath).tolist(), 0))
         difference = self._now - self._table
-        changed = _outside(difference, np.zeros(3), _SHADOW)
-        covered = _outside(self._now - self._beneath, np.zeros(3), _SHADOW)
+        changed = _outside(difference, _SHADOW)
+        covered = _outside(self._now - self._beneath, _SHADOW)
         cv2.copyTo(self._now, changed & ~covered, self._table)
         # Light that drifts is followed, but not beside a change, whose soft edge would smear in.
         cv2.accumulateWeighted(self._now, self._table, 0.05, ~cv2.dilate(changed, _NEAR))
@@ -94,19 +112,56 @@ class Changes:
     def still_s(self, box: Box) -> float:
         return self.at - float(self._moved_at[box.slices()].max(initial=-np.inf))
 
+    def area(self, box: Box) -> int:
+        """How many pixels in the box differ from the still table."""
+        return int(np.count_nonzero(self._changed[box.slices()]))
+
+    def unread(self, blob: Blob) -> bool:
+        window = blob.box.slices()
+        return bool(self._unread[window][self.labels[window] == blob.label].any())
+
+    def mark_read(self, box: Box) -> None:
+        window = box.slices()
+        self._unread[window][self._moved_at[window] < self.at] = 0
+
     def accept(self, box: Box) -> None:
-        """What the box shows now is part of the table."""
+        """What the box shows now lies on the table."""
+        self._table[box.slices()] = self._now[box.slices()]
+
+    def accept_bare(self, box: Box) -> None:
+        """What the box shows now is the table itself."""
         self._table[box.slices()] = self._beneath[box.slices()] = self._now[box.slices()]
+
+    def forget_beneath(self, box: Box) -> None:
+        """A piece has lain here from the start, so the table under it has never been seen."""
+        self._beneath[box.slices()] = 99
 
     def accept_resting(self, seconds: float, spared: list[Box]) -> list[Box]:
         """Stop seeing as a change whatever has rested so long, and tell where that was."""
         resting = self._changed.copy()
         resting[self._moved_at > self.at - seconds] = 0
+        old = (self._moved_at < self.at - _FOR_GOOD_S).view(np.uint8)
         for box in spared:
-            resting[box.slices()] = 0
+            resting[box.slices()] = old[box.slices()] = 0
         cv2.copyTo(self._now, resting, self._table)
+        cv2.copyTo(self._table, old, self._beneath)
         stats = cv2.connectedComponentsWithStats(resting)[2][1:].tolist()
         return [Box(x, y, x + w, y + h) for x, y, w, h, area in stats if area >= 20]
+
+    def _find_motion(self, before: np.ndarray) -> None:
+        light = _light(self._now, before)
+        self._anchor = cv2.add(self._anchor, (*_light(self._now, self._anchor).tolist(), 0))
+        moved = _outside(self._now - self._anchor, -1)
+        near = cv2.dilate(moved, _NEAR)
+        cv2.copyTo(self._now, near, self._anchor)
+        self._moved_at[near > 0] = self.at
+        self._unread |= near
+        # In a fade each step repeats the one before. A thing that travels changes other pixels.
+        last, self._step = self._step, self._now[::2, ::2] - before[::2, ::2]
+        where = np.nonzero(moved[::2, ::2])
+        step, last = (self._step[where] - light).ravel(), last[where].ravel()
+        alike = float(step @ last) / (float(np.linalg.norm(step) * np.linalg.norm(last)) + 1e-6)
+        self.travelling = len(where[0]) >= 8 and alike < 0.5
 
     def _find_blobs(self, difference: np.ndarray) -> None:
         _, self.labels, stats, centres = cv2.connectedComponentsWithStats(self._changed)
@@ -133,11 +188,11 @@ def shrink(frame: np.ndarray) -> np.ndarray:
     return cv2.transform(cv2.LUT(small, _LOG), _AXES)
 
 
-def _light(difference: np.ndarray) -> np.ndarray:
-    """The part of a difference that the whole picture shares."""
-    return np.asarray(np.median(difference[4::9, 4::9].reshape(-1, 3), axis=0))
+def _light(picture: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The part of the difference that the whole picture shares."""
+    samples = (picture[4::9, 4::9] - other[4::9, 4::9]).reshape(-1, 3)
+    return np.asarray(np.partition(samples, len(samples) // 2, axis=0)[len(samples) // 2])
 
 
-def _outside(difference: np.ndarray, light: np.ndarray, darker: float) -> np.ndarray:
-    low, high = light + np.array([darker, -1, -1]), light + 1.0
-    return ~cv2.inRange(difference, low, high)
+def _outside(difference: np.ndarray, darker: float) -> np.ndarray:
+    return ~cv2.inRange(difference, np.array([darker, -1.0, -1.0]), np.ones(3))

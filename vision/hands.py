@@ -56,9 +56,11 @@ class Pose:
         length = abs(self.tip - self.root)
         return self.tip + (self.root - self.tip) * min(0.5, 0.2 * HALF / max(length, 1))
 
-    def distance(self, place: complex) -> float:
+    def miss(self, place: complex) -> float:
+        """How far the arm is from a place, and its hand too."""
         share = ((place - self.root) / (self.tip - self.root)).real
-        return abs(place - self.root - min(1, max(0, share)) * (self.tip - self.root))
+        beside = abs(place - self.root - min(1, max(0, share)) * (self.tip - self.root))
+        return beside + min(abs(self.palm - place), 0.45 * HALF)
 
 
 @dataclass(slots=True)
@@ -66,7 +68,6 @@ class Arm:
     poses: deque[Pose]
     side: float = 0
     length: float = 0  # The most that was seen of it, which is when `side` was judged.
-    strokes: int = 0  # Frames in a row in which it has moved.
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,31 +88,40 @@ class Hands:
         self._arms: list[Arm] = []
         self._past: deque[tuple[float, list[Blob]]] = deque()
         self._mask = np.zeros((changes.height, changes.width), np.uint8)
-        self._die = 1.0
-        self.seen_at = -math.inf  # When an arm last moved as only a real one does.
+        self.die = 1.0
+        self._strokes = 0  # Frames in a row in which something has travelled.
+        self._played_at = -math.inf
         self.loose: list[Blob] = []  # Blobs no larger than a few dice.
-        self.heaps: list[Blob] = []  # Larger ones that lie still and have no arm: tiles, perhaps.
+        self.large: list[Blob] = []
+
+    @property
+    def playing(self) -> bool:
+        """Whether this is play at a table. In a slide show, things only come and go."""
+        return self._changes.at - self._played_at < 120
 
     def follow(self, die: float) -> None:
         """Take in the newest frame, in which a die would be so many pixels across."""
-        changes, self._die = self._changes, die
-        self.loose, self.heaps = [], []
+        changes, self.die = self._changes, die
+        self._strokes = self._strokes + 1 if changes.travelling else 0
+        if self._strokes >= 4:
+            self._played_at = changes.at
+        self.loose, self.large = [], []
         self._mask[:] = 0
         roots = []
         for blob in changes.blobs:
             if blob.area < (2.5 if blob.at_edge else 6) * die**2:
                 self.loose.append(blob)
                 continue
-            inside = changes.labels[blob.box.slices()] == blob.label
-            self._mask[blob.box.slices()][inside] = 255
-            if not blob.at_edge and blob.still_s > 0.1:
-                self.heaps.append(blob)
-            elif blob.area < 0.6 * self._mask.size:
-                roots += [(root, blob) for root in self._roots(blob, inside)]
+            self.large.append(blob)
+            lies = not blob.at_edge and blob.still_s > 0.1  # Tiles, perhaps.
+            if (self.playing or self._strokes) and not lies and blob.area < 0.6 * self._mask.size:
+                inside = changes.labels[blob.box.slices()] == blob.label
+                self._mask[blob.box.slices()][inside] = 255
+                roots += self._roots(blob, inside)
         if roots:
             depth = cv2.distanceTransform(self._mask, cv2.DIST_L2, 3)
-            for root, blob in roots:
-                self._place_arm(Pose(changes.at, root, _tip(depth, root)), blob.still_s == 0)
+            for root in roots:
+                self._place_arm(Pose(changes.at, root, _tip(depth, root)))
         self._past.append((changes.at, self.loose))
         while self._past[0][0] < changes.at - MEMORY_S:
             self._past.popleft()
@@ -126,36 +136,32 @@ class Hands:
     def reach(self, place: complex) -> float:
         return abs(place - self._centre) / HALF
 
-    def side_over(self, place: complex, since: float) -> float | None:
-        """The side of the arm that has been over a place; if several, the one whose hand was."""
+    def side_over(self, places: list[complex], since: float) -> float | None:
+        """The side of the arm that has been over some places; if several, the one whose hand was."""
         origin = Origin()
-        for arm in self._arms:
-            misses = [
-                pose.distance(place) + min(abs(pose.palm - place), 0.45 * HALF)
-                for pose in arm.poses
-                if pose.at >= since
-            ]
-            if misses:
-                origin = origin.also(arm.side, min(misses) / (0.2 * HALF))
+        for arm in self._arms if self.playing else []:
+            if poses := [pose for pose in arm.poses if pose.at >= since]:
+                miss = sum(min(pose.miss(place) for pose in poses) for place in places)
+                origin = origin.also(arm.side, miss / len(places) / (0.2 * HALF))
         return origin.side
 
     def trail(self, place: complex) -> Trail:
         """Follow a die back through the frames. That is the easy way, as it starts slowly."""
         at, back, length, steps = self._changes.at, 0j, 0.0, 0
         here = min(self.loose, key=lambda blob: abs(blob.place - place), default=None)
-        if here is None or abs(here.place - place) > 1.5 * self._die:
+        if here is None or abs(here.place - place) > 1.5 * self.die:
             return Trail(at, place, back, length, steps)
         missed = 0
         for then, blobs in list(self._past)[-2::-1]:
             gap = at - then
             expected = place + back * gap * 1.15
-            leeway = self._die * (0.8 + 7 * gap) + 0.8 * abs(back) * gap
+            leeway = self.die * (0.8 + 7 * gap) + 0.8 * abs(back) * gap
             cost, blob = min(
                 (
                     (abs(blob.place - expected) / leeway + _unlike(blob.tint, here.tint), blob)
                     for blob in blobs
                     # A blob that lies still elsewhere is some other die.
-                    if blob.still_s == 0 or abs(blob.place - place) < 0.7 * self._die
+                    if blob.still_s == 0 or abs(blob.place - place) < 0.7 * self.die
                 ),
                 key=lambda scored: scored[0],
                 default=(math.inf, here),
@@ -179,8 +185,8 @@ class Hands:
                     costs.append(miss + 2.5 * earlier)
             if costs:
                 origin = origin.also(arm.side, min(costs))
-        picture = Box(0, 0, self._changes.width, self._changes.height)
-        if trail.length > 3 * self._die and not picture.holds(trail.start + trail.back * 0.1):
+        picture = self._changes.whole
+        if trail.length > 3 * self.die and not picture.holds(trail.start + trail.back * 0.1):
             # It flew in from a hand that the camera does not see.
             origin = origin.also(self.bearing(trail.start + trail.back * 0.2), 2.5)
         return origin
@@ -200,7 +206,7 @@ class Hands:
         _, _, stats, centres = cv2.connectedComponentsWithStats(rim)
         return [complex(*centre) for centre in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 12]]
 
-    def _place_arm(self, pose: Pose, moving: bool) -> None:
+    def _place_arm(self, pose: Pose) -> None:
         def slip(arm: Arm) -> float:
             last = arm.poses[-1]
             return abs(last.root - pose.root) if 0 < pose.at - last.at < 0.3 else math.inf
@@ -210,9 +216,6 @@ class Hands:
             arm = Arm(deque(maxlen=150))
             self._arms.append(arm)
         arm.poses.append(pose)
-        arm.strokes = arm.strokes + 1 if moving else 0
-        if arm.strokes >= 3:
-            self.seen_at = pose.at
         length = abs(pose.tip - pose.root)
         if length > arm.length:
             # The player sits some way behind the picture's edge, along the line of the arm.

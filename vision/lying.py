@@ -1,0 +1,105 @@
+"""One piece that lies on the table: what it has been read as, and whether it is still there."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.changes import SHORT_SIDE, Box, Changes
+from vision.pieces import Reading, decide
+from vision.sightings import Die, Domino
+
+MOST_READINGS = 5
+_PATCH = 20  # Pixels across the copy that is kept of a piece's middle.
+_SLACK = 8  # How many of those pixels a bump may shift it.
+
+
+class Lying:
+    def __init__(self, reading: Reading, frame: np.ndarray, since: float) -> None:
+        piece = reading.piece
+        self.scale = min(frame.shape[:2]) / SHORT_SIDE
+        self.place = complex(*piece.xy) / self.scale
+        self.size = piece.size / self.scale
+        self.since = since
+        self.piece, self.readings, self._looks = piece, [reading], 1
+        self.astray_at: float | None = None  # Since when its place has not looked like it.
+        self.hidden = False
+        self.bare_at: float | None = None  # Since when it has been astray with nothing over it.
+        self.gone = False
+        self._patch = self._cut(frame, 0)
+
+    def box(self, sizes: float = 0.5) -> Box:
+        return Box.around(self.place, sizes * self.size)
+
+    @property
+    def in_sight(self) -> bool:
+        return self.astray_at is None
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether another frame is worth reading."""
+        return self._looks < 2 or (self._looks < MOST_READINGS and not self.piece.sure)
+
+    def add(self, reading: Reading | None) -> None:
+        """Count one more look, which may have found nothing."""
+        if self._looks < 3 * MOST_READINGS:
+            self._looks += 1
+            if reading and reading.chances.shape == self.readings[0].chances.shape:
+                self.readings.append(reading)
+                self.piece = _combined(self.readings)
+
+    def inherit(self, old: "Lying") -> None:
+        self.readings, self.piece = old.readings, replace(old.piece, xy=self.piece.xy)
+        self._looks, self.since = old._looks, old.since
+
+    def check(self, frame: np.ndarray, changes: Changes, under_arm: bool) -> None:
+        if self._likeness(self._cut(frame, _SLACK)) > 0.8:
+            self.astray_at, self.bare_at, self.hidden = None, None, False
+            return
+        if self.astray_at is None:
+            self.astray_at = changes.at
+        # Whatever hides a piece is larger than it, so it changes the ring round it too.
+        ring = changes.area(self.box(1)) - changes.area(self.box(0.7))
+        middle = changes.area(self.box(0.3))
+        self.hidden = under_arm or (ring > 0.5 * self.size**2 and middle > 0.1 * self.size**2)
+        if self.hidden:
+            self.bare_at = None
+        elif self.bare_at is None:
+            self.bare_at = changes.at
+
+    def unlike(self, other: "Lying") -> float:
+        """From 0 for the same colour, in any light, to 1 for plainly another."""
+        change = np.log(np.add(self.readings[0].tint, 20) / np.add(other.readings[0].tint, 20))
+        return min(1.0, float(np.ptp(change) / 0.45 + abs(change.mean()) / 3) ** 2)
+
+    def looks_like(self, other: "Lying", frame: np.ndarray) -> bool:
+        """Whether the other is this one, not even turned."""
+        return self._likeness(other._cut(frame, _SLACK)) > 0.8
+
+    def _likeness(self, window: np.ndarray) -> float:
+        return float(cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED).max())
+
+    def _cut(self, frame: np.ndarray, slack: int) -> np.ndarray:
+        side = _PATCH + 2 * slack
+        step = 0.7 * self.size * self.scale / _PATCH / 2
+        corner = self.place * self.scale - (side - 0.5) * step * (1 + 1j)
+        matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        double = cv2.warpAffine(frame, matrix, (2 * side, 2 * side), flags=flags)
+        return cv2.pyrDown(cv2.cvtColor(double, cv2.COLOR_BGR2GRAY))
+
+
+def shown(piece: Die | Domino) -> object:
+    return piece.value if isinstance(piece, Die) else piece.halves
+
+
+def _combined(readings: list[Reading]) -> Die | Domino:
+    """What the frames say together."""
+    pieces = [reading.piece for reading in readings]
+    if isinstance(pieces[-1], Die):
+        value, sure, runner_up = decide(np.mean([one.chances for one in readings], axis=0))
+        return replace(pieces[-1], value=value, sure=sure, runner_up=runner_up)
+    best = max(pieces, key=lambda a: sum(1 + 2 * b.sure for b in pieces if shown(a) == shown(b)))
+    agreed = [piece.sure and shown(piece) == shown(best) for piece in pieces]
+    opposed = any(piece.sure and shown(piece) != shown(best) for piece in pieces)
+    return replace(best, sure=2 * sum(agreed) > len(pieces) and not opposed)

@@ -1,0 +1,232 @@
+"""Frames in, sightings out. A small copy of each frame is watched, and only what changed is read."""
+
+import math
+import statistics
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.changes import SHORT_SIDE, Blob, Box, Changes
+from vision.crops import TILE_DICE, CropReader
+from vision.hands import Hands
+from vision.lying import Lying, shown
+from vision.sightings import Die, Domino, Kind, Sighting
+from vision.throws import Throws
+from vision.tiles import Tiles
+
+FRAME_S = 0.055  # Faster video is thinned to about 15 frames a second.
+LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
+BACKDATED_S = 0.3  # A piece is dated at most this long before the frame in which it is found.
+USUAL_DIE = 0.047 * SHORT_SIDE  # In a tray 45 cm across.
+
+
+class Tracker:
+    """Follows the pieces of these kinds. `home` is the folder where taught dice are kept."""
+
+    def __init__(self, kinds: Sequence[Kind], home: Path | None = None) -> None:
+        self._reader = CropReader(kinds, home)
+        self._table: _Table | None = None
+        self.reached = 0.0  # No sighting still to come is dated earlier.
+
+    @property
+    def pieces(self) -> list[Die | Domino]:
+        """What lies in plain view now."""
+        return [one.piece for one in self._table.lying if one.in_sight] if self._table else []
+
+    def feed(self, at: float, frame: np.ndarray) -> list[Sighting]:
+        if self._table is None:
+            self._table = _Table(self._reader, at, frame)
+        elif at - self._table.changes.at < FRAME_S:
+            return []
+        else:
+            self._table.see(at, frame)
+        return self._tell(self._table, last=False)
+
+    def finish(self) -> list[Sighting]:
+        """What was waiting for more frames, now that none will come."""
+        return self._tell(self._table, last=True) if self._table else []
+
+    def _tell(self, table: "_Table", last: bool) -> list[Sighting]:
+        news = table.throws.tell(table.frame, last) + table.tiles.tell(last)
+        news = [replace(sighting, at=max(sighting.at, self.reached)) for sighting in news]
+        now = table.changes.at
+        self.reached = now if last else max(self.reached, table.open_since)
+        return sorted(news, key=lambda sighting: sighting.at)
+
+
+class _Table:
+    def __init__(self, reader: CropReader, at: float, frame: np.ndarray) -> None:
+        self._reader, self.frame = reader, frame
+        self.changes = Changes(at, frame)
+        self._hands = Hands(self.changes)
+        self.throws = Throws(self.changes, self._hands)
+        self.tiles = Tiles(self.changes, self._hands)
+        self._sizes: deque[float] = deque(maxlen=9)
+        self._tidied_at = at
+        self._read(self.changes.whole, None, with_scene=True)
+        for one in self.lying:
+            self.changes.forget_beneath(one.box(0.7))
+
+    @property
+    def lying(self) -> list[Lying]:
+        return self.throws.dice + self.tiles.tiles
+
+    @property
+    def open_since(self) -> float:
+        resting = [blob.still_s for blob in self.changes.blobs if self.changes.unread(blob)]
+        unread = self.changes.at - min(max(resting, default=0), BACKDATED_S)
+        return min(unread, self.throws.open_since)
+
+    @property
+    def _die(self) -> float:
+        return statistics.median(self._sizes) if self._sizes else USUAL_DIE
+
+    def see(self, at: float, frame: np.ndarray) -> None:
+        if frame.shape != self.frame.shape:
+            frame = cv2.resize(frame, self.frame.shape[1::-1], interpolation=cv2.INTER_AREA)
+        self.frame = frame
+        self.changes.look(at, frame)
+        self._hands.follow(self._die)
+        for one in self.lying:
+            one.check(frame, self.changes, self._hands.cover(one.box(0.4)))
+        if self._hands.playing:
+            self._read_play()
+        else:
+            self._read_slide()
+        self._give_up_hidden()
+
+    def _read_play(self) -> None:
+        changes, hands = self.changes, self._hands
+        due = [blob for blob in hands.loose if blob.still_s > 0 and blob.area > 0.2 * self._die**2]
+        due += [blob for blob in hands.large if blob.still_s > LARGE_REST_S]
+        due = [blob for blob in due if changes.unread(blob)]
+        if scenes := [blob.box for blob in due if self._is_scene(blob)]:
+            for box in _merged(scenes):
+                self._read(box, None, with_scene=True)
+            return
+        boxes = [blob.box for blob in due] + [one.box() for one in self._to_read_again()]
+        for box in _merged([box.grown(0.3 * self._die) for box in boxes + self._tidy()]):
+            self._read(box, self._die if self._sizes else None)
+
+    def _read_slide(self) -> None:
+        """With no hands about, a change may be a new picture, with pieces of any size."""
+        changes = self.changes
+        blobs = [blob for blob in changes.blobs if changes.unread(blob)]
+        if changes.travelling or any(blob.still_s < LARGE_REST_S for blob in blobs):
+            if not any(blob.still_s > 1 for blob in blobs):
+                return
+            blobs = [blob for blob in blobs if blob.still_s > LARGE_REST_S]
+        boxes = [blob.box.grown(max(blob.box.span / 2, 2 * USUAL_DIE)) for blob in blobs]
+        if boxes:
+            boxes += [one.box(1) for one in self.lying if not one.in_sight]
+            for box in _merged(boxes):
+                self._read(box, None, with_scene=True)
+            return
+        for one in self._to_read_again():
+            self._read(one.box(), one.size / (1 if isinstance(one.piece, Die) else TILE_DICE))
+        self._tidy()
+
+    def _to_read_again(self) -> list[Lying]:
+        return [
+            one
+            for one in self.lying
+            if (one.doubtful if one.in_sight else not one.hidden)
+            and self.changes.still_s(one.box(0.4)) > 0
+        ]
+
+    def _is_scene(self, blob: Blob) -> bool:
+        """Whether a change is too broad for an arm."""
+        if blob.area < 0.1 * self.changes.labels.size:
+            return False
+        inside = np.pad(self.changes.labels == blob.label, 1).view(np.uint8)
+        return bool(cv2.distanceTransform(inside, cv2.DIST_L2, 3).max() > 0.2 * SHORT_SIDE)
+
+    def _tidy(self) -> list[Box]:
+        """Take into the table what has long been still, and tell where, for a last look."""
+        if self.changes.at - self._tidied_at < 0.3:
+            return []
+        self._tidied_at = self.changes.at
+        return self.changes.accept_resting(0.8, [one.box(1.1) for one in self.lying])
+
+    def _give_up_hidden(self) -> None:
+        """What hides a piece for so long without a stir is no hand."""
+        for one in self.lying:
+            if one.hidden and self.changes.still_s(one.box()) > (20 if self._hands.playing else 3):
+                self._lose(one)
+
+    def _read(self, box: Box, die: float | None, with_scene: bool = False) -> None:
+        changes = self.changes
+        known = [one for one in self.lying if box.holds(one.place)]
+        seen, fresh = set(), []
+        for reading in self._reader.read(self.frame, box, die):
+            new = Lying(reading, self.frame, changes.at)
+            still_s = changes.still_s(new.box(0.35))
+            new.since -= min(still_s, BACKDATED_S)
+            old = min(self.lying, key=lambda one: abs(one.place - new.place), default=None)
+            if old and abs(old.place - new.place) < 0.35 * min(old.size, new.size):
+                if old.hidden and not with_scene:
+                    continue
+                if old.in_sight and not _contradicts(old, new.piece):
+                    seen.add(old)
+                    old.add(reading)
+                    continue
+                old.astray_at, old.hidden = changes.at, False
+                known.append(old)
+            if still_s > 0 or changes.at == changes.began:
+                fresh.append(new)
+        changes.mark_read(box)
+        swept = with_scene and (bool(fresh) or self._is_blank_slide(box))
+        for one in known:
+            if one.in_sight:
+                if one not in seen:
+                    one.add(None)
+            elif swept or (not one.hidden and changes.still_s(one.box(0.4)) > 0):
+                self._lose(one)
+        for new in fresh:
+            self._take(new, with_scene)
+        if swept:
+            changes.accept(box)
+        for one in seen:
+            changes.accept(one.box(0.6))
+
+    def _is_blank_slide(self, box: Box) -> bool:
+        return not self._hands.playing and self.changes.area(box) > self.changes.labels.size / 5
+
+    def _lose(self, one: Lying) -> None:
+        one.gone = True
+        one.bare_at = self.changes.at if one.bare_at is None else one.bare_at
+        self.changes.accept(one.box(0.8))
+
+    def _take(self, new: Lying, with_scene: bool) -> None:
+        is_die = isinstance(new.piece, Die)
+        if with_scene and not math.isclose(new.size, self._die, rel_tol=0.3) and is_die:
+            self._sizes.clear()
+        self._sizes.append(new.size / (1 if is_die else TILE_DICE))
+        if with_scene:
+            self._reader.view.forget()
+        else:
+            self._reader.learn_view(self.frame, new.readings[0])
+        if is_die:
+            self.throws.arrive(new, with_scene)
+        else:
+            self.tiles.arrive(new)
+        self.changes.accept(new.box(0.75 if is_die else 0.6))
+
+
+def _contradicts(old: Lying, piece: Die | Domino) -> bool:
+    """A piece that has been turned over in place may still look much as it did."""
+    return not old.doubtful and old.piece.sure and piece.sure and shown(old.piece) != shown(piece)
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    merged: list[Box] = []
+    for box in boxes:
+        while other := next((other for other in merged if other.meets(box)), None):
+            merged.remove(other)
+            box |= other
+        merged.append(box)
+    return merged

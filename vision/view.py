@@ -1,0 +1,57 @@
+"""Learns from which direction the camera sees each place on the table.
+
+Far from overhead a side face of a die looks at the camera more squarely than its top does. Every
+top face is level, so the faces read so far tell where to look for the next.
+"""
+
+from collections import deque
+
+import numpy as np
+
+FEWEST = 8
+_AGREES = 0.2  # About 12 degrees. The faces of a twelve-sided die are 63 degrees apart.
+
+
+class View:
+    """Places and leans are complex: a place from the picture's centre, in half short sides."""
+
+    def __init__(self) -> None:
+        self._faces: deque[tuple[complex, complex]] = deque(maxlen=60)
+        self._doubts: deque[bool] = deque(maxlen=8)
+        self._fit: tuple[complex, float] | None = None
+
+    def at(self, place: complex) -> tuple[float, float] | None:
+        """The table's upward normal there, projected on the picture; None until it is known."""
+        if self._fit is None:
+            return None
+        tilt, spread = self._fit
+        lean = tilt + spread * place
+        lean /= max(1, abs(lean) / 0.85)
+        return lean.real, lean.imag
+
+    def learn(self, place: complex, lean: complex, sure: bool) -> None:
+        self._doubts.append(not sure)
+        if self._fit and sum(self._doubts) > 5:
+            self.forget()  # So many dice are not cocked: the camera has been moved.
+        if sure:
+            self._faces.append((place, lean))
+            if len(self._faces) >= FEWEST:
+                self._fit = _fitted(*np.array(self._faces).T)
+
+    def forget(self) -> None:
+        self._faces.clear()
+        self._doubts.clear()
+        self._fit = None
+
+
+def _fitted(places: np.ndarray, leans: np.ndarray) -> tuple[complex, float] | None:
+    """The camera's tilt and the lens's spread, heedless of a few side faces."""
+    weights = np.ones(len(places))
+    for _ in range(8):
+        middle, mean = np.average(places, weights=weights), np.average(leans, weights=weights)
+        offsets = places - middle
+        along = (weights * (leans - mean) * offsets.conj()).real.sum()
+        spread = float(along / ((weights * np.abs(offsets) ** 2).sum() + 0.02))
+        misses = np.abs(leans - mean - spread * offsets)
+        weights = 1 / (1 + (misses / 0.1) ** 2)
+    return (complex(mean - spread * middle), spread) if np.mean(misses < _AGREES) > 0.7 else None
