@@ -1,0 +1,35 @@
+"""The colour of a die's body, and what a child would call it."""
+
+import colorsys
+
+import numpy as np
+
+from vision.crops import Array
+
+# Each name holds up to its hue, in degrees.
+HUES = (
+    (14, "red"),
+    (40, "orange"),
+    (72, "yellow"),
+    (172, "green"),
+    (250, "blue"),
+    (300, "purple"),
+    (340, "pink"),
+    (361, "red"),
+)
+
+
+def tint(crop: Array) -> tuple[float, float, float]:
+    """Of the middle of a die's crop. The median leaves out the ink and the glare."""
+    margin = len(crop) // 4
+    blue, green, red = np.median(crop[margin:-margin, margin:-margin], axis=(0, 1)).tolist()
+    return blue, green, red
+
+
+def name(bgr: tuple[float, float, float]) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*bgr[::-1])
+    # Lamps turn white dice yellow or orange, never blue or green.
+    warm = 20 < hue * 360 < 65
+    if saturation < (0.38 if warm else 0.2) or saturation * value < 22:
+        return "black" if value < 80 else "grey" if value < 140 else "white"
+    return next(word for limit, word in HUES if hue * 360 < limit)

@@ -1,0 +1,221 @@
+"""Finds and reads the dice and dominoes in one picture.
+
+A `view` is the table's upward unit normal projected on the picture, so (0, 0) is straight overhead.
+"""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision import colours, crops
+from vision.crops import Array
+from vision.networks import WEIGHTS, Network, sigmoid, softmax
+from vision.search import Place, every_size, search, shrunk
+from vision.sightings import Die, Domino, Kind
+
+View = tuple[float, float]
+
+SURE = 0.9
+ONE_OF_TWO = 0.97
+PRESENT = 0.6
+VIEW_SPREAD = 0.12
+COCKED = 0.33  # About 19 degrees between the nearest face and the table.
+CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were trained near.
+TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
+
+_CELLS = crops.cells(*[crops.DIE_SIDE // crops.DIE_CELL] * 2, crops.DIE_CELL)
+
+
+@dataclass(frozen=True)
+class Reading:
+    piece: Die | Domino
+    chances: Array  # A die's by value, where 0 is unreadable; a domino's by end, then by pips.
+    view: View  # The normal of the face that was read.
+    features: Array  # A unit vector that a turn of the face leaves alone; empty for a domino.
+    tint: tuple[float, float, float]
+    outline: Array  # A polygon round the piece.
+    presence: float  # The chance that it is a piece of its kind at all.
+
+    @property
+    def kind(self) -> Kind:
+        if isinstance(self.piece, Domino):
+            return "dominoes"
+        return "d12" if self.piece.sides == 12 else "d6"
+
+
+def decide(chances: Array) -> tuple[int, bool, int | None]:
+    """A die's value, whether that is sure, and the runner-up if it is surely one of the two."""
+    second, best = (np.argsort(chances[1:])[-2:] + 1).tolist()
+    sure = bool(chances[best] >= SURE)
+    either = not sure and chances[best] + chances[second] >= ONE_OF_TWO
+    return best, sure, second if either else None
+
+
+class PieceReader:
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._finder, self._poser, self._squarer, self._reader = (
+            Network(weights / f"{name}.onnx") for name in ("finder", "poser", "squarer", "reader")
+        )
+
+    def find(
+        self,
+        image: Array,
+        kinds: Collection[Kind],
+        size: float | None = None,
+        view: View | None = None,
+    ) -> list[Die | Domino]:
+        return [reading.piece for reading in self.read(image, kinds, size, view)]
+
+    def read(
+        self,
+        image: Array,
+        kinds: Collection[Kind],
+        size: float | None = None,
+        view: View | None = None,
+    ) -> list[Reading]:
+        """From left to right. `size` is a die's, or a domino's when only they are asked for."""
+        if size is None:
+            sizes = every_size(image)
+        elif "dominoes" not in kinds:
+            sizes = [size]
+        else:
+            sizes = [size / math.sqrt(2)] if len(kinds) == 1 else [size, size * TILE_TO_DIE]
+        # Every kind is read, or half a domino could pass for a die.
+        found: list[Reading] = []
+        for place in search(self._finder, image, sizes):
+            if not any(_settles(reading, place) for reading in found):
+                reading = self._read(image, place, view)
+                found += [reading] if reading else []
+        wanted = [reading for reading in _apart(found) if reading.kind in kinds]
+        return sorted(wanted, key=lambda reading: reading.piece.xy)
+
+    def reread(self, image: Array, piece: Die | Domino, view: View | None = None) -> Reading | None:
+        """The piece that lies where this one did, if one does."""
+        place = Place(np.array(piece.xy), piece.size, 1)
+        if isinstance(piece, Domino):
+            points = crops.SQUARE @ (0.5, 0.25j) * piece.size * np.exp(1j * np.radians(piece.angle))
+            corners = np.c_[points.real, points.imag] + piece.xy
+            place = Place(place.xy, piece.size / math.sqrt(2), 1, corners)
+        return self._read(image, place, view)
+
+    def _read(self, image: Array, place: Place, view: View | None) -> Reading | None:
+        reach = place.size * 1.5
+        low = np.maximum(0, place.xy - reach).astype(int)
+        high = np.maximum(0, place.xy + reach).astype(int)
+        patch = image[low[1] : high[1], low[0] : high[0]]
+        if min(patch.shape[:2]) < reach / 2:
+            return None
+        zoom = max(1, place.size / CLOSE_UP)
+        patch = shrunk(patch, round(patch.shape[1] / zoom), round(patch.shape[0] / zoom))
+        origin = low + (zoom - 1) / 2
+        if place.corners is None:
+            reading = self._die(patch, (place.xy - origin) / zoom, place.size / zoom, view)
+        else:
+            reading = self._domino(patch, (place.corners - origin) / zoom)
+        if reading is None:
+            return None
+        x, y = (np.array(reading.piece.xy) * zoom + origin).tolist()
+        piece = replace(reading.piece, xy=(x, y), size=reading.piece.size * zoom)
+        outline = (reading.outline * zoom + origin).astype(np.float32)
+        return replace(reading, piece=piece, outline=outline)
+
+    def _die(self, patch: Array, xy: Array, size: float, view: View | None) -> Reading | None:
+        crop = crops.die(patch, xy, size)
+        verdict, cells = (out[0] for out in self._poser(crop))
+        kinds = softmax(verdict[:3])
+        presence, sides = float(kinds[1:].max()), 12 if kinds[1] > kinds[2] else 6
+        if presence < PRESENT:
+            return None
+        faces = list(_top_faces(cells, view))
+        shares = np.array([share for share, _ in faces])
+        scores, features = self._reader(*(_unwrap(patch, xy, size, sides, f) for _, f in faces))
+        first = 1 if sides == 12 else crops.NO_PIPS + 1
+        legible = shares @ softmax(scores)[:, first : first + sides]
+        normal = faces[0][1][2:4]
+        cocked = view is not None and math.dist(normal, view) > COCKED
+        legible *= presence * (1 - sigmoid(verdict[3])) * (0.5 if cocked else 1)
+        chances = np.r_[max(0, 1 - legible.sum()), legible]
+        tint = colours.tint(crop)
+        die = Die(sides, *decide(chances), colours.name(tint), (xy[0], xy[1]), size)
+        outline = xy + crops.SQUARE * 0.4 * size
+        unit = features[0] / np.linalg.norm(features[0])
+        seen = (float(normal[0]), float(normal[1]))
+        return Reading(die, chances, seen, unit, tint, outline, presence)
+
+    def _domino(self, patch: Array, corners: Array) -> Reading | None:
+        for _ in range(2):
+            crop = crops.tile(patch, corners)
+            out = self._squarer(crop)[0][0]
+            kinds = softmax(out[:3])
+            if kinds[0] > 0.98:
+                return None
+            true = crops.TILE_CORNERS + out[4:].reshape(4, 2) * 4
+            corners = crops.carried(true, crops.TILE_CORNERS, corners)
+        if 1 - kinds[0] < PRESENT:
+            return None
+        chances, halves = np.zeros((2, 7)), None
+        chance = kinds[1:].max() * (1 - sigmoid(out[3]))
+        if kinds[1] > kinds[2]:
+            scores = self._reader(*(crops.face(patch, *end) for end in crops.ends(corners)))[0]
+            chances = softmax(scores)[:, crops.NO_PIPS :]
+            low, high = sorted(chances.argmax(axis=1).tolist())
+            halves, chance = (low, high), chance * chances.max(axis=1).prod()
+        along = crops.SQUARE[:, 0] @ corners / 2
+        angle = math.degrees(math.atan2(along[1], along[0])) % 180
+        x, y = corners.mean(axis=0)
+        domino = Domino(halves, bool(chance >= SURE), (x, y), math.hypot(*along), angle)
+        tint = colours.tint(crop)
+        return Reading(domino, chances, (0, 0), np.empty(0), tint, corners, float(1 - kinds[0]))
+
+
+def _top_faces(cells: Array, view: View | None) -> Iterator[tuple[float, Array]]:
+    """The one or two faces that may be on top: the chance, then x, y, normal and log size."""
+    votes = np.c_[_CELLS + cells[:, 2:4] * crops.DIE_CELL, cells[:, 4:]]
+    if view is None:
+        weights = softmax(cells[:, 0])
+    else:
+        astray = ((votes[:, 2:4] - view) ** 2).sum(axis=1) / (2 * VIEW_SPREAD**2)
+        heat = sigmoid(cells[:, 1])
+        weights = softmax(np.where(heat > 0.3 * heat.max(), 0, -99) + 2 * heat - astray)
+    for _ in range(2):
+        agreed = np.linalg.norm(votes[:, :2] - votes[weights.argmax(), :2], axis=1) < 5
+        share = weights[agreed].sum()
+        yield float(share), weights[agreed] @ votes[agreed] / share
+        weights = weights * ~agreed
+        if weights.sum() < 0.01:
+            break
+
+
+def _unwrap(patch: Array, xy: Array, size: float, sides: int, face: Array) -> Array:
+    centre = xy + (face[:2] - (crops.DIE_SIDE - 1) / 2) * size / crops.DIE_SIZE
+    radius = crops.FACE_RADIUS[sides] * size * math.exp(face[4])
+    return crops.face(patch, centre, crops.face_axes(face[2:4], radius))
+
+
+def _settles(reading: Reading, place: Place) -> bool:
+    """Whether a place is only another sight of a piece that has been read."""
+    piece = reading.piece
+    alike = isinstance(piece, Die) == (place.corners is None) and place.size < 1.5 * piece.size
+    return alike and reading.presence > SURE and math.dist(piece.xy, place.xy) < 0.2 * piece.size
+
+
+def _apart(readings: list[Reading]) -> list[Reading]:
+    """Of readings that overlap, the one to believe: a sure one, and a whole before its part."""
+
+    def belief(reading: Reading) -> float:
+        return reading.presence + reading.piece.sure + 0.1 * math.log(reading.piece.size)
+
+    kept: list[Reading] = []
+    for reading in sorted(readings, key=belief, reverse=True):
+        if not any(_overlap(reading.outline, other.outline) > 0.45 for other in kept):
+            kept.append(reading)
+    return kept
+
+
+def _overlap(one: Array, other: Array) -> float:
+    shared = cv2.intersectConvexConvex(one, other)[0]
+    return shared / max(1, min(cv2.contourArea(one), cv2.contourArea(other)))
