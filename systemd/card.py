@@ -29,7 +29,7 @@ def card(page: str, network: str, password: str) -> str:
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(network)}</title>'
         f"<style>{STYLE}</style><main><h1>The table's referee</h1><div>{sections}</div>"
-        '<p>No screen? Say "Referee, new game" or "Referee, how do we play?"</p>'
+        '<p>No screen? Say "Referee, new game".</p>'
         '<p>A mistake? Say "Referee, undo".</p></main></html>'
     )
 

@@ -73,7 +73,7 @@ build_program() {
     mkdir -p $program
     [ "$(readlink $program/current)" = a ] && fresh=b stale=a || fresh=a stale=b
     echo "Installing tableref and its libraries in $program"
-    /usr/bin/python3 -m venv --clear --system-site-packages $program/$fresh # apt has lgpio
+    /usr/bin/python3 -m venv --clear --system-site-packages "$program/$fresh" # apt has lgpio
     python=$program/$fresh/bin/python
     $python -m pip install --quiet --disable-pip-version-check --no-cache-dir \
         --constraint "$source/requirements.lock" "$source"
@@ -148,8 +148,6 @@ write_card() {
     fi
     WIFI_PASSWORD=$password $python -I "$source/systemd/card.py" "$page" "$name" |
         install -m 600 -o "${SUDO_UID:-0}" /dev/stdin "$source/card.html"
-}" $program/$fresh/card "$source/card.html"
-    rm $program/$fresh/card
 }
 
 start_service() {
@@ -157,7 +155,7 @@ start_service() {
     install -m 755 "$source/systemd/tableref.sh" /usr/local/bin/tableref
     systemctl --quiet enable tableref
     sync
-    ln -sfn $fresh $program/current
+    ln -sfn "$fresh" $program/current
     if booted; then
         systemctl daemon-reload
         systemctl restart tableref || refuse "the station did not start; see journalctl -u tableref"
