@@ -9,11 +9,13 @@ import soxr
 from numpy.typing import NDArray
 
 from device.captures import BLOCKS_A_SECOND
-from device.soundcard import close_stream, open_stream, start_stream
+from device.soundcard import CLOSE_S, close_stream, is_running, open_stream, start_stream
+
+RETRY_S = 2.0
 
 
 class Loudspeaker:
-    """Use in `with`. With no sound card it plays nothing, and `fault` says why.
+    """Use in `with`. Until its sound card is plugged in it plays nothing, and `fault` says why.
 
     `name` is any part of a device's name, or None for the default. Sounds are scaled by
     `volume`, and no mix of them is ever louder than that. `quiet_at` is when the last
@@ -29,29 +31,22 @@ class Loudspeaker:
         self._stream: Any = None
         self._waiting: NDArray[np.float32] = np.zeros(0, np.float32)
         self._lock = threading.Lock()
+        self._wanted, self._closing = name, threading.Event()
 
     def __enter__(self) -> Self:
-        try:
-            self.name, stream = open_stream("loudspeaker", self.name, self._give)
-            start_stream("loudspeaker", self.name, stream)
-        except OSError as error:
-            self.fault = str(error)
-        else:
-            self._stream = stream
-            self._delay = float(stream.latency) + 1 / BLOCKS_A_SECOND
+        self._connect()
+        self._keeper = threading.Thread(target=self._keep, name="loudspeaker", daemon=True)
+        self._keeper.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        stream, self._stream = self._stream, None
-        if stream is not None:
-            close_stream(stream)
+        self._closing.set()
+        self._keeper.join(2 * CLOSE_S)
 
     def play(self, samples: NDArray[np.float32], rate: int) -> float:
         """Mix one channel of sound over whatever is playing, and return when it will end."""
         stream = self._stream
-        if stream is not None and not stream.active:
-            self.fault = f"loudspeaker {self.name!r}: has stopped; is it still plugged in?"
-        if stream is None or self.fault or not len(samples):
+        if stream is None or not len(samples):
             return time.monotonic()
         sound = soxr.resample(samples.astype(np.float32), rate, stream.samplerate)
         with self._lock:
@@ -68,6 +63,30 @@ class Loudspeaker:
             self._waiting = self._waiting[:0]
             if self._stream is not None:
                 self.quiet_at = min(self.quiet_at, time.monotonic() + self._delay)
+
+    def _keep(self) -> None:
+        while not self._closing.wait(RETRY_S):
+            if self._stream is None:
+                self._connect()
+            elif not is_running(self._stream):
+                self.fault = f"loudspeaker {self.name!r}: has stopped; is it still plugged in?"
+                self._disconnect()
+        self._disconnect()
+
+    def _connect(self) -> None:
+        try:
+            name, stream = open_stream("loudspeaker", self._wanted, self._give)
+            self._delay = float(stream.latency) + 1 / BLOCKS_A_SECOND
+            start_stream("loudspeaker", name, stream)
+        except OSError as error:
+            self.fault = str(error)
+        else:
+            self.name, self._stream, self.fault = name, stream, None
+
+    def _disconnect(self) -> None:
+        self.stop()
+        stream, self._stream = self._stream, None
+        close_stream(stream)
 
     def _give(self, block: NDArray[np.float32], count: int, *_: object) -> None:
         with self._lock:

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Literal
 
 from device.captures import BLOCKS_A_SECOND
@@ -14,6 +15,12 @@ Kind = Literal["microphone", "loudspeaker"]
 MOST_REAL_CHANNELS = 16
 LATENCY_S = 0.1  # long enough for the callback to wait its turn behind other threads
 CLOSE_S = 2.0
+CARDS = Path("/proc/asound/cards")
+
+_lock = threading.RLock()  # PortAudio is not safe across threads.
+_open: list[Any] = []
+_closers: list[threading.Thread] = []
+_listed_cards: bytes | None = None
 
 
 def list_microphones() -> list[str]:
@@ -30,6 +37,18 @@ def open_stream(kind: Kind, name: str | None, callback: Callable[..., None]) -> 
     With no name that is the default one or, as in a service where the default fails, any other.
     Returns its full name and a stream that has not been started.
     """
+    with _lock:
+        try:
+            found, stream = _open_listed(kind, name, callback)
+        except OSError:
+            if not _list_again():
+                raise
+            found, stream = _open_listed(kind, name, callback)
+        _open.append(stream)
+        return found, stream
+
+
+def _open_listed(kind: Kind, name: str | None, callback: Callable[..., None]) -> tuple[str, Any]:
     devices = _devices(kind)
     if not devices:
         raise OSError(f"no {kind} was found; is one plugged in?")
@@ -69,15 +88,48 @@ def start_stream(kind: Kind, name: str, stream: Any) -> None:
         raise OSError(f"{kind} {name!r}: is busy or unplugged ({error.args[0]})") from None
 
 
+def is_running(stream: Any) -> bool:
+    with _lock:
+        return stream in _open and bool(stream.active)
+
+
 def close_stream(stream: Any) -> None:
     # Closing a device that was unplugged can hang for good.
     closer = threading.Thread(target=stream.close, name="close sound", daemon=True)
     with _hushed():
-        closer.start()
-        closer.join(CLOSE_S)
+        if stream in _open:
+            _open.remove(stream)
+            closer.start()
+            closer.join(CLOSE_S)
+            _closers[:] = [other for other in (*_closers, closer) if other.is_alive()]
+
+
+def _list_again() -> bool:
+    """PortAudio lists its devices only as it starts, and starting it again ends every stream."""
+    global _listed_cards
+    if (_open and _cards() == _listed_cards) or any(closer.is_alive() for closer in _closers):
+        return False
+    for stream in list(_open):
+        close_stream(stream)
+    portaudio, _listed_cards = _portaudio(), _cards()
+    try:
+        with _hushed():
+            if portaudio._initialized:
+                portaudio._terminate()
+            portaudio._initialize()
+    except portaudio.PortAudioError as error:
+        raise OSError(f"the sound system did not start: {error}") from None
+    return True
+
+
+def _cards() -> bytes:
+    return CARDS.read_bytes() if CARDS.exists() else b""
 
 
 def _portaudio() -> Any:
+    global _listed_cards
+    if _listed_cards is None:
+        _listed_cards = _cards()
     try:
         import sounddevice
     except OSError:
@@ -91,18 +143,21 @@ def _devices(kind: Kind) -> list[dict[str, Any]]:
     """The default first."""
     portaudio = _portaudio()
     way = "input" if kind == "microphone" else "output"
-    devices = [device for device in portaudio.query_devices() if device[f"max_{way}_channels"]]
-    return sorted(devices, key=lambda device: device["index"] != portaudio.default.device[way])
+    with _lock:
+        listed = portaudio.query_devices() if portaudio._initialized else ()
+        devices = [device for device in listed if device[f"max_{way}_channels"]]
+        return sorted(devices, key=lambda device: device["index"] != portaudio.default.device[way])
 
 
 @contextmanager
 def _hushed() -> Iterator[None]:
     """PortAudio and ALSA print their failures themselves, in terms that help nobody."""
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+    with _lock:
+        kept = os.dup(2)
+        try:
+            with open(os.devnull, "w") as nowhere:
+                os.dup2(nowhere.fileno(), 2)
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)

@@ -81,20 +81,8 @@ class VirtualMicrophone:
                 "PULSE_SERVER": f"unix:{socket}",
                 "PULSE_COOKIE": str(folder / "cookie"),
             }
-            modules = [
-                "module-null-sink sink_name=table rate=48000 norewinds=1",
-                "module-null-sink sink_name=nowhere norewinds=1",
-                f"module-native-protocol-unix auth-anonymous=1 socket={socket}",
-            ]
             self._stack = stack
-            self._server = self._start(
-                ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
-                + [f"--load={module}" for module in modules]
-            )
-            while not socket.exists():
-                if self._server.poll() is not None:
-                    raise OSError("pulseaudio did not start")
-                time.sleep(0.02)
+            self.plug_in()
             self._stack = stack.pop_all()
         return self
 
@@ -113,6 +101,24 @@ class VirtualMicrophone:
 
     def unplug(self) -> None:
         self._server.kill()
+        self._server.wait()
+        (self._folder / "socket").unlink()
+
+    def plug_in(self) -> None:
+        socket = self._folder / "socket"
+        modules = [
+            "module-null-sink sink_name=table rate=48000 norewinds=1",
+            "module-null-sink sink_name=nowhere norewinds=1",
+            f"module-native-protocol-unix auth-anonymous=1 socket={socket}",
+        ]
+        self._server = self._start(
+            ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
+            + [f"--load={module}" for module in modules]
+        )
+        while not socket.exists():
+            if self._server.poll() is not None:
+                raise OSError("pulseaudio did not start")
+            time.sleep(0.02)
 
     def _start(self, command: list[str]) -> subprocess.Popen[bytes]:
         homes = ("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR")

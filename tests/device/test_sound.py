@@ -19,7 +19,7 @@ from lab.standins import VirtualMicrophone
 PRELUDE = """
 import json, time
 import numpy as np
-import device.microphone
+import device.loudspeaker, device.microphone
 from device.loudspeaker import Loudspeaker
 from device.microphone import LiveMicrophone
 from device.soundcard import list_loudspeakers, list_microphones
@@ -124,6 +124,33 @@ def test_without_the_device_a_microphone_raises_and_a_loudspeaker_goes_on(card, 
         assert cause in said()[0]
         fault, over = said()
         assert cause in fault and over
+
+
+def test_devices_that_come_late_or_come_back_are_found(card):
+    script = """
+        device.loudspeaker.RETRY_S = 0.05
+
+        def until(condition):
+            deadline = time.monotonic() + 30
+            while not condition() and time.monotonic() < deadline:
+                time.sleep(0.02)
+            return bool(condition())
+
+        with Loudspeaker("virtual") as speaker:
+            for _ in range(2):
+                say(until(lambda: speaker.fault))
+                until(lambda: not speaker.fault)
+                with LiveMicrophone("virtual") as microphone:
+                    speaker.play(hum(500, 60) / 2, 16000)
+                    say(notes(hear(microphone.blocks(), [500])))
+    """
+    card.unplug()
+    with running(script, card.env) as said:
+        for _ in range(2):
+            assert said() == [True]
+            card.plug_in()
+            assert said() == [[500]]
+            card.unplug()
 
 
 def placed(arrivals, losses=()):
