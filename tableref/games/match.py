@@ -69,6 +69,7 @@ class Match(Generic[S]):
         self.rules = rules
         self.state = start
         self.events: list[Event] = []
+        self.moves: list[Event] = []  # What led to the events; a typed game is made from these.
 
     def record(self, events: Iterable[Event]) -> None:
         for event in events:

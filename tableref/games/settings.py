@@ -1,9 +1,17 @@
 """Settings in the one form that typed games, flags, the page and the journal share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 Setting = tuple[str, ...]  # Its name, then its words: ("table", "Ben", "7").
 LONGEST_NAME = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    game: str
+    players: tuple[str, ...]
+    settings: tuple[Setting, ...] = ()
 
 
 class BadSetting(ValueError):

@@ -1,0 +1,34 @@
+"""Moves that the referee or a computer player means to make after a while."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+
+from tableref.games.match import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """A move to make once `cause` has held for `after` seconds. The move's own time is unused."""
+
+    cause: Hashable
+    after: float
+    move: Event
+
+
+class Agenda:
+    def __init__(self) -> None:
+        self._plans: dict[Hashable, Event | None] = {}
+
+    def update(self, wishes: Iterable[Wish], now: float) -> None:
+        """A wish keeps its time while its cause holds, and is forgotten with it."""
+        self._plans = {
+            wish.cause: self._plans.get(wish.cause, replace(wish.move, at=now + wish.after))
+            for wish in wishes
+        }
+
+    def next(self) -> Event | None:
+        return min(filter(None, self._plans.values()), key=lambda move: move.at, default=None)
+
+    def tick_off(self, move: Event) -> None:
+        """Even a refused move is tried only once."""
+        self._plans = {cause: None if plan is move else plan for cause, plan in self._plans.items()}

@@ -1,0 +1,1 @@
+"""Refereeing Math Dice Chase."""

@@ -1,0 +1,124 @@
+"""Finds whose call an equation is."""
+
+from speech.hearings import Hearing
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Chase, Roll
+from tableref.games.chase.sums import Sum
+from tableref.games.chase.turn import WHOLE_SUM
+from tableref.games.match import Seat
+from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.witnesses import faces_named, surely_said
+from tableref.referee.seating import apart, nearest
+from tableref.referee.umpire import Umpire
+
+ASTRAY = 50  # Degrees off a player's seat, past which a voice is somebody else's.
+
+
+class Calls:
+    def __init__(self, umpire: Umpire[Chase], follower: Follower) -> None:
+        self._umpire, self._follower = umpire, follower
+        self._reminded: Roll | None = None
+
+    def hear(self, hearing: Hearing, called: Sum) -> None:
+        umpire, game = self._umpire, self._umpire.game
+        if hearing.sure:
+            self.settle_faces(called)
+            game = umpire.game
+        rolls = {
+            pair: held.roll
+            for pair, held in enumerate(game.pairs)
+            if held.roll and not self._astray(hearing, held.roll.seat)
+        }
+        named = [
+            pair for pair, roll in rolls.items() if game.levels[roll.seat].names(called, roll.faces)
+        ]
+        if named:
+            pair = min(named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
+            speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
+            self._call(hearing, called, pair, len(named) == 1 or speaker == rolls[pair].seat)
+        else:
+            self._unnamed(hearing, called, rolls)
+
+    def settle_faces(self, called: Sum) -> None:
+        """The operands say which of two likely faces a die shows."""
+        game = self._umpire.game
+        if any(
+            p.roll
+            and p.roll.sure
+            and sorted(p.roll.faces) == sorted((called.a or 0, called.b or 0))
+            for p in game.pairs
+        ):
+            return
+        for pair, lying in self._follower.pairs.items():
+            roll = game.pairs[pair].roll
+            if roll and not roll.sure and (faces := faces_named(lying.dice, called)):
+                if not game.levels[roll.seat].table:
+                    self._umpire.move(e.Reread(self._umpire.now, pair, faces), quietly=True)
+                return
+
+    def _astray(self, hearing: Hearing, seat: Seat) -> bool:
+        place = self._umpire.seating.voices[seat]
+        alone = len(self._umpire.game.players) == 1
+        return hearing.bearing is not None and not alone and apart(hearing.bearing, place) > ASTRAY
+
+    def _unnamed(self, hearing: Hearing, called: Sum, rolls: dict[int, Roll]) -> None:
+        """A bare answer, a call about other numbers, or one for a throw that we missed."""
+        umpire, game = self._umpire, self._umpire.game
+        waiting = [pair for pair, roll in rolls.items() if self._awaits(pair, roll, called)]
+        speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
+        if waiting:
+            pair = max(
+                waiting,
+                key=lambda pair: (
+                    rolls[pair].seat == speaker,
+                    len({called.a, called.b} & {*rolls[pair].faces}),
+                    -rolls[pair].at,
+                ),
+            )
+            theirs = len(game.pairs) == 1 or speaker == rolls[pair].seat
+            self._call(hearing, called, pair, theirs)
+            return
+        holders = [seat for seat in game.holders if speaker in (None, seat)]
+        if umpire.senses.camera and len(holders) == 1 and not called.bare:
+            pair = game.holders.index(holders[0])
+            self._follower.pairs.pop(pair, None)
+            unseen = e.Rolled(hearing.end, holders[0], (), sure=False, silent=False)
+            if umpire.move(unseen, quietly=True):
+                self._call(hearing, called, pair, theirs=True)
+
+    def _awaits(self, pair: int, roll: Roll, called: Sum) -> bool:
+        """Whether words that do not name a roll's faces may still be meant for it."""
+        game = self._umpire.game
+        call = game.open_call(pair)
+        if not call:
+            return not roll.passed or len(game.pairs) > 1
+        if roll.passed or (self._umpire.senses.camera and not self._follower.in_view(pair)):
+            return False
+        if not self._umpire.senses.camera:
+            return call.verdict != "right"
+        return called.bare or not game.levels[roll.seat].names(call.sum, roll.faces)
+
+    def _call(self, hearing: Hearing, called: Sum, pair: int, theirs: bool) -> None:
+        umpire, game = self._umpire, self._umpire.game
+        roll, old = game.pairs[pair].roll, game.open_call(pair)
+        assert roll
+        level = game.levels[roll.seat]
+        if called.bare and not level.short_answers:
+            if hearing.sure and theirs and not old and roll != self._reminded:
+                self._reminded = roll
+                umpire.say("hint", umpire.addressed(roll.seat, WHOLE_SUM))
+            return
+        if old and old.sure and not hearing.sure and called.same_as(old.sum):
+            return
+        faces = roll.faces if roll.sure else ()
+        sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
+        umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
+        self._check_touch(hearing, pair, first=not old and sure)
+
+    def _check_touch(self, hearing: Hearing, pair: int, first: bool) -> None:
+        """Dice that were picked up before half of the call was out are a foul."""
+        game, lying = self._umpire.game, self._follower.pairs.get(pair)
+        if not (first and lying and lying.trusted and game.competing and game.pairs[pair].standing):
+            return
+        if lying.lifted is not None and lying.lifted < (hearing.start + hearing.end) / 2:
+            self._umpire.move(e.Fouled(hearing.end, lying.seat, "touched"), quietly=True)

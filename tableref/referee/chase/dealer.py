@@ -1,0 +1,70 @@
+"""With no camera, the referee rolls and passes for everyone."""
+
+from collections.abc import Iterator
+from random import Random
+
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Chase
+from tableref.games.chase.sums import Faces
+from tableref.games.match import Seat
+from tableref.referee.agenda import Wish
+from tableref.referee.messages import Dealing
+
+ROLL_S = 1.0
+PASS_S = 1.0
+BRIEFING_S = 2.0  # Time to take in a ruling, and the head start when three play.
+REVISIT = 0.3  # How often a roll is one that the player has missed.
+STUCK_S = 30
+
+
+def wishes(game: Chase, dealing: Dealing, turn: int) -> Iterator[Wish]:
+    """`turn` is any number that grows as the game goes on, so that no two rolls share a seed."""
+    if game.catch or game.challenge or game.lead:
+        return
+    if game.in_final:
+        waiting = [seat for seat in game.playing if seat not in (die.seat for die in game.dice)]
+        seat = (waiting or game.playing)[0]
+        face = _faces(game, seat, Random(f"{dealing.seed} {turn}"))[-1]
+        after = (STUCK_S, 0, ROLL_S + BRIEFING_S)[len(waiting)]
+        yield Wish(("final", game.dice, len(game.calls)), after, e.Rolled(0, seat, (face,)))
+        return
+    for pair, held in enumerate(game.pairs):
+        seat, roll = held.holder, held.standing
+        if roll and not finished(game, pair):
+            continue
+        if roll and len(game.playing) > 1:
+            yield Wish(("pass", pair, roll.calls), PASS_S, e.Passed(0, seat, silent=False))
+            continue
+        rolled = (
+            () if dealing.own_dice else _faces(game, seat, Random(f"{dealing.seed} {turn} {pair}"))
+        )
+        after = ROLL_S if held.roll else ROLL_S + BRIEFING_S
+        if not held.roll and len(game.playing) == 3 and game.left_of(seat) in game.holders:
+            after += BRIEFING_S
+        move = e.Rolled(0, seat, rolled, silent=False)
+        yield Wish(("roll", pair, held), 0 if dealing.own_dice else after, move)
+
+
+def finished(game: Chase, pair: int) -> bool:
+    """Whether the pair may go on: it has been called, or the referee has given the answer."""
+    call, roll = game.open_call(pair), game.pairs[pair].standing
+    if not (call and roll):
+        return False
+    if game.options.mode == "classic" or call.verdict == "right":
+        return True
+    return not game.competing and game.misses(roll) >= 2
+
+
+def _faces(game: Chase, seat: Seat, random: Random) -> Faces:
+    level = game.levels[seat]
+    missed = [
+        call.roll.faces
+        for call in game.calls
+        if call.seat == seat and call.verdict == "wrong" and len(call.roll.faces) == 2
+    ]
+    if missed and random.random() < REVISIT:
+        return random.choice(missed)
+    largest = min(level.up_to, game.options.sides)
+    tables = [table for table in level.table if table <= game.options.sides]
+    first = random.choice(tables) if tables else random.randint(1, largest)
+    return first, random.randint(1, largest)

@@ -1,0 +1,109 @@
+"""The final: one die each, and who was first."""
+
+from speech.hearings import Hearing, Phrase, Player
+from tableref.games.chase import events as e
+from tableref.games.chase.fold import TIE_S
+from tableref.games.chase.state import Chase
+from tableref.games.chase.sums import Sum
+from tableref.games.match import Seat
+from tableref.referee.chase.witnesses import faces_named, surely_said
+from tableref.referee.seating import apart, nearest
+from tableref.referee.umpire import Umpire
+from vision.sightings import Die, Lifted, Settled, Sighting
+
+
+class Final:
+    def __init__(self, umpire: Umpire[Chase]) -> None:
+        self._umpire = umpire
+        self._dice: dict[Seat, tuple[int, Die]] = {}  # Those in view, with their throws.
+        self._old: set[int] = set()  # Throws that were made before the dice were last cleared.
+
+    def forget(self) -> None:
+        self._old = {throw for throw, _ in self._dice.values()}
+        self._dice.clear()
+
+    def see(self, sighting: Sighting) -> None:
+        if isinstance(sighting, Lifted):
+            self._dice = {s: die for s, die in self._dice.items() if die[0] != sighting.throw}
+        elif isinstance(sighting, Settled) and sighting.throw not in self._old:
+            seats = [seat for seat, (throw, _) in self._dice.items() if throw == sighting.throw]
+            for place, die in enumerate(sighting.dice[:2]):
+                if place < len(seats):
+                    self._dice[seats[place]] = sighting.throw, die
+                    self._reread(seats[place], die.value, die.sure)
+                else:
+                    self._landed(sighting, die)
+
+    def hear(self, hearing: Hearing, called: Sum) -> None:
+        umpire = self._umpire
+        if not umpire.game.final_roll or umpire.question:
+            return
+        seats = umpire.game.playing
+        speaker = nearest(hearing.bearing, umpire.seating.voices, range(len(umpire.game.players)))
+        if speaker not in (None, *seats):
+            return  # Those who are out like to help.
+        dice = [self._dice[seat][1] for seat in seats if seat in self._dice]
+        if hearing.sure and (faces := faces_named(dice, called)):
+            for seat, face in zip(seats, faces, strict=True):
+                self._reread(seat, face, sure=True)
+        game, roll = umpire.game, umpire.game.final_roll
+        assert roll
+        able = [
+            seat
+            for seat in seats
+            if speaker in (None, seat) and (not called.bare or game.levels[seat].short_answers)
+        ]
+        right = [s for s in able if game.levels[s].judge(called, roll.faces, roll.sure) == "right"]
+        if not able:
+            return
+        if not right:
+            level = game.levels[able[0]]
+            sure = surely_said(hearing, level, roll.faces, umpire.senses.stopgap)
+            umpire.move(e.Said(hearing.end, speaker, called, sure), quietly=True)
+            return
+        known = speaker is not None or len(right) == 1 or game.lead is not None
+        if game.lead and speaker is None:
+            umpire.move(e.Tied(hearing.end), quietly=True)
+        elif known and hearing.sure and not umpire.muddled(roll.at, hearing.end + TIE_S):
+            umpire.move(e.Said(hearing.end, right[0], called), quietly=True)
+        elif game.lead:
+            umpire.move(e.Tied(hearing.end), quietly=True)
+        else:
+            self._ask_who(hearing, called)
+
+    def _ask_who(self, hearing: Hearing, called: Sum) -> None:
+        umpire = self._umpire
+
+        def answered(phrase: Phrase | None) -> None:
+            if isinstance(phrase, Player) and phrase.seat in umpire.game.playing:
+                game, roll = umpire.game, umpire.game.final_roll
+                assert roll
+                level = game.levels[phrase.seat]
+                fits = level.judge(called, roll.faces) == "right"
+                theirs = called if fits else level.right_sums(roll.faces)[0]
+                umpire.move(e.Said(hearing.end, phrase.seat, theirs), quietly=True)
+            else:
+                umpire.move(e.Tied(umpire.now), quietly=True)
+
+        umpire.ask("Who was first?", answered, Player)
+
+    def _landed(self, settled: Settled, die: Die) -> None:
+        umpire, game = self._umpire, self._umpire.game
+        umpire.question = None  # They have chosen to roll again.
+        if len(game.dice) == 1 and game.dice[0].seat in self._dice:
+            seat = game.left_of(game.dice[0].seat)
+        else:
+            side = settled.lies if settled.side is None else settled.side
+            seat = min(game.playing, key=lambda seat: apart(side, umpire.seating.hands[seat]))
+            if len(game.dice) == 1:
+                seat = game.dice[0].seat  # That die has gone, so this roll must clear it.
+        if umpire.move(e.Rolled(settled.at, seat, (die.value,), die.sure), quietly=True):
+            rolled = [roll.seat for roll in umpire.game.dice]
+            self._dice = {s: known for s, known in self._dice.items() if s in rolled}
+            self._dice[seat] = settled.throw, die
+
+    def _reread(self, seat: Seat, face: int, sure: bool) -> None:
+        umpire = self._umpire
+        for place, roll in enumerate(umpire.game.dice):
+            if roll.seat == seat and (roll.faces, roll.sure) != ((face,), sure):
+                umpire.move(e.Reread(umpire.now, place, (face,), sure), quietly=True)

@@ -1,0 +1,198 @@
+"""What the referee says about each event."""
+
+from collections.abc import Sequence
+
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Call, Chase
+from tableref.games.chase.sums import Sum
+from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
+from tableref.referee.messages import Cue
+
+Line = tuple[Cue | None, str]
+OPERATIONS = {"*": "times", "+": "plus", "-": "minus"}
+FOULS: dict[e.Foul, str] = {
+    "passed without a call": "call before you pick up the dice.",
+    "passed a wrong call": "get it right before you pass.",
+    "rolled again": "call before you roll again.",
+    "touched": "leave the dice until you have finished.",
+}
+DROPPED = {
+    "no open call": "That call cannot be challenged.",
+    "silence": "The challenge is dropped.",
+    "doubt": "I am not sure enough to rule on that challenge.",
+}
+LESSON = (
+    "Roll your two dice and call the whole equation, like eight times four is thirty-two. "
+    "Then pass them to your left, quickly. If the other pair reaches you while you still have "
+    "yours, you are caught. If you hear a wrong call, shout challenge, say the wrong equation, "
+    "and then the right one. The last two roll one die each, and the first right call wins."
+)
+
+
+def spoken(called: Sum) -> str:
+    answer = str(called.answer).replace("-", "minus ")
+    return answer if called.op is None else f"{asked(called)} is {answer}"
+
+
+def asked(called: Sum) -> str:
+    return f"{called.a} {OPERATIONS[called.op or '*']} {called.b}"
+
+
+def listed(words: Sequence[object]) -> str:
+    *most, last = map(str, words)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def right_sum(game: Chase, call: Call) -> Sum | None:
+    """The right call nearest to this one."""
+    said, roll = call.sum, call.roll
+    level = game.levels[roll.seat if call.seat is None else call.seat]
+    faces = roll.faces if roll.sure else ()
+    if not faces and said.a is not None and said.b is not None:
+        faces = (said.a, said.b)
+    rights = level.right_sums(faces) if faces else []
+    return max(rights, key=lambda right: (right.a, right.b) == (said.a, said.b), default=None)
+
+
+def briefing(game: Chase) -> str:
+    names = [game.players[seat] for seat in game.holders]
+    if game.over:
+        return "The game is over."
+    if game.in_final:
+        finalists = listed([game.players[seat] for seat in game.playing])
+        lying = listed([die.faces[0] for die in game.dice]) if game.dice else ""
+        task = f"The dice show {lying}." if lying else "Roll one die each."
+        return f"The final: {finalists}. {task}"
+    shown = "".join(
+        f" {game.players[pair.holder]} rolled {listed(roll.faces)}."
+        for pair in game.pairs
+        if (roll := pair.standing) and roll.faces
+    )
+    if game.catch:
+        return f"{game.players[game.catch.seat]} has two pairs."
+    if len(names) == 1:
+        return f"{names[0]} has the dice.{shown} Go!"
+    if len(game.playing) == 3 and not shown:
+        first, second = game.holders
+        front, back = names[::-1] if game.left_of(first) == second else names
+        return f"{listed(names)} have the dice. {front}, go! {back}, count to two, then go."
+    return f"{listed(names)} have the dice.{shown} Go!"
+
+
+def about(before: Chase, game: Chase, event: Event) -> Line | None:
+    names, loud = game.players, game.competing
+    match event:
+        case e.Called():
+            return _called(game, game.calls[-1])
+        case e.Rejudged(call=place, verdict=verdict) if game.options.mode != "classic":
+            if verdict == "right":
+                return "right", f"{spoken(game.calls[place].sum)} is right."
+            if event.overruled:
+                return None, f"{spoken(game.calls[place].sum)} does not count."
+        case e.Fouled(seat=seat, foul=foul):
+            return "foul" if loud else "hint", f"{names[seat]}, {FOULS[foul]} Roll again."
+        case e.Caught(seat=seat):
+            return "caught" if loud else "hint", f"{names[seat]} is caught!"
+        case e.GotAway() if before.catch:
+            return None, f"{names[before.catch.seat]} got away just in time."
+        case e.Shouted(seat=None):
+            return "challenge", "Challenge!"
+        case e.Shouted(seat=int(seat)):
+            return "challenge", f"Challenge! {names[seat]}, the wrong call, then the right one."
+        case e.Identified(seat=seat):
+            return None, f"{names[seat]}, the wrong call, then the right one."
+        case e.Nudged() if game.challenge:
+            who = "Challenger" if game.challenge.seat is None else names[game.challenge.seat]
+            which = "wrong call" if game.challenge.pair is None else "right equation"
+            return "question", f"{who}, what is the {which}?"
+        case e.Dropped(why=why):
+            return (None, DROPPED[why]) if game.catch else ("go", f"{DROPPED[why]} Play on!")
+        case e.Lost():
+            return "out", _lost(before, game, event)
+        case e.Spread() | Resumed():
+            return "go", briefing(game)
+        case e.Tied():
+            return "go", "Too close to call. Roll again."
+        case e.Won(seat=seat):
+            return "win", f"{names[seat]} wins!{_review(game)}"
+        case e.Ended(at=at):
+            goal = game.options.goal
+            head = "You reached the goal!" if goal and game.score >= goal else "Time is up!"
+            return "win", f"{head} {tally(game, at)}{_review(game)}"
+        case e.Joined(name=name):
+            return None, f"Welcome, {name}."
+        case e.Left(seat=seat):
+            return None, f"Goodbye, {names[seat]}."
+        case Undone():
+            return "go", f"Undone. {briefing(game)}"
+        case Overruled():
+            return None, "The table overrules me."
+        case Paused():
+            return None, "Paused."
+    return None
+
+
+def tally(game: Chase, now: float) -> str:
+    pace = f", one every {now / game.score:.1f} seconds" if game.score else ""
+    return f"{counted(game.score, 'right call', 'right calls')}{pace}."
+
+
+def _called(game: Chase, call: Call) -> Line:
+    if game.options.mode == "classic" and not game.in_final:
+        return "heard", ""
+    if call.verdict == "right":
+        return "right", ""
+    name = "" if call.seat is None else f"{game.players[call.seat]}, "
+    if call.verdict == "unsure":
+        if call.sure:
+            return "question", f"{name}I cannot read the dice. Roll again?"
+        return "question", f"{name}say that again?" if name else "Say that again?"
+    if game.competing:
+        return "wrong", ""
+    right = right_sum(game, call)
+    if not right:
+        return "hint", f"{name}try again."
+    if game.misses(call.roll):
+        return "hint", f"{name}{spoken(right)}."
+    return "hint", f"{name}{_hint(call.sum, right)}"
+
+
+def _hint(said: Sum, right: Sum) -> str:
+    a, b = right.a or 0, right.b or 0
+    if not said.bare and ({said.a, said.b}, said.op) != ({a, b}, right.op):
+        return f"look again: it is {asked(right)}."
+    if right.op == "+":
+        return f"start at {max(a, b)} and count on {min(a, b)}."
+    if right.op == "-":
+        return f"start at {a} and count back {b}."
+    small, large = sorted((a, b))
+    if small == 1:
+        return "one times a number is that number."
+    if small == 2:
+        return f"think of {large} plus {large}."
+    return f"{small - 1} times {large} is {(small - 1) * large}. Add one more {large}."
+
+
+def _lost(before: Chase, game: Chase, lost: e.Lost) -> str:
+    text = []
+    if lost.pair is not None and (call := before.open_call(lost.pair)):
+        right = right_sum(before, call)
+        verdict = "right" if call.verdict == "right" else "wrong"
+        text.append(f"The call was {verdict}{f': {spoken(right)}' if right else ''}.")
+        if verdict == "wrong" and lost.losers[0][1] == "wrong challenge":
+            text.append("But the challenge did not put it right.")
+    for seat, _ in lost.losers:
+        left = game.lives[seat]
+        fate = f"has {counted(left, 'life', 'lives')} left" if left else "is out"
+        text.append(f"{game.players[seat]} {fate}.")
+    return " ".join(text)
+
+
+def _review(game: Chase) -> str:
+    missed = [right_sum(game, call) for call in game.calls if call.verdict == "wrong"]
+    facts = list(dict.fromkeys(spoken(right) for right in missed if right))[-5:]
+    return f" To practise: {'; '.join(facts)}." if facts else ""

@@ -1,0 +1,123 @@
+"""The lines of a typed game of Math Dice Chase, read and written."""
+
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Chase
+from tableref.games.chase.sums import Faces, Sum
+from tableref.games.match import Event, Seat
+from tableref.games.settings import find_seat, not_playing
+from tableref.referee.chase.witnesses import as_sum
+from tableref.referee.umpire import Parse
+
+# These record a doubt that the senses had, so that a saved game replays to the same end.
+UNSURE, UNHEARD, UNSEEN = "unsure", "unheard", "unseen"
+
+
+def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Parse) -> Event:
+    verb, *rest = words
+    sure, silent = UNSURE not in rest, UNHEARD not in rest
+    plain = [word for word in rest if word not in (UNSURE, UNHEARD)]
+    match verb.lower(), seat, plain:
+        case "rolls", int(seat), [_] | [_, _]:
+            return e.Rolled(at, seat, _faces(game, plain), sure, silent=silent)
+        case "rolls", int(), _:
+            raise ValueError("a roll is two faces, or one in the final")
+        case "passes", int(seat), []:
+            return e.Passed(at, seat, silent)
+        case "touches", int(seat), []:
+            return e.Fouled(at, seat, "touched")
+        case "calls", _, [_, *_]:
+            return e.Said(at, seat, _sum(plain, parse), sure)
+        case "challenge", None, []:
+            return e.Shouted(at, None)
+        case "challenged", int(seat), []:
+            return e.Identified(at, seat)
+        case "leaves", int(seat), []:
+            return e.Left(at, seat)
+        case "join", None, [name]:
+            return e.Joined(at, name)
+        case "caught", None, [name]:
+            return e.Caught(at, _seat(game, name))
+        case "holders", None, [_, *_]:
+            return e.Placed(at, tuple(_seat(game, name) for name in plain))
+        case "admit", None, [pair, _, *_]:
+            return e.Admitted(at, _pair(game, pair), _sum(plain[1:], parse))
+        case "reread", None, [pair, *faces]:
+            return e.Reread(at, _pair(game, pair), _faces(game, faces), sure)
+        case "drop", None, []:
+            return e.Dropped(at, "no open call" if sure else "doubt")
+        case "tie", None, []:
+            return e.Tied(at)
+    if seat is None:
+        raise ValueError(not_playing(game.players, verb))
+    raise ValueError(f"a player rolls, says, passes or touches; {' '.join(words)!r} is none")
+
+
+def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
+    doubts = [UNSURE] * (not getattr(move, "sure", True))
+    doubts += [UNHEARD] * (not getattr(move, "silent", True))
+    match move:
+        case e.Rolled(seat=seat, faces=faces):
+            return seat, ["rolls", *(map(str, faces) if faces else [UNSEEN]), *doubts]
+        case e.Passed(seat=seat):
+            return seat, ["passes", *doubts]
+        case e.Fouled(seat=seat):
+            return seat, ["touches"]
+        case e.Said(seat=caller, sum=called):
+            verb = "calls" if doubts or caller is None else "says"
+            return caller, [verb, *written(called).split(), *doubts]
+        case e.Shouted(seat=shouter):
+            return shouter, ["challenge"] if shouter is None else ["says", "challenge"]
+        case e.Identified(seat=seat):
+            return seat, ["challenged"]
+        case e.Left(seat=seat):
+            return seat, ["leaves"]
+        case e.Joined(name=name):
+            return None, ["join", name]
+        case e.Caught(seat=seat):
+            return None, ["caught", game.players[seat]]
+        case e.Placed(holders=holders):
+            return None, ["holders", *(game.players[seat] for seat in holders)]
+        case e.Admitted(pair=pair, sum=called):
+            return None, ["admit", str(pair + 1), *written(called).split()]
+        case e.Reread(pair=pair, faces=faces):
+            return None, ["reread", str(pair + 1), *map(str, faces), *doubts]
+        case e.Dropped(why=why):
+            return None, ["drop", *[UNSURE] * (why == "doubt")]
+        case e.Tied():
+            return None, ["tie"]
+    raise ValueError(f"{move} is no move")
+
+
+def written(called: Sum) -> str:
+    sign = "x" if called.op == "*" else called.op
+    return str(called.answer) if called.bare else f"{called.a} {sign} {called.b} = {called.answer}"
+
+
+def _faces(game: Chase, words: list[str]) -> Faces:
+    if words == [UNSEEN]:
+        return ()
+    sides = game.options.sides
+    for word in words:
+        if word not in map(str, range(1, sides + 1)):
+            raise ValueError(f"a die shows 1 to {sides}, not {word!r}")
+    return tuple(map(int, words))
+
+
+def _sum(words: list[str], parse: Parse) -> Sum:
+    if not (called := as_sum(parse(" ".join(words)))):
+        raise ValueError(f"{' '.join(words)!r} is no equation")
+    return called
+
+
+def _seat(game: Chase, name: str) -> Seat:
+    seat = find_seat(game.players, name)
+    if seat is None:
+        raise ValueError(not_playing(game.players, name))
+    return seat
+
+
+def _pair(game: Chase, word: str) -> int:
+    pairs = len(game.pairs or game.dice)
+    if word not in map(str, range(1, pairs + 1)):
+        raise ValueError(f"there is no pair {word!r}")
+    return int(word) - 1

@@ -1,0 +1,197 @@
+"""Referees Math Dice Chase."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player
+from tableref.games.chase import events as e
+from tableref.games.chase import setup as chase
+from tableref.games.chase.challenge import pick
+from tableref.games.chase.fold import CATCH_S
+from tableref.games.chase.rules import RULES
+from tableref.games.chase.state import Chase
+from tableref.games.match import Event, Match, Overruled, Seat, Undone
+from tableref.games.settings import Setup
+from tableref.referee.agenda import Wish
+from tableref.referee.chase import computer, dealer, explain, lines, typed, views
+from tableref.referee.chase.calls import Calls
+from tableref.referee.chase.final import Final
+from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.inquiry import Inquiry
+from tableref.referee.chase.witnesses import as_sum
+from tableref.referee.messages import Dealing, Focus, Senses, Told
+from tableref.referee.seating import Seating
+from tableref.referee.umpire import Alarm, Parse, Umpire
+from vision.sightings import Sighting
+
+UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
+
+
+class ChaseUmpire(Umpire[Chase]):
+    SETTINGS = chase.SETTINGS
+    LESSON = lines.LESSON
+
+    def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
+        start = chase.start(setup.players, setup.settings)
+        super().__init__(setup, Match(RULES, start), senses, dealing)
+        self._follower, self._final = Follower(self), Final(self)
+        self._calls = Calls(self, self._follower)
+        self._inquiry = Inquiry(self, self._calls)
+        self._early: set[str] = set()  # Cues that were given before their event's turn came.
+
+    def see(self, sighting: Sighting) -> None:
+        (self._final if self.game.in_final else self._follower).see(sighting)
+
+    def glimpse(self, hearing: Hearing) -> None:
+        super().glimpse(hearing)
+        game = self.game
+        if game.options.mode != "classic" or game.in_final or game.over or game.paused is not None:
+            return
+        if isinstance(hearing.phrase, Equation):
+            self._early.add("heard")
+            self.say("heard")
+        elif isinstance(hearing.phrase, Challenge) and hearing.sure and not game.challenge:
+            self._early.add("challenge")
+            self.say("challenge")
+
+    def hear(self, hearing: Hearing) -> None:
+        game, called = self.game, as_sum(hearing.phrase)
+        if game.over or game.paused is not None:
+            return
+        if isinstance(hearing.phrase, Challenge):
+            self._inquiry.shout(hearing)
+        elif isinstance(hearing.phrase, Command):
+            if hearing.sure and not self.senses.stopgap:
+                self._caught(hearing.phrase)
+        elif not called:
+            return
+        elif game.in_final:
+            self._final.hear(hearing, called)
+        elif game.challenge:
+            self._inquiry.hear(hearing)
+        elif not game.catch:
+            self._calls.hear(hearing, called)
+        elif hearing.start > game.catch.at and pick(game, called)[1] and not self.question:
+            self._inquiry.ask_if_shouted()  # Someone repeats a call, so we may have missed a shout.
+        self._early.clear()
+
+    def told(self, told: Told) -> None:
+        if isinstance(told.phrase, Challenge):
+            self.move(e.Shouted(told.at, told.seat))
+        elif isinstance(told.phrase, Command):
+            self._caught(told.phrase)
+        elif called := as_sum(told.phrase):
+            self.move(e.Said(told.at, told.seat, called))
+        else:
+            self.say(None, self.addressed(told.seat, "that is not a call."))
+
+    def _caught(self, command: Command) -> None:
+        def answered(phrase: Phrase | None) -> None:
+            if isinstance(phrase, Player):
+                self.move(e.Caught(self.now, phrase.seat))
+
+        if command.name != "caught" or self.game.catch:
+            return
+        if command.seat is None:
+            self.ask("Who is caught?", answered, Player)
+        else:
+            answered(Player(command.seat))
+
+    def announce(self, before: Chase, event: Event) -> None:
+        game = self.game
+        if isinstance(event, UPSETS):
+            self.question = None
+            if not isinstance(event, e.Dropped):
+                self._follower.forget()
+                self._final.forget()
+        if len(self.seating.hands) != len(game.players):
+            self.seating = Seating.even(len(game.players))
+        if self.dealing and (told := self._dealt(event, self.dealing)):
+            self.say(None, told)
+        if line := lines.about(before, game, event):
+            cue, text = line
+            if text or cue not in self._early:
+                self.say(None if cue in self._early else cue, text)
+
+    def _dealt(self, event: Event, dealing: Dealing) -> str | None:
+        """What players would have seen or heard for themselves at a real table."""
+        game = self.game
+        match event:
+            case e.Rolled() if game.in_final:
+                return f"{lines.listed(game.final_roll.faces)}!" if game.final_roll else None
+            case e.Rolled(seat=seat, faces=()):
+                return self.addressed(seat, "roll and call.") if len(game.playing) > 1 else None
+            case e.Rolled(seat=seat, faces=faces) if seat not in dealing.computers:
+                return self.addressed(
+                    seat, f"{lines.asked(game.levels[seat].right_sums(faces)[0])}?"
+                )
+            case e.Called(seat=int(seat), sum=called) if seat in dealing.computers:
+                return f"{game.players[seat]} says {lines.spoken(called)}."
+            case e.Repeated(pair=pair) if game.challenge and (call := game.open_call(pair)):
+                return self.addressed(
+                    game.challenge.seat, f"{lines.spoken(call.sum)}. And rightly?"
+                )
+        return None
+
+    def wishes(self) -> Iterator[Wish]:
+        if dealing := self.dealing:
+            yield from dealer.wishes(self.game, dealing, len(self.match.events))
+            for seat, pace in dealing.computers.items():
+                yield from computer.wishes(self.game, seat, pace, dealing.seed)
+
+    def alarms(self) -> Iterator[Alarm]:
+        return self._follower.alarms()
+
+    def grace(self) -> float:
+        game = self.game
+        if not self.senses.microphone or not (game.catch or game.challenge):
+            return 0
+        # Our own announcement takes up part of the time, and a muffled shout will be repeated.
+        if game.challenge or (game.catch and self.muddled(game.catch.at, game.catch.at + CATCH_S)):
+            return 3
+        return 1
+
+    def time_out(self, events: list[Event]) -> None:
+        pending = self.game.challenge
+        ends = pending is not None and pending.asked and isinstance(events[0], e.Lost | e.Dropped)
+        if ends and pending and self.senses != Senses() and not self._left_in_silence(pending.at):
+            self.move(e.Dropped(events[0].at, "doubt"))
+        else:
+            self.record(events)
+
+    def _left_in_silence(self, shouted: float) -> bool:
+        """Only sure silence fails a challenge."""
+        hears = self.senses.microphone and not self.senses.stopgap
+        repeated = next((ev.at for ev in self.match.events[::-1] if isinstance(ev, e.Repeated)), 0)
+        return hears and self.silent_since(max(shouted, repeated))
+
+    def briefing(self) -> str:
+        return lines.briefing(self.game)
+
+    def score(self) -> str:
+        return explain.score(self.game, self.now)
+
+    def why(self) -> str:
+        return explain.why(self.game)
+
+    def focus(self) -> Focus:
+        game = self.game
+        callers = {*game.holders, *(pair.roll.seat for pair in game.pairs if pair.roll)}
+        if game.challenge:
+            callers = {*game.playing} if game.challenge.seat is None else {game.challenge.seat}
+        listening = self.listening((Equation, Number), sorted(callers or game.playing))
+        return Focus(
+            frozenset({"d6" if game.options.sides == 6 else "d12"}), listening, game.holders
+        )
+
+    def view(self) -> dict[str, Any]:
+        return views.view(self.game)
+
+    def result(self) -> dict[str, Any]:
+        return views.result(self.game)
+
+    def read_line(self, at: float, seat: Seat | None, words: list[str], parse: Parse) -> Event:
+        return typed.read(self.game, at, seat, words, parse)
+
+    def write_line(self, move: Event) -> tuple[Seat | None, list[str]]:
+        return typed.write(self.game, move)

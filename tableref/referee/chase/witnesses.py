@@ -1,0 +1,43 @@
+"""Weighs the dice and the words against each other. An answer never decodes an answer."""
+
+from collections.abc import Sequence
+
+from speech.hearings import Equation, Hearing, Number, Phrase
+from tableref.games.chase.sums import Faces, Level, Sum
+from vision.sightings import Die
+
+
+def as_sum(phrase: Phrase | None) -> Sum | None:
+    match phrase:
+        case Equation(a, op, b, answer):
+            return Sum(a, op, b, answer)
+        case Number(value):
+            return Sum(None, None, None, value)
+    return None
+
+
+def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:
+    """The operands, in the order of the dice, if each is a likely face of its die."""
+    if len(dice) != 2 or called.a is None or called.b is None:
+        return None
+    for faces in ((called.a, called.b), (called.b, called.a)):
+        if all(
+            face == die.value or (not die.sure and face == die.runner_up)
+            for face, die in zip(faces, dice, strict=True)
+        ):
+            return faces
+    return None
+
+
+def surely_said(hearing: Hearing, level: Level, faces: Faces, stopgap: bool) -> bool:
+    """A wrong call that came close to being heard as right is unsure."""
+    called = as_sum(hearing.phrase)
+    assert called
+    if not hearing.sure or level.judge(called, faces) != "wrong":
+        return hearing.sure
+    rivals = filter(None, map(as_sum, hearing.rivals))
+    if stopgap or any(level.judge(rival, faces) == "right" for rival in rivals):
+        return False
+    # A false equation with the dice's own answer: more likely one of its words was misheard.
+    answers = [right.answer for right in level.right_sums(faces)] if faces else []
+    return called.true or called.answer not in answers

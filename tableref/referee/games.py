@@ -1,0 +1,20 @@
+"""The games that the referee knows."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tableref.games.settings import BadSetting, Setup
+from tableref.referee.chase.umpire import ChaseUmpire
+from tableref.referee.messages import Dealing, Senses
+from tableref.referee.umpire import Umpire
+
+GAMES = {"chase": ChaseUmpire}
+
+
+def umpire_for(setup: Setup, senses: Senses, dealing: Dealing | None = None) -> Umpire[Any]:
+    """Raises BadSetting if the game cannot be played as it is set up."""
+    if setup.game not in GAMES:
+        why = f"there is no game {setup.game!r}; use {' or '.join(GAMES)}"
+        raise BadSetting(why, ("game", setup.game))
+    make: Callable[[Setup, Senses, Dealing | None], Umpire[Any]] = GAMES[setup.game]
+    return make(setup, senses, dealing)

@@ -1,0 +1,204 @@
+"""Puts the evidence in order of time, obeys the table's commands, and starts each game."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from speech.hearings import Command, Hearing, Number, Phrase, Player, YesNo
+from tableref.games.match import Event, Paused, Resumed, Undone
+from tableref.games.settings import BadSetting, Setup
+from tableref.referee.games import umpire_for
+from tableref.referee.messages import Dealing, Focus, Message, Senses, Signal, Told
+from tableref.referee.rollcall import RollCall
+from tableref.referee.umpire import Umpire
+
+
+class Referee:
+    """Times here are on the station's clock; each game counts its own from its start."""
+
+    def __init__(self, senses: Senses) -> None:
+        self.senses = senses
+        self.umpire: Umpire[Any] | None = None
+        self.roll_call: RollCall | None = None
+        self.setup: Setup | None = None  # What "new game" starts.
+        self.dealing: Dealing | None = None
+        self.now = 0.0
+        self.locked = False  # The table may neither start again nor undo.
+        self.help_wanted = False
+        self._origin = 0.0
+        self._waiting: list[tuple[float, int, Message]] = []
+        self._order = count()
+        self._signals: list[Signal] = []
+
+    def start(self, setup: Setup, dealing: Dealing | None = None, roll_call: bool = False) -> None:
+        umpire = umpire_for(setup, self.senses, dealing)
+        self.setup, self.dealing = setup, dealing
+        if roll_call:
+            self._seat(None)
+            self.roll_call = RollCall(setup.players, self.senses, self.now)
+        else:
+            self._begin(umpire)
+
+    def resume(
+        self, setup: Setup, dealing: Dealing | None, events: Sequence[Event], moves: Sequence[Event]
+    ) -> None:
+        """Takes up a stored game at the time of its last event."""
+        umpire = umpire_for(setup, self.senses, dealing)
+        umpire.match.record(events)
+        umpire.match.moves += moves
+        umpire.now = events[-1].at if events else 0
+        self.setup, self.dealing = setup, dealing
+        self._seat(umpire)
+        umpire.say("go", f"We go on with our game. {umpire.briefing()}")
+
+    def take(self, message: Message) -> None:
+        at = message.end if isinstance(message, Hearing) else message.at
+        heapq.heappush(self._waiting, (at, next(self._order), message))
+        if self.umpire and isinstance(message, Hearing):
+            self.umpire.glimpse(self._in_game_time(message))
+
+    def advance(self, reached: float) -> None:
+        """Every sensor has reported all that happened up to `reached`."""
+        while self._waiting and self._waiting[0][0] <= reached:
+            at, _, message = heapq.heappop(self._waiting)
+            self._run_until(at)
+            self._handle(message)
+        self._run_until(reached)
+
+    def finish(self) -> None:
+        """The evidence has ended."""
+        self.advance(max((at for at, _, _ in self._waiting), default=self.now))
+        if self.umpire:
+            self.umpire.run_out()
+
+    def collect(self) -> list[Signal]:
+        """The signals since the last call."""
+        signals, self._signals = self._signals, []
+        for source in filter(None, (self.roll_call, self.umpire)):
+            signals += source.signals
+            source.signals.clear()
+        return signals
+
+    def focus(self) -> Focus:
+        if self.roll_call and self.setup:
+            pieces = umpire_for(self.setup, self.senses).focus().pieces
+            return Focus(pieces, self.roll_call.listening, (self.roll_call.seat,))
+        return self.umpire.focus() if self.umpire else Focus()
+
+    def _seat(self, umpire: Umpire[Any] | None) -> None:
+        self._signals = self.collect()
+        self.umpire, self.roll_call = umpire, None
+        self._origin = self.now - (umpire.now if umpire else 0)
+
+    def _begin(self, umpire: Umpire[Any]) -> None:
+        self._seat(umpire)
+        umpire.say("go", umpire.briefing())
+
+    def _run_until(self, now: float) -> None:
+        self.now = max(self.now, now)
+        if self.roll_call:
+            self.roll_call.run_until(self.now)
+            if self.roll_call.done:
+                self._after_roll_call(self.roll_call)
+        if self.umpire:
+            self.umpire.run_until(self.now - self._origin)
+
+    def _after_roll_call(self, called: RollCall) -> None:
+        assert self.setup
+        present = tuple(called.players[seat] for seat in called.present)
+        absent = {name.casefold() for name in called.players if name not in present}
+        settings = tuple(
+            setting
+            for setting in self.setup.settings
+            if not (setting[1:] and setting[1].casefold() in absent)
+            and not (setting[0] == "pairs" and int(setting[1]) >= len(present))
+        )
+        try:
+            setup = replace(self.setup, players=present, settings=settings)
+            umpire = umpire_for(setup, self.senses, self.dealing)
+        except BadSetting:
+            self._seat(None)
+            self._signals.append(Signal(self.now, None, "Too few players answered for a game."))
+            return
+        umpire.seating = called.seating()
+        self._begin(umpire)
+
+    def _in_game_time(self, message: Any) -> Any:
+        times = ("start", "end", "decided") if isinstance(message, Hearing) else ("at",)
+        return replace(message, **{name: getattr(message, name) - self._origin for name in times})
+
+    def _handle(self, message: Message) -> None:
+        sure = isinstance(message, Told) or (isinstance(message, Hearing) and message.sure)
+        phrase = message.phrase if sure and isinstance(message, Told | Hearing) else None
+        if isinstance(phrase, Command) and self._obey(phrase, tapped=isinstance(message, Told)):
+            return
+        if self.roll_call:
+            self.roll_call.take(message, self.now)
+        umpire = self.umpire
+        if not umpire or (phrase and self._answers(umpire, phrase)):
+            return
+        match message := self._in_game_time(message):
+            case Hearing():
+                umpire.hear(message)
+            case Told():
+                umpire.told(message)
+            case Event():
+                umpire.move(message)
+            case _:
+                umpire.see(message)
+
+    def _answers(self, umpire: Umpire[Any], phrase: Phrase) -> bool:
+        kinds = umpire.question.kinds if umpire.question else frozenset()
+        if isinstance(phrase, Number) and Player in kinds:
+            phrase = Player(phrase.value - 1)
+        if isinstance(phrase, Player) and not 0 <= phrase.seat < len(umpire.game.players):
+            return False
+        if type(phrase) in kinds:
+            umpire.answer(phrase)
+        return type(phrase) in kinds
+
+    def _obey(self, command: Command, tapped: bool) -> bool:
+        """False for a command that is the game's own."""
+        umpire = self.umpire
+        if command.name == "help":
+            self.help_wanted = True
+            self._signals.append(Signal(self.now, "help", "Help is on its way."))
+        elif self.locked and command.name in ("new game", "undo"):
+            self._signals.append(Signal(self.now, None, "Please ask your teacher for that."))
+        elif command.name == "new game":
+            self._new_game(confirm=not tapped)
+        elif not umpire:
+            return True
+        elif command.name in ("pause", "go on", "undo"):
+            move = {"pause": Paused, "go on": Resumed, "undo": Undone}[command.name]
+            umpire.move(move(umpire.now))
+        elif command.name == "say again":
+            umpire.say(None, umpire.said[-1].text if umpire.said else umpire.briefing())
+        elif command.name == "lesson":
+            umpire.say(None, umpire.LESSON)
+        elif command.name in ("score", "why"):
+            umpire.say(None, umpire.score() if command.name == "score" else umpire.why())
+        else:
+            return False
+        return True
+
+    def _new_game(self, confirm: bool) -> None:
+        old = self.umpire
+
+        def again(answer: Phrase | None) -> None:
+            if answer != YesNo(True) or not self.setup:
+                return
+            dealing = self.dealing and replace(self.dealing, seed=self.dealing.seed + 1)
+            self.start(old.setup if old else self.setup, dealing)
+            if old and self.umpire and old.game.players == self.umpire.game.players:
+                self.umpire.seating = old.seating
+
+        if not self.setup:
+            self._signals.append(Signal(self.now, None, "Set up a game on the page first."))
+        elif confirm and old:
+            old.answer(None)
+            old.ask("Start a new game? Say yes or no.", again, YesNo)
+        else:
+            again(YesNo(True))

@@ -1,0 +1,207 @@
+"""What the referee needs from a game, and what it offers to each."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic
+
+from speech.hearings import Hearing, Listening, Phrase
+from tableref.games.match import Event, Match, Refusal, S, Seat
+from tableref.games.settings import Setup
+from tableref.referee.agenda import Agenda, Wish
+from tableref.referee.messages import Cue, Dealing, Focus, Senses, Signal, Told
+from tableref.referee.seating import Seating
+from vision.sightings import Sighting
+
+Alarm = tuple[float, Callable[[], None]]
+Parse = Callable[[str], Phrase | None]
+ANSWER_S = 8  # Counted from when the question starts to be spoken.
+KEPT_SIGNALS = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    kinds: frozenset[type[Phrase]]
+    answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
+    until: float
+
+
+class Umpire(ABC, Generic[S]):
+    """Referees one game. Times are seconds from its start."""
+
+    SETTINGS: ClassVar[tuple[str, ...]]
+    LESSON: ClassVar[str]
+
+    def __init__(
+        self, setup: Setup, match: Match[S], senses: Senses, dealing: Dealing | None
+    ) -> None:
+        self.setup, self.match, self.senses, self.dealing = setup, match, senses, dealing
+        self.seating = Seating.even(len(setup.players))
+        self.now = 0.0
+        self.question: Question | None = None
+        self.signals: list[Signal] = []  # Not yet collected.
+        self.said: deque[Signal] = deque(maxlen=KEPT_SIGNALS)
+        self.sounds: deque[Hearing] = deque(maxlen=200)
+        self._agenda = Agenda()
+
+    # What a game provides.
+
+    @abstractmethod
+    def see(self, sighting: Sighting) -> None: ...
+
+    @abstractmethod
+    def hear(self, hearing: Hearing) -> None: ...
+
+    @abstractmethod
+    def told(self, told: Told) -> None: ...
+
+    @abstractmethod
+    def announce(self, before: S, event: Event) -> None:
+        """Called once an event is recorded."""
+
+    @abstractmethod
+    def briefing(self) -> str:
+        """Where the pieces belong and who goes, at the start and after a break."""
+
+    @abstractmethod
+    def score(self) -> str: ...
+
+    @abstractmethod
+    def why(self) -> str: ...
+
+    @abstractmethod
+    def focus(self) -> Focus: ...
+
+    @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """What onlookers may see."""
+
+    @abstractmethod
+    def result(self) -> dict[str, Any]:
+        """The game's fields in the commands' JSON."""
+
+    @abstractmethod
+    def read_line(self, at: float, seat: Seat | None, words: list[str], parse: Parse) -> Event:
+        """The move on a line of a typed game, after its time and its player's name."""
+
+    @abstractmethod
+    def write_line(self, move: Event) -> tuple[Seat | None, list[str]]:
+        """The reverse of `read_line`."""
+
+    def glimpse(self, hearing: Hearing) -> None:
+        """A hearing has just come, and must wait its turn. A lamp may act on it already."""
+        self.sounds.append(hearing)
+
+    def wishes(self) -> Iterable[Wish]:
+        return ()
+
+    def alarms(self) -> Iterable[Alarm]:
+        return ()
+
+    def grace(self) -> float:
+        """For how long past a deadline the table is given the benefit of the doubt."""
+        return 0
+
+    def time_out(self, events: list[Event]) -> None:
+        self.record(events)
+
+    # What it may use.
+
+    @property
+    def game(self) -> S:
+        return self.match.state
+
+    def move(self, move: Event, quietly: bool = False) -> bool:
+        """Makes a move if the rules allow. A refusal is spoken, unless the move was a guess."""
+        # Late evidence and grace must not make a list that a typed game could not repeat.
+        overdue = self.match.due(move.at)
+        newest = self.match.events[-1].at if self.match.events else 0
+        move = replace(move, at=max(newest, overdue[0].at if overdue else move.at))
+        decision = self.match.decide(move)
+        if isinstance(decision, Refusal):
+            if not quietly:
+                self.say(None, self.addressed(decision.seat, decision.why))
+            return False
+        self.match.moves.append(move)
+        self.record(decision)
+        return True
+
+    def record(self, events: Sequence[Event]) -> None:
+        for event in events:
+            before = self.game
+            self.match.record([event])
+            self.announce(before, event)
+
+    def say(self, cue: Cue | None, text: str = "") -> None:
+        signal = Signal(self.now, cue, text)
+        self.signals.append(signal)
+        if text:
+            self.said.append(signal)
+
+    def addressed(self, seat: Seat | None, text: str) -> str:
+        if seat is None:
+            return text[0].upper() + text[1:]
+        return f"{self.game.players[seat]}, {text}"
+
+    def ask(self, text: str, answer: Callable[[Phrase | None], None], *kinds: type[Phrase]) -> None:
+        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S)
+        self.say("question", text)
+
+    def answer(self, phrase: Phrase | None) -> None:
+        question, self.question = self.question, None
+        if question:
+            question.answer(phrase)
+
+    def listening(self, kinds: Iterable[type[Phrase]], callers: Iterable[Seat]) -> Listening:
+        voices = self.seating.voices
+        if self.question:
+            kinds, callers = (*kinds, *self.question.kinds), range(len(voices))
+        calling = tuple(voices[seat] for seat in callers)
+        return Listening(frozenset(kinds), self.game.players, voices, calling)
+
+    def silent_since(self, at: float) -> bool:
+        """Nothing at all has been said, and we would have heard it."""
+        hears = self.senses.microphone and not self.senses.stopgap
+        return hears and not any(sound.end > at for sound in self.sounds)
+
+    def muddled(self, start: float, end: float) -> bool:
+        """Something may have been said between these times that we did not make out."""
+        return any(not s.sure and s.end > start and s.start < end for s in self.sounds)
+
+    # Time.
+
+    def run_until(self, now: float) -> None:
+        """Everything that happened before `now` has been told."""
+        while True:
+            at, ring = min(self._alarms(), key=lambda alarm: alarm[0], default=(now, None))
+            if not ring or at >= now:
+                break
+            self.now = max(self.now, at)
+            ring()
+        self.now = max(self.now, now)
+
+    def run_out(self) -> None:
+        """No more evidence will come, but the rules' own clocks run on."""
+        self.answer(None)
+        while due := self.match.due(float("inf")):
+            self.now = max(self.now, due[0].at)
+            self.time_out(due)
+            self.answer(None)
+
+    def _alarms(self) -> Iterator[Alarm]:
+        if self.question:
+            yield self.question.until, lambda: self.answer(None)
+        elif due := self.match.due(float("inf")):
+            yield due[0].at + self.grace(), lambda: self.time_out(due)
+        playing = self.game.paused is None and not self.game.over
+        self._agenda.update(self.wishes() if playing else (), self.now)
+        if planned := self._agenda.next():
+            yield planned.at, lambda: self._carry_out(planned)
+        if playing:
+            yield from self.alarms()
+
+    def _carry_out(self, move: Event) -> None:
+        self._agenda.tick_off(move)
+        self.move(move, quietly=True)
