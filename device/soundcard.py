@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,12 +16,13 @@ Kind = Literal["microphone", "loudspeaker"]
 MOST_REAL_CHANNELS = 16
 LATENCY_S = 0.1  # long enough for the callback to wait its turn behind other threads
 CLOSE_S = 2.0
+LIST_AGAIN_S = 30.0  # when the cards are the same, but one may have been busy
 CARDS = Path("/proc/asound/cards")
 
 _lock = threading.RLock()  # PortAudio is not safe across threads.
 _open: list[Any] = []
 _closers: list[threading.Thread] = []
-_listed_cards: bytes | None = None
+_listed_cards, _listed_at = b"", 0.0
 
 
 def list_microphones() -> list[str]:
@@ -106,12 +108,14 @@ def close_stream(stream: Any) -> None:
 
 def _list_again() -> bool:
     """PortAudio lists its devices only as it starts, and starting it again ends every stream."""
-    global _listed_cards
-    if (_open and _cards() == _listed_cards) or any(closer.is_alive() for closer in _closers):
+    global _listed_at
+    due = not _open and time.monotonic() > _listed_at + LIST_AGAIN_S
+    if (_cards() == _listed_cards and not due) or any(closer.is_alive() for closer in _closers):
         return False
     for stream in list(_open):
         close_stream(stream)
-    portaudio, _listed_cards = _portaudio(), _cards()
+    _listed_at = 0.0
+    portaudio = _portaudio()
     try:
         with _hushed():
             if portaudio._initialized:
@@ -127,9 +131,9 @@ def _cards() -> bytes:
 
 
 def _portaudio() -> Any:
-    global _listed_cards
-    if _listed_cards is None:
-        _listed_cards = _cards()
+    global _listed_cards, _listed_at
+    if not _listed_at:
+        _listed_cards, _listed_at = _cards(), time.monotonic()
     try:
         import sounddevice
     except OSError:

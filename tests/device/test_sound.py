@@ -128,7 +128,7 @@ def test_without_the_device_a_microphone_raises_and_a_loudspeaker_goes_on(card, 
 
 def test_devices_that_come_late_or_come_back_are_found(card):
     script = """
-        device.loudspeaker.RETRY_S = 0.05
+        device.loudspeaker.RETRY_S = device.soundcard.LIST_AGAIN_S = 0.05
 
         def until(condition):
             deadline = time.monotonic() + 30

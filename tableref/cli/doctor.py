@@ -1,0 +1,30 @@
+"""`tableref doctor`: check each part and say how to mend it. The exit status is 1 on a fault."""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from tableref.station.doctor import parts
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def main(args: argparse.Namespace) -> int:
+    def tell(line: str) -> None:
+        if not args.json:
+            print(line, flush=True)
+
+    devices, checks = parts.devices(), []
+    for kind, names in devices.items():
+        tell(f"{kind.capitalize()}: {'; '.join(names) or 'none'}")
+    tell("")
+    for check in parts.checks(lambda line: tell(f"{'':8} {line}")):
+        checks.append(check)
+        tell(f"{check.state:8} {check.part}: {check.found}")
+        if check.mend:
+            tell(f"{'':8} {check.mend}")
+    if args.json:
+        print(json.dumps({**devices, "checks": [asdict(check) for check in checks]}))
+    return int(any(check.state == "fault" for check in checks))

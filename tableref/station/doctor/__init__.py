@@ -1,0 +1,1 @@
+"""Tries each part of the station, and says how to mend it."""
