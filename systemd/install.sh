@@ -77,7 +77,7 @@ build_program() {
     python=$program/$fresh/bin/python
     $python -m pip install --quiet --disable-pip-version-check --no-cache-dir \
         --constraint "$source/requirements.lock" "$source"
-    $python -I -c 'import tableref.cli.run'
+    $python -I -c 'import tableref.cli.doctor, vosk'
 }
 
 fetch_model() {
