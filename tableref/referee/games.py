@@ -1,6 +1,5 @@
 """The games that the referee knows."""
 
-from collections.abc import Callable
 from typing import Any
 
 from tableref.games.settings import BadSetting, Setup
@@ -8,7 +7,7 @@ from tableref.referee.chase.umpire import ChaseUmpire
 from tableref.referee.messages import Dealing, Senses
 from tableref.referee.umpire import Umpire
 
-GAMES = {"chase": ChaseUmpire}
+GAMES: dict[str, type[Umpire[Any]]] = {"chase": ChaseUmpire}
 
 
 def umpire_for(setup: Setup, senses: Senses, dealing: Dealing | None = None) -> Umpire[Any]:
@@ -16,5 +15,4 @@ def umpire_for(setup: Setup, senses: Senses, dealing: Dealing | None = None) -> 
     if setup.game not in GAMES:
         why = f"there is no game {setup.game!r}; use {' or '.join(GAMES)}"
         raise BadSetting(why, ("game", setup.game))
-    make: Callable[[Setup, Senses, Dealing | None], Umpire[Any]] = GAMES[setup.game]
-    return make(setup, senses, dealing)
+    return GAMES[setup.game](setup, senses, dealing)

@@ -48,7 +48,8 @@ class Dealing:
 class Signal:
     at: float
     cue: Cue | None
-    text: str = ""
+    text: str = ""  # Spoken.
+    caption: str = ""  # Only shown.
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from speech.hearings import Command, Hearing, Number, Phrase, Player, YesNo
 from tableref.games.match import Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
 from tableref.referee.games import umpire_for
-from tableref.referee.messages import Dealing, Focus, Message, Senses, Signal, Told
+from tableref.referee.messages import Cue, Dealing, Focus, Message, Senses, Signal, Told
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
 
@@ -73,10 +73,14 @@ class Referee:
         if self.umpire:
             self.umpire.run_out()
 
+    def say(self, cue: Cue | None, text: str) -> None:
+        """For words that belong to no game."""
+        self._signals.append(Signal(self.now, cue, text))
+
     def collect(self) -> list[Signal]:
         """The signals since the last call."""
         signals, self._signals = self._signals, []
-        for source in filter(None, (self.roll_call, self.umpire)):
+        if source := self.roll_call or self.umpire:
             signals += source.signals
             source.signals.clear()
         return signals
@@ -120,7 +124,7 @@ class Referee:
             umpire = umpire_for(setup, self.senses, self.dealing)
         except BadSetting:
             self._seat(None)
-            self._signals.append(Signal(self.now, None, "Too few players answered for a game."))
+            self.say(None, "Too few players answered for a game.")
             return
         umpire.seating = called.seating()
         self._begin(umpire)
@@ -146,7 +150,7 @@ class Referee:
                 umpire.told(message)
             case Event():
                 umpire.move(message)
-            case _:
+            case _ if not umpire.dealing:
                 umpire.see(message)
 
     def _answers(self, umpire: Umpire[Any], phrase: Phrase) -> bool:
@@ -164,9 +168,9 @@ class Referee:
         umpire = self.umpire
         if command.name == "help":
             self.help_wanted = True
-            self._signals.append(Signal(self.now, "help", "Help is on its way."))
+            self.say("help", "I have lit the lamp for help.")
         elif self.locked and command.name in ("new game", "undo"):
-            self._signals.append(Signal(self.now, None, "Please ask your teacher for that."))
+            self.say(None, "Please ask your teacher for that.")
         elif command.name == "new game":
             self._new_game(confirm=not tapped)
         elif not umpire:
@@ -196,7 +200,7 @@ class Referee:
                 self.umpire.seating = old.seating
 
         if not self.setup:
-            self._signals.append(Signal(self.now, None, "Set up a game on the page first."))
+            self.say(None, "Set up a game on the page first.")
         elif confirm and old:
             old.answer(None)
             old.ask("Start a new game? Say yes or no.", again, YesNo)

@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic
 
-from speech.hearings import Hearing, Listening, Phrase
+from speech.hearings import Hearing, Listening, Phrase, Unclear
 from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Agenda, Wish
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Signal, Told
 from tableref.referee.seating import Seating
-from vision.sightings import Sighting
+from vision.sightings import Die, Domino, Sighting
 
 Alarm = tuple[float, Callable[[], None]]
 Parse = Callable[[str], Phrase | None]
 ANSWER_S = 8  # Counted from when the question starts to be spoken.
-KEPT_SIGNALS = 5000
+KEPT_SIGNALS = 100_000
+LOST = Unclear(lost=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +34,11 @@ class Umpire(ABC, Generic[S]):
 
     SETTINGS: ClassVar[tuple[str, ...]]
     LESSON: ClassVar[str]
+    TYPING: ClassVar[str]  # How a person plays at the keyboard.
 
-    def __init__(
-        self, setup: Setup, match: Match[S], senses: Senses, dealing: Dealing | None
-    ) -> None:
-        self.setup, self.match, self.senses, self.dealing = setup, match, senses, dealing
+    def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
+        self.setup, self.senses, self.dealing = setup, senses, dealing
+        self.match = self.new_match()
         self.seating = Seating.even(len(setup.players))
         self.now = 0.0
         self.question: Question | None = None
@@ -47,6 +48,10 @@ class Umpire(ABC, Generic[S]):
         self._agenda = Agenda()
 
     # What a game provides.
+
+    @abstractmethod
+    def new_match(self) -> Match[S]:
+        """Raises BadSetting for a set-up that cannot be played."""
 
     @abstractmethod
     def see(self, sighting: Sighting) -> None: ...
@@ -90,8 +95,20 @@ class Umpire(ABC, Generic[S]):
     def write_line(self, move: Event) -> tuple[Seat | None, list[str]]:
         """The reverse of `read_line`."""
 
+    @classmethod
+    def by_voice(cls, setup: Setup) -> Setup:
+        """The nearest set-up that people can play with a microphone and no camera."""
+        return setup
+
+    def may_show(self, piece: Die | Domino) -> bool:
+        """Whether a piece in the camera's view may be seen by onlookers."""
+        return True
+
     def glimpse(self, hearing: Hearing) -> None:
         """A hearing has just come, and must wait its turn. A lamp may act on it already."""
+        last = self.sounds[-1] if self.sounds else None
+        if last and last.phrase == hearing.phrase == LOST and hearing.start - last.end < 0.01:
+            hearing = replace(hearing, start=self.sounds.pop().start)  # Lost audio comes in bits.
         self.sounds.append(hearing)
 
     def wishes(self) -> Iterable[Wish]:
@@ -134,8 +151,8 @@ class Umpire(ABC, Generic[S]):
             self.match.record([event])
             self.announce(before, event)
 
-    def say(self, cue: Cue | None, text: str = "") -> None:
-        signal = Signal(self.now, cue, text)
+    def say(self, cue: Cue | None, text: str = "", caption: str = "") -> None:
+        signal = Signal(self.now, cue, text, caption)
         self.signals.append(signal)
         if text:
             self.said.append(signal)

@@ -133,8 +133,8 @@ def _timed(words: list[str], last: Decimal, names: Sequence[str]) -> tuple[Decim
     if named or not _TIME.fullmatch(words[0]):
         return last + 1, words
     at = Decimal(words[0])
-    if at < max(last, 0):
-        raise ValueError(f"time goes back from {max(last, 0)} to {at}")
+    if at < (earliest := max(last, Decimal(0))):
+        raise ValueError(f"time goes back from {earliest} to {at}")
     if at > MOST_SECONDS:
         raise ValueError(f"a time is at most {MOST_SECONDS} seconds")
     if len(words) == 1:

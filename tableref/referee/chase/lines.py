@@ -100,11 +100,11 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
         case e.GotAway() if before.catch:
             return None, f"{names[before.catch.seat]} got away just in time."
         case e.Shouted(seat=None):
-            return "challenge", "Challenge!"
+            return "challenge", ""
         case e.Shouted(seat=int(seat)):
-            return "challenge", f"Challenge! {names[seat]}, the wrong call, then the right one."
+            return "challenge", f"{names[seat]} challenges!"
         case e.Identified(seat=seat):
-            return None, f"{names[seat]}, the wrong call, then the right one."
+            return None, f"Go on, {names[seat]}."
         case e.Nudged() if game.challenge:
             who = "Challenger" if game.challenge.seat is None else names[game.challenge.seat]
             which = "wrong call" if game.challenge.pair is None else "right equation"

@@ -1,6 +1,7 @@
 """Referees Math Dice Chase."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player
@@ -30,14 +31,23 @@ UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
 class ChaseUmpire(Umpire[Chase]):
     SETTINGS = chase.SETTINGS
     LESSON = lines.LESSON
+    TYPING = "Type a call as 8x4=32, or c to challenge, and press Enter."
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
-        start = chase.start(setup.players, setup.settings)
-        super().__init__(setup, Match(RULES, start), senses, dealing)
+        super().__init__(setup, senses, dealing)
         self._follower, self._final = Follower(self), Final(self)
         self._calls = Calls(self, self._follower)
         self._inquiry = Inquiry(self, self._calls)
         self._early: set[str] = set()  # Cues that were given before their event's turn came.
+
+    def new_match(self) -> Match[Chase]:
+        return Match(RULES, chase.start(self.setup.players, self.setup.settings))
+
+    @classmethod
+    def by_voice(cls, setup: Setup) -> Setup:
+        kept = [setting for setting in setup.settings if setting[0] not in ("mode", "pairs")]
+        shared = [("mode", "coach"), ("pairs", "1")] if len(setup.players) > 1 else []
+        return replace(setup, settings=(*kept, *shared))
 
     def see(self, sighting: Sighting) -> None:
         (self._final if self.game.in_final else self._follower).see(sighting)
@@ -110,8 +120,8 @@ class ChaseUmpire(Umpire[Chase]):
             self.say(None, told)
         if line := lines.about(before, game, event):
             cue, text = line
-            if text or cue not in self._early:
-                self.say(None if cue in self._early else cue, text)
+            caption = views.caption(game) if isinstance(event, e.Called) else ""
+            self.say(None if cue in self._early else cue, text, caption)
 
     def _dealt(self, event: Event, dealing: Dealing) -> str | None:
         """What players would have seen or heard for themselves at a real table."""

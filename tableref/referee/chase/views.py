@@ -65,6 +65,14 @@ def view(game: Chase) -> dict[str, Any]:
     }
 
 
+def caption(game: Chase) -> str:
+    """The newest call, with the dice that it was about."""
+    call = game.calls[-1]
+    who = "Someone" if call.seat is None else game.players[call.seat]
+    dice = "".join(f"[{face}] " for face in call.roll.faces)
+    return f"{dice}{who}: {written(call.sum)}"
+
+
 def _roll(roll: Roll | None) -> dict[str, Any] | None:
     if not roll:
         return None

@@ -1,0 +1,72 @@
+"""tableref play: play at the keyboard, against computer players."""
+
+import sys
+import threading
+import time
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from functools import partial
+from typing import get_args
+
+from speech.parser import parse
+from tableref.cli import options, results, terminal
+from tableref.referee.messages import Pace, Signal
+from tableref.station.announcer import SILENT, Announcer
+from tableref.station.live import Live
+from tableref.station.loop import Loop
+from tableref.station.plan import Plan
+
+PLAYERS = ("Player", "Ada", "Bit", "Cog")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="the same number deals the same game")
+    parser.add_argument(
+        "--pace", choices=get_args(Pace), default="slow", help="how fast the computers are (slow)"
+    )
+    options.add_game(parser)
+
+
+def main(args: Namespace) -> None:
+    alone = ("mode", "practice") in args.settings
+    setup = options.setup(args, PLAYERS[:1] if alone else PLAYERS)
+    plan = Plan(setup, dict.fromkeys(setup.players[1:], args.pace))
+    with Announcer(SILENT) as announcer:
+        loop = Loop(announcer, None, None, time.monotonic())
+        loop.start(plan, seed=args.seed)
+        umpire, live = loop.referee.umpire, Live(loop, SILENT)
+        assert umpire
+        print(f"{umpire.TYPING} Also: undo, why, score, pause, go on, quit.", file=sys.stderr)
+        terminal.watch(loop, args.json)
+
+        def end_with_game(signals: list[Signal]) -> None:
+            if loop.referee.umpire and loop.referee.umpire.game.over:
+                live.stop.set()
+
+        loop.watchers.append(end_with_game)
+        threading.Thread(target=_read_keyboard, args=(loop, live), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            live.run()
+    results.show(loop.referee.umpire or umpire, args.json)
+
+
+def _read_keyboard(loop: Loop, live: Live) -> None:
+    # Unbuffered, since Python cannot exit while a thread holds the lock of sys.stdin.
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+        while line := keyboard.readline(1000):
+            text = line.decode(errors="replace").strip()
+            if text.lower() in ("quit", "exit", "q"):
+                break
+            if text:
+                loop.do(partial(_typed, loop, text)).result()
+    loop.do(live.stop.set)
+
+
+def _typed(loop: Loop, text: str) -> None:
+    umpire = loop.referee.umpire
+    assert umpire
+    names, text = umpire.game.players, "challenge" if text.lower() == "c" else text
+    if phrase := parse(text, names) or parse(f"referee {text}", names):
+        loop.tell(0, phrase)
+    else:
+        umpire.say(None, f"I did not understand that. {umpire.TYPING}")

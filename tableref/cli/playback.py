@@ -1,0 +1,42 @@
+"""Referees a recording in the terminal, for `replay` and `demo`."""
+
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
+
+from tqdm import tqdm
+
+from device.captures import Frame, Samples
+from device.recorder import Recorder
+from tableref.station.loop import Loop
+from tableref.station.overlay import Overlay
+from tableref.station.recording import Recording, replay, taken
+
+
+def add_draw(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--draw", type=Path, metavar="F", help="write a video of what was seen, heard and ruled"
+    )
+
+
+def run(loop: Loop, recording: Recording, draw: Path | None, progress: bool) -> None:
+    with ExitStack() as stack:
+        recorder = stack.enter_context(Recorder(draw)) if draw else None
+        overlay = Overlay(loop)
+        bar = stack.enter_context(
+            tqdm(
+                total=round(recording.duration),
+                unit="s",
+                leave=False,
+                disable=None if progress else True,
+            )
+        )
+
+        def after(capture: Frame | Samples) -> None:
+            bar.update(max(0, int(taken(capture)) - bar.n))
+            if recorder and isinstance(capture, Samples):
+                recorder.write(capture)
+            elif recorder and (picture := overlay.picture(capture.at)) is not None:
+                recorder.write(Frame(capture.at, picture))
+
+        replay(loop, recording.captures(), after=after)

@@ -1,0 +1,39 @@
+"""tableref replay: referee a recording."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tableref.cli import options, playback, results, terminal
+from tableref.referee.games import umpire_for
+from tableref.referee.messages import Senses
+from tableref.station.announcer import Announcer
+from tableref.station.plan import Plan
+from tableref.station.recording import Recording
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--video", type=Path, metavar="F", help="the table, seen from above")
+    parser.add_argument("--audio", type=Path, metavar="F", help="its sound, if not the video's")
+    parser.add_argument("--mics", metavar="M", help="an array's name, or a file of positions")
+    playback.add_draw(parser)
+    options.add_model(parser)
+    options.add_game(parser)
+
+
+def main(args: Namespace) -> None:
+    if not args.players or not (args.video or args.audio):
+        raise ValueError("replay needs --players A,B,C and --video F")
+    plan = Plan(options.setup(args), own_dice=True)
+    umpire_for(plan.setup, Senses())  # A mistyped setting should not wait for the models to load.
+    for source in (args.video, args.audio):
+        if args.draw and source and args.draw.resolve() == source.resolve():
+            raise ValueError(f"{args.draw}: is the recording itself; give --draw another name")
+    if args.draw and not args.video:
+        raise ValueError("--draw needs --video")
+    recording = Recording.open(args.video, args.audio, args.mics)
+    with Announcer() as announcer:
+        loop = recording.loop(announcer, args.model)
+        terminal.watch(loop, args.json)
+        loop.start(plan)
+        playback.run(loop, recording, args.draw, progress=args.json)
+    results.show_sensed(loop, args.json)

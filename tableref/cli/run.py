@@ -1,0 +1,105 @@
+"""tableref run: referee live."""
+
+import os
+import signal
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from dataclasses import replace
+
+from device.camera import find_camera
+from device.microphone import LiveMicrophone
+from speech.ears import open_engine
+from tableref.cli import options, results, terminal
+from tableref.station import settings as stored
+from tableref.station.announcer import Announcer
+from tableref.station.home import home
+from tableref.station.live import Live
+from tableref.station.loop import Loop
+from tableref.station.plan import Plan
+from tableref.station.settings import Settings
+from tableref.station.stages import Sight, Sound
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--camera", metavar="N|URL|none", help="a camera's number, or a stream")
+    parser.add_argument("--mic", metavar="NAME|none", help="any part of a microphone's name")
+    parser.add_argument("--speaker", metavar="NAME|none", help="any part of a loudspeaker's name")
+    parser.add_argument("--mics", metavar="M", help="an array's name, or a file of positions")
+    parser.add_argument("--roll-call", action="store_true", help="start with a roll call")
+    parser.add_argument(
+        "--own-dice", action="store_true", help="with no camera: players roll, and sums are judged"
+    )
+    options.add_model(parser)
+    options.add_game(parser)
+
+
+def main(args: Namespace) -> None:
+    service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
+    settings = _settings(args, service)
+    plan = _plan(args, settings)
+    sight = None if settings.camera == "none" else Sight()
+    sound = None if settings.microphone == "none" else Sound(open_engine(args.model, home()), None)
+    with Announcer(settings) as announcer:
+        for part in (announcer.panel, announcer.loudspeaker):
+            if part and part.fault:
+                _note(part.fault)
+        loop = Loop(announcer, sight, sound, time.monotonic())
+        live = Live(loop, settings)
+        if not service:
+            live.connect()
+        terminal.watch(loop, args.json)
+        if plan and args.players:
+            loop.start(plan, args.roll_call)
+        else:
+            if plan:
+                loop.remember(plan)
+            announcer.panel.show("ready")
+            loop.referee.say(None, "The referee is ready.")
+        signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
+        with suppress(KeyboardInterrupt):
+            live.run()
+    results.show_sensed(loop, args.json)
+
+
+def _settings(args: Namespace, service: bool) -> Settings:
+    settings, fault = stored.load()
+    if fault:
+        _note(fault)
+    camera = args.camera or settings.camera or find_camera()
+    microphone = args.mic or settings.microphone
+    if camera is None and not service:
+        _note("no camera was found, so the referee rolls the dice")
+        camera = "none"
+    if microphone is None and not service:
+        try:
+            with LiveMicrophone(None):
+                pass
+        except OSError as error:
+            _note(f"{error}; calls can be tapped on the page")
+            microphone = "none"
+    return replace(
+        settings,
+        camera=camera,
+        microphone=microphone,
+        loudspeaker=args.speaker or settings.loudspeaker,
+        mics=args.mics or settings.mics,
+    )
+
+
+def _plan(args: Namespace, settings: Settings) -> Plan | None:
+    """The game on the command line, or else the one that was set up last."""
+    if args.players:
+        return Plan.read(Plan(options.setup(args), own_dice=args.own_dice).stored())
+    last = None
+    with suppress(ValueError):
+        last = Plan.read(settings.game)
+    if not (args.settings or args.game or args.own_dice):
+        return last
+    setup = options.setup(args, last.setup.players if last else ["Player"])
+    return Plan.read(Plan(setup, own_dice=args.own_dice).stored())
+
+
+def _note(line: str) -> None:
+    print(f"tableref: {line}", file=sys.stderr)

@@ -1,0 +1,149 @@
+"""The one loop behind every way of playing. The thread that steps it owns the game."""
+
+import queue
+import random
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import TypeVar
+
+from speech.hearings import Command, Hearing, Phrase
+from tableref.games.match import Event, Seat
+from tableref.referee.messages import Senses, Signal, Told
+from tableref.referee.referee import Referee
+from tableref.referee.umpire import LOST
+from tableref.station.announcer import Announcer
+from tableref.station.plan import Plan
+from tableref.station.stages import Report, Sense, Sight, Sound
+
+T = TypeVar("T")
+MOST_LAG_S = 8.0  # A sensor that is further behind no longer holds the game up.
+SECOND_THOUGHTS_S = 10  # For this long after a win, the button still means undo.
+
+
+class Loop:
+    def __init__(
+        self, announcer: Announcer, sight: Sight | None, sound: Sound | None, now: float = 0
+    ) -> None:
+        self.announcer, self.sight, self.sound = announcer, sight, sound
+        stopgap = sound is not None and sound.engine.name != "vosk"
+        self.referee = Referee(Senses(sight is not None, sound is not None, stopgap))
+        self.referee.advance(now)
+        self.focus = self.referee.focus()
+        self.plan: Plan | None = None
+        # Each is called at every step: keepers before the signals are given, watchers after.
+        self.keepers: list[Callable[[], None]] = []
+        self.watchers: list[Callable[[list[Signal]], None]] = []
+        announcer.on_press = lambda: self.do(self.press)
+        self._inbox: queue.Queue[Report | Callable[[], None]] = queue.Queue(maxsize=500)
+        self._reached: dict[Sense, float] = {}
+        if sight:
+            self._reached["camera"] = now
+        if sound:
+            self._reached["microphone"] = now
+            announcer.on_speech = sound.deafen
+
+    # From any thread.
+
+    def report(self, report: Report) -> None:
+        self._inbox.put(report)
+
+    def do(self, job: Callable[[], T]) -> Future[T]:
+        """Runs a job on the loop's thread. Raises queue.Full if the loop is swamped."""
+        done: Future[T] = Future()
+
+        def run() -> None:
+            if done.set_running_or_notify_cancel():
+                try:
+                    done.set_result(job())
+                except Exception as error:
+                    done.set_exception(error)
+
+        self._inbox.put_nowait(run)
+        return done
+
+    # On the loop's thread.
+
+    def start(self, plan: Plan, roll_call: bool = False, seed: int | None = None) -> None:
+        seed = random.randrange(10**9) if seed is None else seed
+        self.referee.start(*plan.played_with(self.referee.senses, seed), roll_call)
+        self.plan, self.focus = plan, self.referee.focus()
+
+    def remember(self, plan: Plan) -> None:
+        """Makes this the game that the button or "Referee, new game" starts."""
+        referee = self.referee
+        referee.setup, referee.dealing = plan.played_with(referee.senses, random.randrange(10**9))
+        self.plan = plan
+
+    def tell(self, seat: Seat | None, phrase: Phrase) -> None:
+        """Something typed or tapped, which need not wait for the sensors."""
+        self.referee.take(Told(self.referee.now, seat, phrase))
+
+    def move(self, move: Event) -> None:
+        self.referee.take(replace(move, at=self.referee.now))
+
+    def press(self) -> None:
+        """The one button does whatever the table most likely wants."""
+        umpire = self.referee.umpire
+        if self.referee.help_wanted:
+            self.referee.help_wanted = False
+        elif umpire and umpire.game.paused is not None:
+            self.tell(None, Command("go on"))
+        elif not umpire or (
+            umpire.game.over and umpire.now - umpire.match.events[-1].at > SECOND_THOUGHTS_S
+        ):
+            self.tell(None, Command("new game"))
+        else:
+            self.tell(None, Command("undo"))
+
+    def wait(self, seconds: float) -> None:
+        """Until there is something to do, or for this long."""
+        with self._inbox.not_empty:
+            if not self._inbox.queue:
+                self._inbox.not_empty.wait(seconds)
+
+    def step(self, now: float) -> None:
+        for _ in range(self._inbox.qsize()):
+            self._take(self._inbox.get_nowait())
+        heard, floor = self._reached.get("microphone", now), now - MOST_LAG_S
+        if heard < floor:
+            self._take(Report("microphone", [Hearing(LOST, False, heard, floor, now)], floor))
+        self.referee.advance(max(floor, min([now, *self._reached.values()])))
+        self._publish()
+
+    def finish(self, now: float) -> None:
+        """The recording has ended."""
+        for stage in (self.sight, self.sound):
+            if stage:
+                self._take(stage.finish())
+        self.step(now)
+        self.referee.finish()
+        self._publish()
+
+    def _take(self, item: Report | Callable[[], None]) -> None:
+        if not isinstance(item, Report):
+            item()
+            return
+        self._reached[item.sense] = max(self._reached[item.sense], item.reached)
+        for evidence in item.evidence:
+            self.referee.take(evidence)
+
+    def _publish(self) -> None:
+        referee, panel = self.referee, self.announcer.panel
+        for keep in self.keepers:
+            keep()
+        signals = referee.collect()
+        focus = referee.focus()
+        if focus.holders != self.focus.holders or signals:
+            panel.seats([seat + 1 for seat in focus.holders])
+        self.focus = focus
+        if not referee.help_wanted:
+            panel.clear("help")
+        if signals and referee.umpire and referee.umpire.game.paused is not None:
+            panel.show("paused")
+        elif signals:
+            panel.clear("paused")
+        if signals:
+            self.announcer.give(signals)
+        for watch in self.watchers:
+            watch(signals)

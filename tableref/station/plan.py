@@ -1,0 +1,55 @@
+"""A game as people set it up, in the form that the station remembers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from tableref.games.settings import Setup, find_seat, not_playing
+from tableref.referee.games import GAMES, umpire_for
+from tableref.referee.messages import Dealing, Pace, Senses
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    setup: Setup
+    computers: Mapping[str, Pace] = field(default_factory=dict)  # By name.
+    own_dice: bool = False  # With no camera, players roll real dice and only sums are judged.
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> "Plan":
+        """From JSON values. Raises ValueError for a game that cannot be played."""
+        try:
+            players = tuple(str(name).strip() for name in stored["players"])
+            settings = tuple(
+                tuple(map(str, words)) for words in stored.get("settings", ()) if words
+            )
+            computers = dict(stored.get("computers", {}))
+        except (KeyError, TypeError):
+            raise ValueError("a set-up has a game, players and settings") from None
+        setup = Setup(str(stored.get("game", "chase")), players, settings)
+        umpire_for(setup, Senses())
+        for name, pace in computers.items():
+            if name not in players:
+                raise ValueError(not_playing(players, name))
+            if pace not in get_args(Pace):
+                raise ValueError(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
+        return cls(setup, computers, bool(stored.get("own_dice")))
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "game": self.setup.game,
+            "players": list(self.setup.players),
+            "settings": [list(setting) for setting in self.setup.settings],
+            "computers": dict(self.computers),
+            "own_dice": self.own_dice,
+        }
+
+    def played_with(self, senses: Senses, seed: int) -> tuple[Setup, Dealing | None]:
+        """With no camera, or against computer players, the referee deals."""
+        if senses.camera and not self.computers:
+            return self.setup, None
+        setup = self.setup
+        if senses.microphone and not self.computers:
+            setup = GAMES[setup.game].by_voice(setup)
+        seats = {find_seat(setup.players, name) or 0: pace for name, pace in self.computers.items()}
+        return setup, Dealing(seed, self.own_dice and not self.computers, seats)

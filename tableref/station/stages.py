@@ -1,0 +1,70 @@
+"""Seeing and hearing as the loop uses them. Live, each is fed by a thread of its own."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from device.captures import Frame, Samples
+from speech.arrays import Positions
+from speech.ears import Ears, Engine
+from speech.hearings import Hearing
+from tableref.referee.messages import Focus
+from tableref.station.home import home
+from vision.sightings import Die, Domino, Kind, Sighting
+from vision.tracker import Tracker
+
+Sense = Literal["camera", "microphone"]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    sense: Sense
+    evidence: Sequence[Sighting | Hearing]
+    reached: float  # All that happened before this has now been reported.
+
+
+class Sight:
+    def __init__(self) -> None:
+        self.latest: tuple[Frame, Sequence[Die | Domino]] | None = None
+        self._kinds: frozenset[Kind] | None = None
+        self._tracker: Tracker | None = None
+
+    def feed(self, frame: Frame, focus: Focus) -> Report:
+        if not self._tracker or focus.pieces != self._kinds:
+            self._tracker, self._kinds = Tracker(sorted(focus.pieces), home()), focus.pieces
+        seen = self._tracker.feed(frame.at, frame.image_bgr)
+        self.latest = frame, self._tracker.pieces
+        return Report("camera", seen, self._tracker.reached)
+
+    def finish(self) -> Report:
+        return Report("camera", self._tracker.finish() if self._tracker else (), float("inf"))
+
+
+class Sound:
+    def __init__(self, engine: Engine, positions: Positions | None) -> None:
+        self.engine = engine
+        self.level = 0.0  # The newest block's peak, from 0 to 1.
+        self._own_voice: deque[tuple[float, float]] = deque(maxlen=20)
+        self.place(positions)
+
+    def place(self, positions: Positions | None) -> None:
+        """Starts afresh, with microphones in these places."""
+        self._ears = Ears(self.engine, positions)
+
+    def deafen(self, start: float, end: float) -> None:
+        """From any thread: the referee itself speaks between these times."""
+        self._own_voice.append((start, end))
+
+    def feed(self, block: Samples, focus: Focus) -> Report:
+        while self._own_voice:
+            self._ears.deafen(*self._own_voice.popleft())
+        self._ears.listen(focus.listening)
+        self.level = float(np.abs(block.channels).max(initial=0))
+        heard = self._ears.feed(block.at, block.channels, block.rate)
+        return Report("microphone", heard, self._ears.reached)
+
+    def finish(self) -> Report:
+        return Report("microphone", self._ears.finish(), float("inf"))
