@@ -89,7 +89,8 @@ class Live:
         fault: str | None = None
         while not self.stop.is_set():
             try:
-                stack, reports = self._devices.pop(sense, None) or self._open(sense)
+                opened = sense in self._devices
+                stack, reports = self._devices.pop(sense) if opened else self._open(sense)
                 with stack:
                     for report in reports:
                         if self.stop.is_set():
