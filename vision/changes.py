@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 SHORT_SIDE = 180
-# In logarithms, a change of light adds the same amount everywhere. 12 keeps black from being noisy.
-_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+# In logarithms, a change of light adds the same amount everywhere. 20 keeps black from being noisy.
+_LOG = np.log(np.arange(256, dtype=np.float32) + 20)
 # Brightness and two colour axes, scaled so that a difference of 1 matters. Flicker stays under it.
-_AXES = np.array([[1.5, 1.5, 1.5], [0, -7, 7], [7, -3.5, -3.5]], np.float32)
-_SHADOW = -2.0  # Darker by less than this, in the same colour, is only a shadow.
+_AXES = np.array([[1.8, 1.8, 1.8], [0, -12, 12], [11, -5.5, -5.5]], np.float32)
+_SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow.
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
+_BUMP = 6  # The most pixels by which a bumped camera is followed.
 _NEAR = np.ones((3, 3), np.uint8)
 
 
@@ -78,11 +79,13 @@ class Changes:
         self._now = shrink(frame)
         self.height, self.width = self._now.shape[:2]
         self.whole = Box(0, 0, self.width, self.height)
+        self.frame, self._bump = frame, 0j
+        self._window = cv2.createHanningWindow((self.width, self.height), cv2.CV_32F)
         self._table = self._now.copy()
         # The table without what has come to rest on it, such as a die, an arm or a patch of
         # sunlight, so that no ghost of those stays behind when they go.
         self._beneath = self._now.copy()
-        # Each pixel as it was when it last moved. Against this, a slow fade is not stillness.
+        # Each pixel as it has been since it last moved. Against this, a slow fade is not stillness.
         self._anchor = self._now.copy()
         self._step = np.zeros_like(self._now[::2, ::2])
         self._moved_at = np.full((self.height, self.width), at, np.float64)
@@ -93,7 +96,8 @@ class Changes:
         self.travelling = False  # Whether things are moving about, rather than fading in place.
 
     def look(self, at: float, frame: np.ndarray) -> None:
-        before, self._now, self.at = self._now, shrink(frame), at
+        before, self.at = self._now, at
+        self._steady(frame)
         self._find_motion(before)
         shift = (*_light(self._now, self._table).tolist(), 0)
         self._table = cv2.add(self._table, shift)
@@ -148,11 +152,25 @@ class Changes:
         stats = cv2.connectedComponentsWithStats(resting)[2][1:].tolist()
         return [Box(x, y, x + w, y + h) for x, y, w, h, area in stats if area >= 20]
 
+    def _steady(self, frame: np.ndarray) -> None:
+        """Take in the frame, shifted back by as much as the camera has been bumped."""
+        self.frame = _shifted(frame, self._bump)
+        self._now = shrink(self.frame)
+        table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self._now))
+        (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
+        scale = frame.shape[0] / self.height
+        bump = complex(np.round(self._bump + complex(x, y) * scale))
+        if strength > 0.3 and abs(complex(x, y)) > 0.2 and abs(bump) < _BUMP * scale:
+            self._bump, self.frame = bump, _shifted(frame, bump)
+            self._now = shrink(self.frame)
+
     def _find_motion(self, before: np.ndarray) -> None:
         light = _light(self._now, before)
         self._anchor = cv2.add(self._anchor, (*_light(self._now, self._anchor).tolist(), 0))
         moved = _outside(self._now - self._anchor, -1)
+        moved &= cv2.compare(cv2.blur(moved, (3, 3)), 70, cv2.CMP_GT)  # Specks are noise.
         near = cv2.dilate(moved, _NEAR)
+        cv2.accumulateWeighted(self._now, self._anchor, 0.15)
         cv2.copyTo(self._now, near, self._anchor)
         self._moved_at[near > 0] = self.at
         self._unread |= near
@@ -182,10 +200,18 @@ class Changes:
 def shrink(frame: np.ndarray) -> np.ndarray:
     scale = SHORT_SIDE / min(frame.shape[:2])
     width, height = round(frame.shape[1] * scale), round(frame.shape[0] * scale)
-    # Averaging every pixel would cost more than all the rest of the watching.
-    double = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-    small = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
-    return cv2.transform(cv2.LUT(small, _LOG), _AXES)
+    # Three easy steps cost half as much as a true average.
+    for times in (3, 2, 1):
+        frame = cv2.resize(frame, (times * width, times * height), interpolation=cv2.INTER_LINEAR)
+    return cv2.transform(cv2.LUT(frame, _LOG), _AXES)
+
+
+def _shifted(frame: np.ndarray, by: complex) -> np.ndarray:
+    if not by:
+        return frame
+    x, y, (height, width) = int(by.real), int(by.imag), frame.shape[:2]
+    kept = frame[max(y, 0) : height + min(y, 0), max(x, 0) : width + min(x, 0)]
+    return cv2.copyMakeBorder(kept, *(max(n, 0) for n in (-y, y, -x, x)), cv2.BORDER_REPLICATE)
 
 
 def _light(picture: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -1,9 +1,9 @@
-"""Follows arms and tumbling dice in the small picture, to tell from which side things came."""
+"""Follows arms in the small picture, to tell from which side things came."""
 
 import cmath
 import math
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -31,6 +31,9 @@ class Origin:
     def also(self, side: float, cost: float) -> "Origin":
         return Origin(np.minimum(self.costs, cost + (apart(_SIDES, side) / 14) ** 2))
 
+    def capped(self, cost: float) -> "Origin":
+        return Origin(np.full(len(_SIDES), cost))
+
     def __add__(self, other: "Origin") -> "Origin":
         return Origin(self.costs + other.costs)
 
@@ -47,14 +50,26 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Pose:
+    """An arm in one frame. Here alone, places count from the picture's centre."""
+
     at: float
     root: complex  # Where the arm enters the picture.
     tip: complex
+    on_piece: bool = False
+
+    @property
+    def length(self) -> float:
+        return abs(self.tip - self.root)
 
     @property
     def palm(self) -> complex:
-        length = abs(self.tip - self.root)
-        return self.tip + (self.root - self.tip) * min(0.5, 0.2 * HALF / max(length, 1))
+        return self.tip + (self.root - self.tip) * min(0.5, 0.2 * HALF / self.length)
+
+    def behind(self, distance: float) -> complex:
+        # A stub of an arm says little about its direction.
+        return self.root + (self.root - self.tip) * min(
+            distance / self.length, 1.5 * self.length / HALF
+        )
 
     def miss(self, place: complex) -> float:
         """How far the arm is from a place, and its hand too."""
@@ -63,31 +78,48 @@ class Pose:
         return beside + min(abs(self.palm - place), 0.45 * HALF)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class Arm:
     poses: deque[Pose]
-    side: float = 0
-    length: float = 0  # The most that was seen of it, which is when `side` was judged.
+    travelled: bool = False  # A lamp's glow may have the shape of an arm, but it never travels.
+    threw_at: float = -math.inf
+    sides: dict[bool, float] = field(default_factory=dict)
 
+    def side(self, near: bool = False) -> float:
+        """Where its player sits, by the line of the arm. A throwing hand stays `near` its seat."""
+        if near not in self.sides:
+            behind = (0.35 if near else 0.9) * HALF
+            places = np.array([pose.behind(behind) for pose in self.poses])
+            weights = np.array([min(pose.length, 0.8 * HALF) ** 2 for pose in self.poses])
+            # Where arms cross, some poses are far off.
+            spans = np.abs(np.angle(places[:, None] / places))
+            weights *= spans[(spans @ weights).argmin()] < 0.2
+            self.sides[near] = _bearing(complex(weights @ places))
+        return self.sides[near]
 
-@dataclass(frozen=True, slots=True)
-class Trail:
-    """Where a die was first seen on its way to where it is."""
-
-    at: float
-    start: complex
-    back: complex  # Pixels a second, toward where it came from.
-    length: float
-    steps: int
+    def not_throwing(self, pose: Pose) -> float:
+        """How unlike a throw's this pose is. A hand lets go at its farthest, and draws back."""
+        around = [other for other in self.poses if -0.35 < other.at - pose.at < 0.45]
+        short = (max(other.length for other in around) - pose.length) / (0.25 * HALF)
+        lingers = around[-1].at > pose.at + 0.35 and around[-1].length > 0.8 * pose.length
+        busy = any(other.on_piece for other in around if abs(other.at - pose.at) < 0.15)
+        far = max(0, (pose.tip / (pose.root / abs(pose.root))).real / -HALF)
+        return (
+            min(short, 2)
+            + 1.5 * lingers
+            + busy
+            + 3 * far
+            + 3 * (abs(pose.at - self.threw_at) < 0.5)
+        )
 
 
 class Hands:
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
-        self._centre = complex(changes.width, changes.height) / 2
+        self.centre = complex(changes.width, changes.height) / 2
         self._arms: list[Arm] = []
-        self._past: deque[tuple[float, list[Blob]]] = deque()
         self._mask = np.zeros((changes.height, changes.width), np.uint8)
+        self.hidden = self._mask.copy()  # Where a tumbling die would not be seen apart.
         self.die = 1.0
         self._strokes = 0  # Frames in a row in which something has travelled.
         self._played_at = -math.inf
@@ -99,7 +131,7 @@ class Hands:
         """Whether this is play at a table. In a slide show, things only come and go."""
         return self._changes.at - self._played_at < 120
 
-    def follow(self, die: float) -> None:
+    def follow(self, die: float, pieces: list[complex]) -> None:
         """Take in the newest frame, in which a die would be so many pixels across."""
         changes, self.die = self._changes, die
         self._strokes = self._strokes + 1 if changes.travelling else 0
@@ -107,104 +139,70 @@ class Hands:
             self._played_at = changes.at
         self.loose, self.large = [], []
         self._mask[:] = 0
+        self.hidden = np.zeros_like(self._mask)
         roots = []
         for blob in changes.blobs:
             if blob.area < (2.5 if blob.at_edge else 6) * die**2:
                 self.loose.append(blob)
                 continue
             self.large.append(blob)
+            inside = changes.labels[blob.box.slices()] == blob.label
+            self.hidden[blob.box.slices()] |= inside
             lies = not blob.at_edge and blob.still_s > 0.1  # Tiles, perhaps.
             if (self.playing or self._strokes) and not lies and blob.area < 0.6 * self._mask.size:
-                inside = changes.labels[blob.box.slices()] == blob.label
                 self._mask[blob.box.slices()][inside] = 255
                 roots += self._roots(blob, inside)
         if roots:
             depth = cv2.distanceTransform(self._mask, cv2.DIST_L2, 3)
             for root in roots:
-                self._place_arm(Pose(changes.at, root, _tip(depth, root)))
-        self._past.append((changes.at, self.loose))
-        while self._past[0][0] < changes.at - MEMORY_S:
-            self._past.popleft()
+                pose = Pose(changes.at, root - self.centre, _tip(depth, root) - self.centre)
+                busy = any(abs(place - self.centre - pose.palm) < 1.3 * die for place in pieces)
+                self._place_arm(replace(pose, on_piece=busy))
         self._arms = [arm for arm in self._arms if arm.poses[-1].at > changes.at - MEMORY_S]
 
     def cover(self, box: Box) -> bool:
         return bool(self._mask[box.slices()].any())
 
     def bearing(self, place: complex) -> float:
-        return math.degrees(cmath.phase((place - self._centre) / 1j)) % 360
+        return _bearing(place - self.centre)
 
     def reach(self, place: complex) -> float:
-        return abs(place - self._centre) / HALF
+        return abs(place - self.centre) / HALF
 
     def side_over(self, places: list[complex], since: float) -> float | None:
         """The side of the arm that has been over some places; if several, the one whose hand was."""
         origin = Origin()
-        for arm in self._arms if self.playing else []:
+        for arm in self._real_arms():
             if poses := [pose for pose in arm.poses if pose.at >= since]:
-                miss = sum(min(pose.miss(place) for pose in poses) for place in places)
-                origin = origin.also(arm.side, miss / len(places) / (0.2 * HALF))
+                miss = sum(
+                    min(pose.miss(place - self.centre) for pose in poses) for place in places
+                )
+                origin = origin.also(arm.side(), miss / len(places) / (0.2 * HALF))
         return origin.side
 
-    def trail(self, place: complex) -> Trail:
-        """Follow a die back through the frames. That is the easy way, as it starts slowly."""
-        at, back, length, steps = self._changes.at, 0j, 0.0, 0
-        here = min(self.loose, key=lambda blob: abs(blob.place - place), default=None)
-        if here is None or abs(here.place - place) > 1.5 * self.die:
-            return Trail(at, place, back, length, steps)
-        missed = 0
-        for then, blobs in list(self._past)[-2::-1]:
-            gap = at - then
-            expected = place + back * gap * 1.15
-            leeway = self.die * (0.8 + 7 * gap) + 0.8 * abs(back) * gap
-            cost, blob = min(
-                (
-                    (abs(blob.place - expected) / leeway + _unlike(blob.tint, here.tint), blob)
-                    for blob in blobs
-                    # A blob that lies still elsewhere is some other die.
-                    if blob.still_s == 0 or abs(blob.place - place) < 0.7 * self.die
-                ),
-                key=lambda scored: scored[0],
-                default=(math.inf, here),
-            )
-            if cost < 1.3:
-                back, length = (blob.place - place) / gap, length + abs(blob.place - place)
-                at, place, missed, steps = then, blob.place, 0, steps + 1
-            elif (missed := missed + 1) > 4:
-                break
-        return Trail(at, place, back, length, steps)
+    def poses_at(self, at: float) -> list[tuple[Arm, Pose]]:
+        return [(arm, pose) for arm in self._real_arms() for pose in arm.poses if pose.at == at]
 
-    def origin(self, trail: Trail) -> Origin:
-        origin = Origin()
-        for arm in self._arms:
-            costs = []
-            for pose in arm.poses:
-                earlier = trail.at - pose.at
-                if 0 < earlier < 0.9:
-                    flown = trail.back * min(earlier, 0.4)
-                    miss = abs(trail.start + flown - pose.palm) / (0.17 * HALF + 0.3 * abs(flown))
-                    costs.append(miss + 2.5 * earlier)
-            if costs:
-                origin = origin.also(arm.side, min(costs))
-        picture = self._changes.whole
-        if trail.length > 3 * self.die and not picture.holds(trail.start + trail.back * 0.1):
-            # It flew in from a hand that the camera does not see.
-            origin = origin.also(self.bearing(trail.start + trail.back * 0.2), 2.5)
-        return origin
+    def _real_arms(self) -> list[Arm]:
+        return [arm for arm in self._arms if arm.travelled and self.playing]
 
     def _roots(self, blob: Blob, inside: np.ndarray) -> list[complex]:
         """Where the arms of a blob enter. Arms that cross make one blob with two roots."""
-        corner = complex(blob.box.left, blob.box.top)
-        if not blob.at_edge:
-            # A sleeve may be the colour of the table round the tray.
-            y, x = np.nonzero(inside)
-            places = x + 1j * y + corner
-            reaches = np.abs(places - self._centre) / HALF
-            outermost = places[reaches > max(0.85, reaches.max() - 0.08)]
-            return [complex(outermost.mean())] if len(outermost) else []
-        rim = (self._changes.labels == blob.label).view(np.uint8)
-        rim[2:-2, 2:-2] = 0
-        _, _, stats, centres = cv2.connectedComponentsWithStats(rim)
-        return [complex(*centre) for centre in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 12]]
+        if blob.at_edge:
+            rim = (self._changes.labels == blob.label).view(np.uint8)
+            rim[2:-2, 2:-2] = 0
+            _, _, stats, centres = cv2.connectedComponentsWithStats(rim)
+            if roots := [complex(*xy) for xy in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 12]]:
+                return roots
+        # A sleeve may be the colour of the table round the tray.
+        y, x = np.nonzero(inside)
+        places = x + 1j * y + complex(blob.box.left, blob.box.top)
+        reaches = np.abs(places - self.centre) / HALF
+        outermost = places[reaches > max(0.7, reaches.max() - 0.08)]
+        return [complex(outermost.mean())] if len(outermost) else []
+
+    def _is_at_edge(self, place: complex) -> bool:
+        return not self._changes.whole.grown(-3).holds(place)
 
     def _place_arm(self, pose: Pose) -> None:
         def slip(arm: Arm) -> float:
@@ -213,15 +211,13 @@ class Hands:
 
         arm = min(self._arms, key=slip, default=None)
         if arm is None or slip(arm) > 0.35 * HALF:
-            arm = Arm(deque(maxlen=150))
+            arm = Arm(deque(maxlen=60))
             self._arms.append(arm)
         arm.poses.append(pose)
-        length = abs(pose.tip - pose.root)
-        if length > arm.length:
-            # The player sits some way behind the picture's edge, along the line of the arm.
-            behind = min(0.8 * HALF / length, 1.5)
-            arm.side = self.bearing(pose.root + (pose.root - pose.tip) * behind)
-            arm.length = length
+        arm.travelled |= (
+            self._is_at_edge(pose.root + self.centre) or abs(pose.tip - arm.poses[0].tip) > HALF / 7
+        )
+        arm.sides.clear()
 
 
 def _tip(depth: np.ndarray, root: complex) -> complex:
@@ -234,6 +230,5 @@ def _tip(depth: np.ndarray, root: complex) -> complex:
     return complex(places[best, max(int(within[best].sum()) - 1, 0)])
 
 
-def _unlike(first: np.ndarray, second: np.ndarray) -> float:
-    """0 for tints that point the same way, up to 2 for opposite ones."""
-    return float(np.linalg.norm(first / np.linalg.norm(first) - second / np.linalg.norm(second)))
+def _bearing(place: complex) -> float:
+    return math.degrees(cmath.phase(place / 1j)) % 360

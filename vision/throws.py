@@ -6,9 +6,10 @@ from itertools import combinations, count, permutations
 import numpy as np
 
 from vision.changes import Changes
-from vision.hands import Hands, Origin, Trail, apart
+from vision.hands import Hands, apart
 from vision.lying import Lying, shown
 from vision.sightings import Die, Lifted, Rolled, Settled, Sighting, Touched, Uncovered
+from vision.trails import Trail, Trails
 
 REST_S = 0.11  # A video may repeat a frame, so two alike do not prove that a die has stopped.
 PARTNER_S = 0.9  # How much later than the first die of a throw the second may stop.
@@ -20,18 +21,19 @@ _PLAINLY_A_PAIR, _NO_PAIR = 1.5, 4.0
 class Arrival:
     lying: Lying
     trail: Trail
-    origin: Origin
     with_scene: bool  # It came with a whole new picture.
 
     @property
     def tumbled(self) -> bool:
-        return self.trail.steps >= 2 and self.trail.length > 1.5 * self.lying.size
+        return len(self.trail.links) >= 2 and self.trail.length > 1.5 * self.lying.size
 
     def misfit(self, other: "Arrival") -> float:
         """How unlikely it is that the two were thrown together."""
-        apart_s = abs(self.lying.since - other.lying.since)
+        apart_s = abs(self.trail.stopped - other.trail.stopped)
         sizes = abs(self.lying.place - other.lying.place) / self.lying.size
-        cost = min(self.origin.quarrel(other.origin), 4) + 1.6 * self.lying.unlike(other.lying)
+        cost = min(self.trail.origin.quarrel(other.trail.origin) / 2, 4) + 1.6 * self.lying.unlike(
+            other.lying
+        )
         return cost + 2 * apart_s + min(sizes / 20, 1) + 9 * (apart_s > PARTNER_S)
 
 
@@ -47,8 +49,9 @@ class Throw:
 
 
 class Throws:
-    def __init__(self, changes: Changes, hands: Hands) -> None:
-        self._changes, self._hands = changes, hands
+    def __init__(self, changes: Changes, hands: Hands, trails: Trails) -> None:
+        self._changes, self._hands, self._trails = changes, hands, trails
+        self._traced_at = changes.at
         self._numbers = count(1)
         self._throws: list[Throw] = []
         self._arrivals: list[Arrival] = []
@@ -68,9 +71,7 @@ class Throws:
         return min(times, default=self._changes.at)
 
     def arrive(self, lying: Lying, with_scene: bool) -> None:
-        trail = self._hands.trail(lying.place)
-        origin = self._hands.origin(trail) if self._hands.playing else Origin()
-        self._arrivals.append(Arrival(lying, trail, origin, with_scene))
+        self._arrivals.append(Arrival(lying, self._trails.trace(lying.place), with_scene))
 
     def tell(self, frame: np.ndarray, last: bool) -> list[Sighting]:
         self._news = []
@@ -93,15 +94,20 @@ class Throws:
     def _hint(self) -> None:
         now = self._changes.at
         self._hints = [hint for hint in self._hints if hint.at > now - 1.2]
-        for blob in self._hands.loose if self._hands.playing else []:
-            if blob.still_s > 0 or blob.at_edge or self._hands.reach(blob.place) > 1:
-                continue
-            trail = self._hands.trail(blob.place)
-            if trail.steps >= 3 and trail.length > 3 * self._hands.die:
-                side = self._hands.origin(trail).side
-                if not any(_may_agree(hint.side, side) for hint in self._hints):
-                    self._hints.append(Rolled(now, side))
-                    self._news.append(self._hints[-1])
+        die = self._hands.die
+        moving = [
+            blob
+            for blob in self._hands.loose
+            if blob.still_s == 0 and blob.area > 0.4 * die**2 and self._hands.reach(blob.place) < 1
+        ]
+        if moving and self._hands.playing and now - self._traced_at > 0.19:
+            self._traced_at = now
+            trail = self._trails.trace(moving[0].place, rests=False)
+            side = trail.origin.side
+            told = any(_may_agree(hint.side, side) for hint in self._hints)
+            if len(trail.links) >= 2 and trail.length > 2 * die and not told:
+                self._hints.append(Rolled(now, side))
+                self._news.append(self._hints[-1])
 
     def _follow_nudges(self, frame: np.ndarray) -> None:
         """Dice that turn up near missing ones, with the same faces and no tumble, are those."""
@@ -190,6 +196,7 @@ class Throws:
         throw = Throw(next(self._numbers), [arrival.lying for arrival in group], group)
         self._throws.append(throw)
         throw.side = _side(group)
+        self._trails.credit([arrival.trail for arrival in group])
         hint = next((hint for hint in self._hints if _may_agree(hint.side, throw.side)), None)
         if hint is None:
             self._news.append(Rolled(min(die.since for die in throw.dice), throw.side))
@@ -211,9 +218,9 @@ class Throws:
                 if not self._hands.playing:  # A new slide, of which one half is as before.
                     self._lift(throw)
                     kept.since = new.lying.since
-                    self._settle([Arrival(kept, new.trail, new.origin, True), new])
+                    self._settle([Arrival(kept, new.trail, True), new])
                     return True
-                if _may_agree(throw.side, new.origin.side):
+                if _may_agree(throw.side, new.trail.origin.side):
                     throw.dice[throw.dice.index(gone)] = new.lying
                     throw.moved = True
                     return True
@@ -243,7 +250,7 @@ def _ends(throw: Throw) -> list[float]:
 
 
 def _side(group: list[Arrival]) -> float | None:
-    return sum((arrival.origin for arrival in group[1:]), group[0].origin).side
+    return sum((one.trail.origin for one in group[1:]), group[0].trail.origin).side
 
 
 def _may_agree(first: float | None, second: float | None) -> bool:

@@ -17,6 +17,7 @@ from vision.lying import Lying, shown
 from vision.sightings import Die, Domino, Kind, Sighting
 from vision.throws import Throws
 from vision.tiles import Tiles
+from vision.trails import Trails
 
 FRAME_S = 0.055  # Faster video is thinned to about 15 frames a second.
 LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
@@ -63,7 +64,8 @@ class _Table:
         self._reader, self.frame = reader, frame
         self.changes = Changes(at, frame)
         self._hands = Hands(self.changes)
-        self.throws = Throws(self.changes, self._hands)
+        self._trails = Trails(self.changes, self._hands)
+        self.throws = Throws(self.changes, self._hands, self._trails)
         self.tiles = Tiles(self.changes, self._hands)
         self._sizes: deque[float] = deque(maxlen=9)
         self._tidied_at = at
@@ -88,11 +90,12 @@ class _Table:
     def see(self, at: float, frame: np.ndarray) -> None:
         if frame.shape != self.frame.shape:
             frame = cv2.resize(frame, self.frame.shape[1::-1], interpolation=cv2.INTER_AREA)
-        self.frame = frame
         self.changes.look(at, frame)
-        self._hands.follow(self._die)
+        self.frame = self.changes.frame
+        self._hands.follow(self._die, [one.place for one in self.lying])
+        self._trails.remember()
         for one in self.lying:
-            one.check(frame, self.changes, self._hands.cover(one.box(0.4)))
+            one.check(self.frame, self.changes, self._hands.cover(one.box(0.4)))
         if self._hands.playing:
             self._read_play()
         else:

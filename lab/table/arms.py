@@ -68,8 +68,9 @@ class Arm:
         if self.striped:
             colour[clothed & ((x - 0.03 * (y - PALM.imag) ** 2) % 4 < 1.3)] = (222, 226, 228)
         solid = cv2.GaussianBlur((clothed | (flesh > 0)).astype(np.float32), (0, 0), 0.8)
-        shift = (round(-lamp.imag * 2 * PX_PER_CM), round(-lamp.real * 2 * PX_PER_CM))
-        shadow = 0.35 * cv2.blur(cv2.blur(np.roll(solid, shift, (0, 1)), (17, 17)), (17, 17))
+        shift = np.c_[np.eye(2), -2 * PX_PER_CM * np.array([lamp.real, lamp.imag])]
+        cast = cv2.warpAffine(solid, shift, SIZE[::-1])
+        shadow = 0.35 * cv2.blur(cv2.blur(cast, (17, 17)), (17, 17))
         alpha = 255 * (solid + (1 - solid) * shadow)
         return np.dstack([colour * (light * solid)[..., None], alpha]).clip(0, 255).astype(np.uint8)
 

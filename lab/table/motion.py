@@ -15,7 +15,7 @@ from lab.table.actions import REACH_S, THROW_S, Cover, Gesture, Lay, Lift, Nudge
 
 TRAY_CM = 22.5  # Radius.
 LANDING_CM = 19.8  # Dice stop short of the rim.
-TUMBLE_S = 0.6
+TUMBLE_S = (0.45, 0.75)
 LEAVE_S = 0.35
 
 
@@ -94,9 +94,9 @@ class Motion:
     def _throw(self, throw: Throw) -> None:
         rng = self.rng
         fist = toward(throw.bearing + rng.uniform(-10, 10)) * rng.uniform(15, 21)
-        release = throw.at - TUMBLE_S
+        release = throw.at - rng.uniform(*TUMBLE_S)
         moves = [(release - 0.04, fist, 0.0), (release + 0.1, fist * 0.92, 1.0)]
-        self._reach(throw.bearing, moves, THROW_S - TUMBLE_S - 0.04)
+        self._reach(throw.bearing, moves, THROW_S - sum(TUMBLE_S) / 2 - 0.04)
         aim = cmath.rect(LANDING_CM * math.sqrt(rng.random()), rng.uniform(0, math.tau))
         for order, (die, face) in enumerate(zip(throw.dice, throw.faces, strict=True)):
             if die in self._dice:
