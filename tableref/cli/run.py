@@ -52,11 +52,8 @@ def main(args: Namespace) -> None:
         terminal.watch(loop, args.json)
         if plan and args.players:
             loop.start(plan, args.roll_call)
-        else:
-            if plan:
-                loop.remember(plan)
-            announcer.panel.show("ready")
-            loop.referee.say(None, "The referee is ready.")
+        elif plan:
+            loop.remember(plan)
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
         with suppress(KeyboardInterrupt):
             live.run()

@@ -1,167 +1,177 @@
-"""Runs the loop against the clock, with a thread for each sensor."""
+"""Runs the loop against the clock, with a thread for each sensor. A lost sensor pauses the game."""
 
+import math
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
+from typing import Any
 
-from device.camera import open_camera
-from device.captures import Frame
-from device.microphone import LiveMicrophone
 from device.notify import Service
-from speech import arrays
+from speech.hearings import Hearing
 from tableref.games.match import Paused, Resumed
-from tableref.station.loop import Loop
+from tableref.referee.messages import Focus
+from tableref.referee.umpire import LOST, Umpire
+from tableref.station import sensors
+from tableref.station.loop import MOST_LAG_S, Loop
 from tableref.station.settings import Settings
 from tableref.station.stages import Report, Sense
 
-RETRY_S = 2.0
 TICK_S = 0.05
+RETRY_S = 2.0
+SETTLE_S = 2.0  # Play goes on this long after a part is back, once its picture is steady.
+STUCK_S = MOST_LAG_S - 1  # So the pause comes before the loop goes on without the sensor.
+HUNG_S = 60.0
+CLOSE_S = 3.0
 
 
 class Live:
-    """`stop` ends `run` from any thread."""
+    """`stop` ends `run` from any thread. `faults` says what is wrong with each lost sensor."""
 
     def __init__(self, loop: Loop, settings: Settings) -> None:
-        self._loop, self._settings = loop, settings
+        self._loop, self._service = loop, Service()
         self.stop = threading.Event()
         self.faults: dict[Sense, str] = {}
-        self._paused_for_fault = False
-        self._died: BaseException | None = None
-        self._devices: dict[Sense, tuple[ExitStack, Iterator[Report]]] = {}
+        self._openers: dict[Sense, Callable[[], AbstractContextManager[Iterator[Report]]]] = {}
+        if loop.sight:
+            self._openers["camera"] = partial(sensors.seeing, loop.sight, settings, self._focus)
+        if loop.sound:
+            self._openers["microphone"] = partial(
+                sensors.hearing, loop.sound, settings, self._focus
+            )
+        self._opened: dict[Sense, tuple[ExitStack, Iterator[Report]]] = {}
+        # Written by each sensor's thread: when it last did anything, and what went wrong.
+        self._news: dict[Sense, tuple[float, str | None]] = {}
+        self._death: str | None = None
+        self._greeted = False
+        self._held: Umpire[Any] | None = None
+        self._held_until = -math.inf
 
     def connect(self) -> None:
         """Opens the sensors now, so that one that is busy or absent is an error at once."""
-        for sense in self._senses():
-            self._devices[sense] = self._open(sense)
+        with ExitStack() as on_failure:
+            for sense in self._openers:
+                self._opened[sense] = self._open(sense)
+                on_failure.push(self._opened[sense][0])
+            on_failure.pop_all()
 
     def run(self) -> None:
-        loop, service = self._loop, Service()
+        """Raises OSError if any thread dies or a sensor's hangs. A service then starts afresh."""
         threads = [
-            threading.Thread(target=self._guarded, args=(partial(self._watch, sense),), daemon=True)
-            for sense in self._senses()
+            threading.Thread(target=self._watch, args=(sense,), name=sense, daemon=True)
+            for sense in self._openers
         ]
-        for thread in threads:
-            thread.start()
-        service.ready()
+        usual, threading.excepthook = threading.excepthook, self._died
         try:
-            while not self.stop.is_set():
-                loop.wait(TICK_S)
-                loop.step(time.monotonic())
-                service.alive()
+            for thread in threads:
+                thread.start()
+            self._service.ready()
+            self._turn()
         finally:
             self.stop.set()
-            for thread in threads:
-                thread.join(RETRY_S)
-        if self._died:
-            raise OSError(f"a worker has died, and the referee stops: {self._died!r}")
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join(CLOSE_S)
+            threading.excepthook = usual
+        if self._death:
+            raise OSError(f"{self._death}; the referee has stopped, so start it again")
 
-    def _senses(self) -> list[Sense]:
-        stages: dict[Sense, object] = {"camera": self._loop.sight, "microphone": self._loop.sound}
-        return [sense for sense, stage in stages.items() if stage]
+    def _focus(self) -> Focus:
+        return self._loop.focus
+
+    def _died(self, crash: threading.ExceptHookArgs) -> None:
+        name = crash.thread.name if crash.thread else "unknown"
+        self._death = self._death or f"the {name} thread has died ({crash.exc_value!r})"
+        self.stop.set()
+
+    # On the loop's thread.
+
+    def _turn(self) -> None:
+        began = before = time.monotonic()
+        while not self.stop.is_set():
+            self._loop.wait(TICK_S)
+            now = time.monotonic()
+            if now - before > STUCK_S:  # The machine slept, or was too busy to run us.
+                _note(f"the clock jumped by {now - before:.0f} seconds, which no player is charged")
+                began, self._held_until = now, now + SETTLE_S
+            before = now
+            self._look_over(now, began)
+            self._hold(now)
+            self._loop.step(now)
+            self._service.alive()
+
+    def _look_over(self, now: float, began: float) -> None:
+        referee, panel = self._loop.referee, self._loop.announcer.panel
+        faults: dict[Sense, str] = {}
+        for sense in self._openers:
+            at, fault = self._news.get(sense, (began, None))
+            quiet = now - max(at, began)
+            if quiet > HUNG_S:
+                self._death = f"the {sense} thread has hung"
+                self.stop.set()
+            if fault or quiet > STUCK_S:
+                faults[sense] = fault or f"the {sense} does not answer"
+        for sense in faults.keys() - self.faults.keys():
+            _note(faults[sense])
+            referee.say(None, f"I cannot find the {sense}. Please plug it in.")
+            panel.show("fault")
+        for sense in self.faults.keys() - faults.keys():
+            referee.say(None, f"The {sense} is working.")
+            if not faults:
+                panel.clear("fault")
+        if faults != self.faults:
+            self._service.status("; ".join(faults.values()) or "Every part is working.")
+            self.faults = faults
+        if not (self._greeted or faults) and len(self._news) == len(self._openers):
+            self._greeted = True
+            if not (referee.umpire or referee.roll_call):
+                panel.show("ready")
+                referee.say(None, "The referee is ready.")
+
+    def _hold(self, now: float) -> None:
+        """Pauses a game once for each trouble, so that the table may still say "go on"."""
+        loop, umpire = self._loop, self._loop.referee.umpire
+        if not umpire:
+            return
+        if self.faults.keys() - ({"camera"} if umpire.dealing else set()):
+            self._held_until = now + SETTLE_S
+        paused = umpire.game.paused is not None
+        # The game runs behind the clock, and must not go on at a time when it was still blind.
+        if loop.referee.now >= self._held_until:
+            if self._held is umpire and paused:
+                loop.move(Resumed(0))
+            self._held = None
+        elif self._held is not umpire and not paused and not umpire.game.over:
+            self._held = umpire
+            loop.move(Paused(0))
+
+    # On a sensor's thread.
 
     def _open(self, sense: Sense) -> tuple[ExitStack, Iterator[Report]]:
-        loop, settings, stack = self._loop, self._settings, ExitStack()
-        if sense == "camera":
-            sight = loop.sight
-            assert sight
-            camera = stack.enter_context(
-                open_camera(settings.camera or "0", settings.size, settings.rate)
-            )
-            return stack, (sight.feed(frame, loop.focus) for frame in _newest(camera.frames()))
-        sound = loop.sound
-        assert sound
-        microphone = stack.enter_context(LiveMicrophone(settings.microphone))
-        array = settings.mics or arrays.recognise(microphone.name, microphone.channel_count)
-        positions = arrays.positions(array) if array else None
-        if positions and len(positions) != microphone.channel_count:
-            stack.close()
-            raise OSError(
-                f"microphone {microphone.name!r}: has {microphone.channel_count} channels, "
-                f"but {array} has {len(positions)}"
-            )
-        sound.place(positions)
-        return stack, (sound.feed(block, loop.focus) for block in microphone.blocks())
+        stack = ExitStack()
+        return stack, stack.enter_context(self._openers[sense]())
 
     def _watch(self, sense: Sense) -> None:
-        fault: str | None = None
+        reached = time.monotonic()
         while not self.stop.is_set():
             try:
-                opened = sense in self._devices
-                stack, reports = self._devices.pop(sense) if opened else self._open(sense)
+                opened = sense in self._opened
+                stack, reports = self._opened.pop(sense) if opened else self._open(sense)
                 with stack:
                     for report in reports:
                         if self.stop.is_set():
                             return
+                        self._news[sense], reached = (time.monotonic(), None), report.reached
                         self._loop.report(report)
-                        if fault:
-                            fault = None
-                            self._loop.do(partial(self._mended, sense))
-                raise OSError(f"the {sense} has stopped")
             except OSError as error:
-                if not fault:
-                    fault = str(error)
-                    self._loop.do(partial(self._broke, sense, fault))
-            self.stop.wait(RETRY_S)
-
-    def _guarded(self, work: Callable[[], None]) -> None:
-        try:
-            work()
-        except BaseException as error:
-            self._died = error
-            self.stop.set()
-
-    def _broke(self, sense: Sense, fault: str) -> None:
-        loop, umpire = self._loop, self._loop.referee.umpire
-        self.faults[sense] = fault
-        print(f"tableref: {fault}", file=sys.stderr)
-        if umpire and umpire.game.paused is None and not umpire.game.over:
-            self._paused_for_fault = True
-            loop.move(Paused(0))
-        loop.referee.say(None, f"I have lost the {sense}. Please plug it in.")
-        loop.announcer.panel.show("fault")
-
-    def _mended(self, sense: Sense) -> None:
-        loop = self._loop
-        del self.faults[sense]
-        loop.referee.say(None, f"The {sense} is back.")
-        if not self.faults:
-            loop.announcer.panel.clear("fault")
-            if self._paused_for_fault:
-                self._paused_for_fault = False
-                loop.move(Resumed(0))
+                self._news[sense] = time.monotonic(), str(error)
+            retry = time.monotonic() + RETRY_S
+            while not self.stop.wait(TICK_S) and (now := time.monotonic()) < retry:
+                if sense in self.faults:  # The game is paused now, so others need not wait for us.
+                    gap = [Hearing(LOST, False, reached, now, now)] if sense == "microphone" else []
+                    self._loop.report(Report(sense, gap, reached := now))
 
 
-def _newest(frames: Iterator[Frame]) -> Iterator[Frame]:
-    """Drains a camera on a thread of its own, so that slow seeing skips frames and never lags."""
-    slot: list[Frame | Exception] = []
-    filled, wanted = threading.Condition(), True
-
-    def drain() -> None:
-        try:
-            for frame in frames:
-                if not wanted:
-                    return
-                put(frame)
-            put(OSError("the camera has stopped"))
-        except Exception as error:
-            put(error)
-
-    def put(item: Frame | Exception) -> None:
-        with filled:
-            slot[:] = [item]
-            filled.notify()
-
-    threading.Thread(target=drain, name="camera", daemon=True).start()
-    try:
-        while True:
-            with filled:
-                filled.wait_for(lambda: slot)
-                item = slot.pop()
-            if isinstance(item, Exception):
-                raise item
-            yield item
-    finally:
-        wanted = False
+def _note(line: str) -> None:
+    print(f"tableref: {line}", file=sys.stderr)

@@ -124,7 +124,7 @@ def _read(path: Path) -> Settings:
 def _parse(values: dict[str, Any]) -> Settings:
     _check(values, RULES)
     _check(values.get("pins", {}), PIN_RULES)
-    return Settings(**_frozen(values) | {"pins": Pins(**_frozen(values.get("pins", {})))})
+    return Settings(**_frozen({**values, "pins": Pins(**_frozen(values.get("pins", {})))}))
 
 
 def _frozen(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,82 @@
+"""Opens a live camera or microphone and feeds it to its stage."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from device.camera import find_camera, open_camera
+from device.captures import Frame
+from device.microphone import LiveMicrophone
+from speech import arrays
+from tableref.referee.messages import Focus
+from tableref.station.settings import Settings
+from tableref.station.stages import Report, Sight, Sound
+
+
+@contextmanager
+def seeing(
+    sight: Sight, settings: Settings, focus: Callable[[], Focus]
+) -> Iterator[Iterator[Report]]:
+    if not (spec := settings.camera or find_camera()):
+        raise OSError("no camera was found; is one plugged in?")
+    with open_camera(spec, settings.size, settings.rate) as camera:  # noqa: SIM117
+        with _newest(camera.frames()) as frames:
+            yield (sight.feed(frame, focus()) for frame in frames)
+
+
+@contextmanager
+def hearing(
+    sound: Sound, settings: Settings, focus: Callable[[], Focus]
+) -> Iterator[Iterator[Report]]:
+    with LiveMicrophone(settings.microphone) as microphone:
+        array = settings.mics or arrays.recognise(microphone.name, microphone.channel_count)
+        try:
+            positions = arrays.positions(array) if array else None
+        except ValueError as error:
+            raise OSError(str(error)) from None
+        if positions and len(positions) != microphone.channel_count:
+            raise OSError(
+                f"microphone {microphone.name!r}: has {microphone.channel_count} channels, "
+                f"but {array} has {len(positions)}"
+            )
+        sound.place(positions)
+        yield (sound.feed(block, focus()) for block in microphone.blocks())
+
+
+@contextmanager
+def _newest(frames: Iterator[Frame]) -> Iterator[Iterator[Frame]]:
+    """Drains a camera on a thread of its own, so that slow seeing skips frames and never lags."""
+    slot: list[Frame | Exception] = []
+    filled, closing = threading.Condition(), threading.Event()
+
+    def drain() -> None:
+        try:
+            for frame in frames:
+                if closing.is_set():
+                    return
+                put(frame)
+        except Exception as error:
+            put(error)
+
+    def put(item: Frame | Exception) -> None:
+        with filled:
+            slot[:] = [item]
+            filled.notify()
+
+    def take() -> Iterator[Frame]:
+        drainer.start()
+        while True:
+            with filled:
+                filled.wait_for(lambda: slot)
+                item = slot.pop()
+            if isinstance(item, Exception):
+                raise item
+            yield item
+
+    drainer = threading.Thread(target=drain, name="camera", daemon=True)
+    try:
+        yield take()
+    finally:
+        closing.set()
+        if drainer.is_alive():
+            drainer.join()  # Closing a camera in the middle of a read crashes the process.
