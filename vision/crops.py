@@ -1,45 +1,88 @@
-"""Reads the pieces in one part of a full-size frame."""
+"""The cuts of a picture that the networks look at. Training makes the very same ones."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+import math
+from typing import Any
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from vision.changes import SHORT_SIDE, Box
-from vision.pieces import PieceReader, Reading
-from vision.sightings import Die, Kind
-from vision.view import View
+Array = NDArray[Any]
 
-TILE_DICE = 2.2  # A tile is as long as so many dice.
+# A piece's size is a die's outline, or the square root of a domino's area.
+SEARCH_SIZE = 26  # The size, in pixels, at which the finder sees pieces best.
+SEARCH_CELL = 8
 
+DIE_SIDE = 48
+DIE_SIZE = 32
+DIE_CELL = 4
 
-class CropReader:
-    def __init__(self, kinds: Sequence[Kind], home: Path | None) -> None:
-        self._kinds = tuple(kinds)
-        self._reader = PieceReader()
-        self.view = View()
+TILE_SHAPE = (56, 32)
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+TILE_CORNERS = SQUARE * (20, 10) + (np.array(TILE_SHAPE) - 1) / 2
 
-    def read(self, frame: np.ndarray, box: Box, die: float | None) -> list[Reading]:
-        """The pieces whose middles are in the box. `die` is a die's size there, if known."""
-        scale = min(frame.shape[:2]) / SHORT_SIDE
-        margin = (die or 0.06 * SHORT_SIDE) * (1.4 if "dominoes" in self._kinds else 0.8)
-        rows, columns = box.grown(margin).slices(scale)
-        size = die and die * scale * (TILE_DICE if self._kinds == ("dominoes",) else 1)
-        view = self.view.at(_from_centre(box.middle * scale, frame)) if die else None
-        readings = []
-        for reading in self._reader.read(frame[rows, columns], self._kinds, size, view):
-            x, y = reading.piece.xy[0] + columns.start, reading.piece.xy[1] + rows.start
-            if box.holds(complex(x, y) / scale):
-                readings.append(replace(reading, piece=replace(reading.piece, xy=(x, y))))
-        return readings
+FACE_RADIUS = {12: 0.34, 6: 0.44}  # As a share of the die's size.
+_ANGLES, _RADII = np.arange(64) * math.tau / 64, (np.arange(16) + 0.7) / 16
+_DISC = np.stack([np.outer(np.cos(_ANGLES), _RADII), np.outer(np.sin(_ANGLES), _RADII)], axis=2)
 
-    def learn_view(self, frame: np.ndarray, reading: Reading) -> None:
-        if isinstance(die := reading.piece, Die):
-            place = _from_centre(complex(*die.xy), frame)
-            self.view.learn(place, complex(*reading.view), die.sure)
+# The face reader's classes: nothing legible, the numerals 1 to 12, then 0 to 6 pips.
+NO_PIPS = 13
+FACE_CLASSES = NO_PIPS + 7
 
 
-def _from_centre(pixel: complex, frame: np.ndarray) -> complex:
-    height, width = frame.shape[:2]
-    return (2 * pixel - complex(width, height)) / int(min(width, height))
+def cells(rows: int, columns: int, cell: int) -> Array:
+    """The pixel at which each cell of a network's map is centred, row by row."""
+    return np.mgrid[:rows, :columns][::-1].reshape(2, -1).T.astype(np.float32) * cell
+
+
+def die(picture: Array, xy: Array, size: float) -> Array:
+    """A square with the die in its middle, DIE_SIZE across."""
+    step = size / DIE_SIZE / 2
+    left, top = xy - step * (DIE_SIDE - 0.5)
+    return _smoothly(picture, np.array([[step, 0, left], [0, step, top], [0, 0, 1]]), DIE_SIDE)
+
+
+def tile(picture: Array, corners: Array) -> Array:
+    """A domino seen squarely, with its corners at TILE_CORNERS."""
+    return _smoothly(picture, homography(TILE_CORNERS * 2 + 0.5, corners), *TILE_SHAPE)
+
+
+def face(picture: Array, xy: Array, axes: Array) -> Array:
+    """The ellipse with these half axes, unwrapped so that a turn of the face becomes a shift."""
+    where = (_DISC @ axes.T + xy).astype(np.float32)
+    return cv2.remap(picture, where, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+
+
+def face_axes(normal: Array, radius: float) -> Array:
+    """A circle's half axes in the picture, foreshortened along its projected normal."""
+    squareness = math.sqrt(max(0.1, 1 - float(normal @ normal)))
+    return np.asarray(radius * (np.eye(2) - np.outer(normal, normal) / (1 + squareness)))
+
+
+def ends(corners: Array) -> list[tuple[Array, Array]]:
+    """The centre and half axes of each end of a domino."""
+    points = np.array([[[x, 0], [x + 0.57, 0], [x, 1.14]] for x in (-0.5, 0.5)])
+    return [(end[0], (end[1:] - end[0]).T) for end in carried(points, SQUARE, corners)]
+
+
+def homography(source: Array, target: Array) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def carried(points: Array, source: Array, target: Array) -> Array:
+    """Where points go when one quadrilateral is laid on another."""
+    flat = points.reshape(1, -1, 2).astype(np.float32)
+    return cv2.perspectiveTransform(flat, homography(source, target)).reshape(points.shape)
+
+
+def _smoothly(picture: Array, to_picture: Array, width: int, height: int = 0) -> Array:
+    """Sampled twice as finely and halved, since a plain warp would alias."""
+    shape = (width, height or width)
+    fine = cv2.warpPerspective(
+        picture,
+        to_picture,
+        (shape[0] * 2, shape[1] * 2),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return cv2.resize(fine, shape, interpolation=cv2.INTER_AREA)

@@ -12,7 +12,7 @@ GREEN, AMBER, BLACK = (90, 220, 90), (40, 190, 255), (0, 0, 0)
 
 
 def draw(image: Array, pieces: Iterable[Die | Domino]) -> Array:
-    """Draws in place. An unsure piece is amber, and has a question mark for those who can't tell."""
+    """Draws in place. An unsure piece is amber and has a question mark."""
     for piece in pieces:
         colour, weight = GREEN if piece.sure else AMBER, max(1, round(piece.size / 30))
         x, y = round(piece.xy[0]), round(piece.xy[1])

@@ -1,0 +1,1 @@
+"""Trains the word spotter, and fits how sure a hearing is."""
