@@ -1,0 +1,1 @@
+"""Simulated games of Math Dice Chase, in which the players answer the referee."""

@@ -1,0 +1,244 @@
+"""Simulated children at a classic game. They play by the rules, and abide by the referee.
+
+What really happened is kept in a match of their own. When that reaches a ruling they wait, and
+the referee's ruling is scored against it. Then they go on from where the referee puts them.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+from lab.chase.bodies import Bodies, Length
+from tableref.games.chase import events as e
+from tableref.games.chase import setup as chase
+from tableref.games.chase.rules import RULES
+from tableref.games.chase.state import Chase
+from tableref.games.chase.sums import Sum
+from tableref.games.match import Event, Match, Refusal, Seat
+from tableref.games.settings import Setup
+from tableref.referee.agenda import Agenda, Wish
+from tableref.referee.chase import computer, dealer
+from tableref.referee.chase.lines import spoken
+from tableref.referee.messages import Dealing, Pace, Signal
+from tableref.referee.umpire import Umpire
+
+CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your turn", "oh no")
+LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
+PATIENCE_S = 3.0
+ANSWERS = 0.9  # The share of the referee's questions that get an answer.
+
+
+class Children:
+    def __init__(
+        self, setup: Setup, seed: int, voices: Sequence[str], length: Length, unruly: bool
+    ) -> None:
+        """Unruly children fidget, chatter, ignore some questions and roll before they are told."""
+        self.truth = Match(RULES, chase.start(setup.players, setup.settings))
+        self.tally: Counter[str] = Counter()  # Of "right", "missed" and "unjust" rulings.
+        self._seed, self._unruly, self._random = seed, unruly, Random(seed)
+        self.bodies = Bodies(voices, length, self._random)
+        paces: tuple[Pace, ...] = ("slow", "steady", "steady", "quick")
+        self._paces = [self._random.choice(paces) for _ in setup.players]
+        self._agenda, self._order = Agenda(), count()
+        self._under_way: list[tuple[float, int, Event]] = []
+        self._owed: list[Event] = []  # The true rulings, which the referee has yet to give.
+        self._before = self.truth.state  # As things stood before those.
+        self._argument: tuple[Seat, list[Sum]] | None = None
+        self._seen = self._reminders = 0
+        self._hushed = 0.0  # The referee speaks until then.
+        self._stirred = 0.0  # When anyone last did something about a ruling.
+
+    def step(self, now: float, umpire: Umpire[Chase], signals: Sequence[Signal]) -> None:
+        if words := " ".join(signal.text for signal in signals if signal.text):
+            self._hushed = max(now, self._hushed) + LETTER_S * len(words)
+        while self._under_way and self._under_way[0][0] <= now:
+            self._take_effect(heapq.heappop(self._under_way)[2])
+        if self.truth.state.lead and (due := self.truth.due(now)):
+            self._record(due)
+        for event in umpire.match.events[self._seen :]:
+            self._abide(now, umpire.game, event)
+        self._seen = len(umpire.match.events)
+        for signal in signals:
+            if signal.cue == "question" and not (self._unruly and self._random.random() > ANSWERS):
+                self._answer(umpire.game, signal.text)
+        stopped = umpire.game.catch or umpire.game.challenge or umpire.question
+        if (self._owed or self.truth.state.catch) and not stopped:
+            self._remind(now)
+        waiting = self._owed or umpire.game.challenge or umpire.question or now < self._hushed
+        self._agenda.update(() if waiting else self._wishes(bool(umpire.game.catch)), now)
+        while (planned := self._agenda.next()) and planned.at <= now:
+            self._agenda.tick_off(planned)
+            self._start(now, planned)
+
+    def _wishes(self, caught: bool) -> Iterator[Wish]:
+        game, turn = self.truth.state, len(self.truth.events)
+        for wish in dealer.wishes(game, Dealing(self._seed), turn) if not caught else ():
+            # The dealer's times stand for whole actions; ours only for making up one's mind.
+            delay = Random(f"{self._seed} {wish.cause}").uniform(0.1, 0.7)
+            head_start = max(0, wish.after - dealer.ROLL_S - dealer.BRIEFING_S)
+            yield replace(wish, after=delay + head_start)
+        for seat, pace in enumerate(self._paces):
+            for wish in computer.wishes(game, seat, pace, self._seed):
+                speaking = 2.0 if isinstance(wish.move, e.Said) else 0.5
+                yield replace(wish, after=max(0.4, wish.after - speaking))
+
+    def _start(self, now: float, move: Event) -> None:
+        game, bodies = self.truth.state, self.bodies
+        match move:
+            case e.Rolled(seat=seat, faces=faces):
+                at = bodies.throw(now, seat, self._dice(seat), faces)
+            case e.Passed(seat=seat):
+                at = bodies.lift(now, self._dice(seat))
+            case e.Said(seat=int(seat), sum=called) if not self._calling(seat):
+                at = bodies.call(now, seat, called)
+            case e.Shouted(seat=int(seat)) if not self._shouting():
+                at = bodies.say(now, seat, "challenge!")
+            case _:
+                return
+        heapq.heappush(self._under_way, (at, next(self._order), replace(move, at=at)))
+        if self._unruly and not game.in_final and self._random.random() < 0.06:
+            bodies.fidget(now)
+        if self._unruly and self._random.random() < 0.04:
+            seat = self._random.randrange(len(game.players))
+            if seat not in game.holders:
+                bodies.say(now, seat, self._random.choice(CHATTER))
+
+    def _dice(self, seat: Seat) -> tuple[int, ...]:
+        game = self.truth.state
+        if game.in_final:
+            return (2 * game.playing.index(seat),)
+        return 2 * game.holders.index(seat), 2 * game.holders.index(seat) + 1
+
+    def _calling(self, seat: Seat) -> bool:
+        return any(isinstance(m, e.Said) and m.seat == seat for *_, m in self._under_way)
+
+    def _shouting(self) -> bool:
+        return any(isinstance(move, e.Shouted) for *_, move in self._under_way)
+
+    def _take_effect(self, move: Event) -> None:
+        game = self.truth.state
+        if isinstance(move, e.Passed) and move.seat in game.playing:
+            # A neighbour who is already reaching for their dice is too close to call, so safe.
+            ahead = game.left_of(move.seat)
+            for at, _, other in self._under_way:
+                if isinstance(other, e.Passed) and other.seat == ahead:
+                    later = replace(move, at=at + 0.01)
+                    heapq.heappush(self._under_way, (later.at, next(self._order), later))
+                    return
+        decision = Refusal("") if self._owed else self.truth.decide(move)
+        if isinstance(decision, Refusal):
+            if isinstance(move, e.Shouted) and not self._argument and move.seat is not None:
+                self._argument = move.seat, []
+            return
+        self._record(decision)
+        if isinstance(move, e.Shouted) and move.seat is not None:
+            self._argue(move.at, move.seat, game)
+
+    def _record(self, events: list[Event]) -> None:
+        self._before = self.truth.state
+        self.truth.record(events)
+        self._owed += [event for event in events if isinstance(event, e.Lost | e.Won | e.Tied)]
+        self._stirred, self._reminders = events[0].at, 0
+
+    def _argue(self, at: float, seat: Seat, before: Chase) -> None:
+        """Works out what the challenger will say, once the referee is listening."""
+        sums = []
+        while wish := next(computer.wishes(self.truth.state, seat, "quick", self._seed), None):
+            if not (self.truth.state.challenge and isinstance(wish.move, e.Said)):
+                break
+            sums.append(wish.move.sum)
+            decision = self.truth.decide(replace(wish.move, at=at))
+            assert isinstance(decision, list)
+            self._record(decision)
+        if self.truth.state.challenge:
+            self.truth.state = before  # The call was put right, or rolled over, just in time.
+        self._argument, self._before = (seat, sums), before
+
+    def _abide(self, now: float, ruled: Chase, event: Event) -> None:
+        match event:
+            case e.Shouted(seat=int()) | e.Identified():
+                self._give_equations(ruled)
+            case e.Lost() | e.Won() | e.Tied():
+                self._score(event)
+            case e.Fouled():
+                self.tally["fouls"] += 1
+            case e.Dropped() if not ruled.catch:
+                self._let_go()
+        if isinstance(event, e.Spread | e.Won | e.Tied):
+            self.tally["missed"] += bool(self._owed or self.truth.state.catch)
+            state = replace(self.truth.state, lives=ruled.lives, over=ruled.over)
+            self.truth.state = state.spread_to(ruled.holders)
+            self._owed, self._under_way, self._argument = [], [], None
+            for dice in list(self.bodies.lying):
+                self.bodies.lift(now + 0.5, dice)
+            if self._unruly and self._random.random() < 0.3:
+                self._hushed = now + 1.5
+
+    def _score(self, ruling: Event) -> None:
+        if self.truth.state.catch and not self._owed:
+            self._record(self.truth.due(float("inf")))
+        true = self._owed.pop(0) if self._owed else None
+        if isinstance(ruling, e.Lost):
+            losers = true.losers if isinstance(true, e.Lost) else ()
+            right, fair = ruling.losers == losers, dict(ruling.losers).keys() <= dict(losers).keys()
+        elif isinstance(ruling, e.Won):
+            right = fair = isinstance(true, e.Won) and true.seat == ruling.seat
+        else:
+            right, fair = isinstance(true, e.Tied), True
+        self.tally["right" if right else "missed" if fair else "unjust"] += 1
+
+    def _let_go(self) -> None:
+        """The referee has not ruled, so play goes on from where it stopped."""
+        if self._owed:
+            self.tally["missed"] += 1
+            final = self._before.in_final
+            self.truth.state = self._before.spread_to(()) if final else self._before
+            self._seed += 1  # Or the same child would challenge the same call again.
+        self._owed, self._argument = [], None
+
+    def _remind(self, now: float) -> None:
+        """The referee has not noticed, so someone says it again."""
+        bodies, game = self.bodies, self._before if self._owed else self.truth.state
+        if now < max(self._stirred, self._hushed, *bodies.talking) + PATIENCE_S:
+            return
+        self._reminders += 1
+        if self._argument and self._reminders <= 3:
+            bodies.say(now, self._argument[0], "challenge!")
+        elif game.in_final and self._reminders <= 2 and isinstance(self._owed[0], e.Won):
+            winner = self._owed[0].seat
+            bodies.call(now, winner, [c.sum for c in game.calls if c.seat == winner][-1])
+        elif game.catch and not self._owed:
+            teller = game.catch.before.holders[game.catch.pair or 0]
+            bodies.say(now, teller, f"referee, caught {game.players[game.catch.seat]}")
+        else:
+            self._let_go()
+
+    def _give_equations(self, ruled: Chase) -> None:
+        if self._argument and ruled.challenge:
+            seat, sums = self._argument
+            for called in sums[ruled.challenge.pair is not None :]:
+                self.bodies.call(self._hushed + 0.4, seat, called)
+
+    def _answer(self, ruled: Chase, question: str) -> None:
+        names, game, at = ruled.players, self._before, self._hushed + 0.5
+        seat, sums = self._argument or (ruled.playing[0], [])
+        if question == "Who challenged?" and self._argument:
+            self.bodies.say(at, seat, names[seat])
+        elif question == "Did someone challenge?":
+            self.bodies.say(at, seat, "yes" if self._argument else "no")
+        elif question == "Who was first?" and self._owed and isinstance(self._owed[0], e.Won):
+            self.bodies.say(at, self._owed[0].seat, names[self._owed[0].seat])
+        elif question == "Who is caught?" and (catch := self.truth.state.catch):
+            self.bodies.say(at, seat, names[catch.seat])
+        elif "was your last call" in question:
+            caller = names.index(question.partition(",")[0])
+            calls = [call.sum for call in game.calls if call.seat == caller]
+            agrees = any(f" {spoken(called)}?" in question for called in calls[-1:])
+            self.bodies.say(at, caller, "yes" if agrees else "no")
+        elif "did you say" in question and sums:
+            self.bodies.say(at, seat, "yes" if f" {spoken(sums[-1])}?" in question else "no")
+        else:
+            self._give_equations(ruled)
