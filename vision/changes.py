@@ -9,10 +9,9 @@ import cv2
 import numpy as np
 
 SHORT_SIDE = 180
-# In logarithms, a change of light adds the same amount everywhere. 20 keeps black from being noisy.
-_LOG = np.log(np.arange(256, dtype=np.float32) + 20)
 # Brightness and two colour axes, scaled so that a difference of 1 matters. Flicker stays under it.
 _AXES = np.array([[1.8, 1.8, 1.8], [0, -12, 12], [11, -5.5, -5.5]], np.float32)
+_BLACK = 20  # Added before the logarithm, which would make black noisy.
 _SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow.
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
 _BUMP = 6  # The most pixels by which a bumped camera is followed.
@@ -76,7 +75,9 @@ class Blob:
 class Changes:
     def __init__(self, at: float, frame: np.ndarray) -> None:
         self.at = self.began = at
-        self._now = shrink(frame)
+        small = shrink(frame)
+        self._light, self._gain = _samples(small), np.ones(3)
+        self._now = self._lit(small)
         self.height, self.width = self._now.shape[:2]
         self.whole = Box(0, 0, self.width, self.height)
         self.frame, self._bump = frame, 0j
@@ -99,9 +100,6 @@ class Changes:
         before, self.at = self._now, at
         self._steady(frame)
         self._find_motion(before)
-        shift = (*_light(self._now, self._table).tolist(), 0)
-        self._table = cv2.add(self._table, shift)
-        self._beneath = cv2.add(self._beneath, (*_light(self._table, self._beneath).tolist(), 0))
         difference = self._now - self._table
         changed = _outside(difference, _SHADOW)
         covered = _outside(self._now - self._beneath, _SHADOW)
@@ -155,18 +153,33 @@ class Changes:
     def _steady(self, frame: np.ndarray) -> None:
         """Take in the frame, shifted back by as much as the camera has been bumped."""
         self.frame = _shifted(frame, self._bump)
-        self._now = shrink(self.frame)
+        small = shrink(self.frame)
+        self._follow_light(_samples(small))
+        self._now = self._lit(small)
         table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self._now))
         (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
         scale = frame.shape[0] / self.height
         bump = complex(np.round(self._bump + complex(x, y) * scale))
         if strength > 0.3 and abs(complex(x, y)) > 0.2 and abs(bump) < _BUMP * scale:
             self._bump, self.frame = bump, _shifted(frame, bump)
-            self._now = shrink(self.frame)
+            self._now = self._lit(shrink(self.frame))
+
+    def _follow_light(self, samples: np.ndarray) -> None:
+        ratios = self._light / samples
+        gain = np.median(ratios, axis=0)
+        if np.mean(np.abs(ratios / gain - 1).max(axis=1) < 0.2) > 0.4:
+            self._gain = gain.clip(0.4, 2.5)
+            # Arms come and go too fast to count for much.
+            self._light *= (samples * self._gain / self._light).clip(0.9, 1.1) ** 0.03
+        else:  # Another picture altogether.
+            self._light += 0.2 * (samples * self._gain - self._light)
+
+    def _lit(self, small: np.ndarray) -> np.ndarray:
+        """Brightness and colour, as they would be in the light of the first frame."""
+        levels = np.log((np.arange(256)[:, None, None] + 2) * self._gain + _BLACK)
+        return cv2.transform(cv2.LUT(small, levels.astype(np.float32)), _AXES)
 
     def _find_motion(self, before: np.ndarray) -> None:
-        light = _light(self._now, before)
-        self._anchor = cv2.add(self._anchor, (*_light(self._now, self._anchor).tolist(), 0))
         moved = _outside(self._now - self._anchor, -1)
         moved &= cv2.compare(cv2.blur(moved, (3, 3)), 70, cv2.CMP_GT)  # Specks are noise.
         near = cv2.dilate(moved, _NEAR)
@@ -177,7 +190,7 @@ class Changes:
         # In a fade each step repeats the one before. A thing that travels changes other pixels.
         last, self._step = self._step, self._now[::2, ::2] - before[::2, ::2]
         where = np.nonzero(moved[::2, ::2])
-        step, last = (self._step[where] - light).ravel(), last[where].ravel()
+        step, last = self._step[where].ravel(), last[where].ravel()
         alike = float(step @ last) / (float(np.linalg.norm(step) * np.linalg.norm(last)) + 1e-6)
         self.travelling = len(where[0]) >= 8 and alike < 0.5
 
@@ -203,7 +216,7 @@ def shrink(frame: np.ndarray) -> np.ndarray:
     # Three easy steps cost half as much as a true average.
     for times in (3, 2, 1):
         frame = cv2.resize(frame, (times * width, times * height), interpolation=cv2.INTER_LINEAR)
-    return cv2.transform(cv2.LUT(frame, _LOG), _AXES)
+    return frame
 
 
 def _shifted(frame: np.ndarray, by: complex) -> np.ndarray:
@@ -214,10 +227,8 @@ def _shifted(frame: np.ndarray, by: complex) -> np.ndarray:
     return cv2.copyMakeBorder(kept, *(max(n, 0) for n in (-y, y, -x, x)), cv2.BORDER_REPLICATE)
 
 
-def _light(picture: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The part of the difference that the whole picture shares."""
-    samples = (picture[4::9, 4::9] - other[4::9, 4::9]).reshape(-1, 3)
-    return np.asarray(np.partition(samples, len(samples) // 2, axis=0)[len(samples) // 2])
+def _samples(small: np.ndarray) -> np.ndarray:
+    return small[4::9, 4::9].reshape(-1, 3) + 2.0
 
 
 def _outside(difference: np.ndarray, darker: float) -> np.ndarray:

@@ -29,7 +29,8 @@ class Arrival:
 
     def misfit(self, other: "Arrival") -> float:
         """How unlikely it is that the two were thrown together."""
-        apart_s = abs(self.trail.stopped - other.trail.stopped)
+        (a, b), (c, d) = self.trail.stopped, other.trail.stopped
+        apart_s = max(0, a - d, c - b)
         sizes = abs(self.lying.place - other.lying.place) / self.lying.size
         cost = min(self.trail.origin.quarrel(other.trail.origin) / 2, 4) + 1.6 * self.lying.unlike(
             other.lying

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.changes import SHORT_SIDE, Blob, Box, Changes
-from vision.crops import TILE_DICE, CropReader
+from vision.glances import TILE_DICE, CropReader
 from vision.hands import Hands
 from vision.lying import Lying, shown
 from vision.sightings import Die, Domino, Kind, Sighting

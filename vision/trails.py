@@ -7,7 +7,7 @@ are kept at once, for dice cross, bounce and pass under arms. A cost is a negati
 import math
 import statistics
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class _Path:
     at: float  # When the die was first seen, as far as this path goes.
     place: complex
     back: complex  # Pixels a second, toward where it came from.
-    stopped: float
+    stopped: tuple[float, float]  # Between which times. They differ if an arm hid it then.
     length: float = 0
     links: tuple[tuple[_Moment, Blob], ...] = ()
 
@@ -41,7 +41,7 @@ class _Path:
 @dataclass(frozen=True, slots=True)
 class Trail:
     origin: Origin
-    stopped: float
+    stopped: tuple[float, float]
     length: float
     links: tuple[tuple[_Moment, Blob], ...]
     hands: dict[Arm, tuple[float, float]]  # The cost of each arm, and when it would have let go.
@@ -63,7 +63,7 @@ class Trails:
         now, die = self._changes.at, self._hands.die
         here = min(self._hands.loose, key=lambda blob: abs(blob.place - place), default=None)
         tint = here.tint if here and abs(here.place - place) < die else None
-        paths = [_Path(0, now, place, 0j, now)]
+        paths = [_Path(0, now, place, 0j, (now, now))]
         best, hands, unseen = (_NO_HAND, paths[0]), dict[Arm, tuple[float, float]](), Origin()
         for moment in list(self._past)[1:]:
             paths = self._extend(paths, moment, tint, rests)
@@ -98,7 +98,7 @@ class Trails:
         arm = min(costs, key=costs.__getitem__, default=None)
         if arm and costs[arm] < 1.5:
             arm.threw_at = trails[0].hands[arm][1]
-            self._tumbles.append(max(0.2, max(one.stopped for one in trails) - arm.threw_at))
+            self._tumbles.append(max(0.2, max(one.stopped[0] for one in trails) - arm.threw_at))
 
     def _extend(
         self, paths: list[_Path], moment: _Moment, tint: np.ndarray | None, rests: bool
@@ -110,10 +110,10 @@ class Trails:
             ahead = path.back * gap * 1.15
             x, y = round((path.place + ahead).real), round((path.place + ahead).imag)
             hidden = moment.hidden[max(0, y - 5) : max(0, y + 6), max(0, x - 5) : max(0, x + 6)]
-            cost = path.cost + (0.1 if hidden.any() else 1.0)
-            options = [
-                _Path(cost, path.at, path.place, path.back, path.stopped, path.length, path.links)
-            ]
+            unseen = replace(path, cost=path.cost + (0.1 if hidden.any() else 1.0))
+            if hidden.any() and not path.links:
+                unseen = replace(unseen, stopped=(moment.at, path.stopped[1]))
+            options = [unseen]
             leeway = die * (0.25 + 2 * gap + 6 * gap**2) + 0.15 * abs(ahead)
             leeway += 0 if rests or path.links else 25 * die * gap
             for blob, unlike in zip(moment.blobs, strange, strict=True):
@@ -125,10 +125,15 @@ class Trails:
                 miss = min(2 * math.log1p(straight**2), 2.5 + 2 * math.log1p(bounced**2))
                 gain = 0 if stays or blob.label in moment.claimed else 2.2
                 cost = path.cost + miss + unlike - gain + max(0, math.log(leeway / die / 0.6))
-                stopped, length = moment.at if stays else path.stopped, path.length + abs(step)
-                links = path.links if stays else (*path.links, (moment, blob))
+                if stays:
+                    still = (moment.at, moment.at)
+                    options.append(replace(path, cost=cost, at=moment.at, stopped=still))
+                    continue
+                # Behind an arm, the die may have lain still for most of the gap.
+                back = step / (gap if path.links else min(gap, 0.2))
+                length, links = path.length + abs(step), (*path.links, (moment, blob))
                 options.append(
-                    _Path(cost, moment.at, blob.place, step / gap, stopped, length, links)
+                    _Path(cost, moment.at, blob.place, back, path.stopped, length, links)
                 )
             for option in options:
                 key = (option.at, option.place)
@@ -146,7 +151,9 @@ class Trails:
         anyhow = abs(offset) / (0.15 * HALF + abs(flown) + HALF * unseen_s)
         cost = min(2 * math.log1p(straight**2), 2.5 + anyhow**2) + arm.not_throwing(pose)
         if rests:
-            tumble = max(0.05, path.stopped - pose.at) / statistics.median(self._tumbles)
+            usual = statistics.median(self._tumbles)
+            shortest, longest = (max(0.05, at - pose.at) for at in path.stopped)
+            tumble = min(max(usual, shortest), longest) / usual
             cost += 1.5 * math.log1p((math.log(tumble) / 0.4) ** 2)
         return cost
 

@@ -86,10 +86,12 @@ class Motion:
                     self._handle(gesture, self._tiles, gesture.tiles)
 
     def fidget(self, bearing: float, at: float) -> None:
-        """A hand comes to the rim, drums or rests there, and goes."""
+        """A hand comes to the rim, drums or rests there, and goes; but not on top of a piece."""
         rim = toward(bearing + self.rng.uniform(-12, 12)) * self.rng.uniform(20, 27)
         times = at + np.cumsum(self.rng.uniform(0.2, 1.2, 4))
-        self._reach(bearing, [(float(t), rim + self._scatter(1.2), 1.0) for t in times])
+        lying = [stay for stay in self.stays if stay.start < times[-1] and stay.end > at]
+        if all(abs(stay.path[-1] - rim) > 11 for stay in lying):
+            self._reach(bearing, [(float(t), rim + self._scatter(1.2), 1.0) for t in times])
 
     def _throw(self, throw: Throw) -> None:
         rng = self.rng
