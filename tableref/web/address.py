@@ -1,0 +1,48 @@
+"""Where the page is found, and the table code that opens it on a network."""
+
+import ipaddress
+import secrets
+import socket
+from contextlib import suppress
+
+import ifaddr
+
+from tableref.station.home import home
+
+LETTERS = "ACEFHJKLMNPRTUVWXY"  # None is easily taken for another, or for a figure.
+CODE_LENGTH = 6
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def table_code() -> str:
+    """Kept from run to run, so that a printed card goes on working."""
+    path = home() / "table-code"
+    with suppress(OSError, ValueError):
+        kept = path.read_text(encoding="ascii").strip().upper()
+        if kept.isalnum() and len(kept) == CODE_LENGTH:
+            return kept
+    code = "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))
+    with suppress(OSError):  # On a full disk the code lasts for this run.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.write_text(code + "\n", encoding="ascii")
+    return code
+
+
+def url(host: str, port: int, code: str | None = None) -> str:
+    if host in ("0.0.0.0", "::", ""):
+        host = _own_address() or f"{socket.gethostname()}.local"
+    name = f"[{host}]" if ":" in host else host
+    return f"http://{name}{'' if port == 80 else f':{port}'}/{f'?code={code}' if code else ''}"
+
+
+def _own_address() -> str | None:
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    usable = (ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
+    return next(usable, None)

@@ -1,0 +1,36 @@
+"""The page's routes, behind the guard."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from tableref.web.guard import STATIC, Guard, refusal
+
+
+def make(host: str, code: str | None) -> Starlette:
+    routes: list[BaseRoute] = [
+        Route("/", _index),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, host=host, code=code)],
+        exception_handlers=dict.fromkeys(
+            (HTTPException, ValueError, OSError, ClientDisconnect), _one_line
+        ),
+    )
+
+
+async def _index(request: Request) -> Response:
+    return FileResponse(STATIC / "index.html")
+
+
+async def _one_line(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    why = " ".join(str(error).split())
+    return refusal(500 if isinstance(error, OSError) else 400, why[:1].upper() + why[1:])

@@ -1,0 +1,75 @@
+"""Serves the page from a thread of its own, so that no browser can hold up the game."""
+
+import errno
+import socket
+import threading
+from typing import Self
+
+import uvicorn
+
+from tableref.station.loop import Loop
+from tableref.web import address, app
+
+HOST = "127.0.0.1"
+USUAL_PORTS = range(8412, 8432)
+
+
+class Page:
+    """Use in `with`. With no port given, it takes the first of its usual ones that is free."""
+
+    def __init__(
+        self, loop: Loop, host: str = HOST, port: int | None = None, code: str | None = None
+    ) -> None:
+        self.host = host
+        self.code = code or (None if address.is_loopback(host) else address.table_code())
+        self.app = app.make(host, self.code)
+        self._socket = _listen(host, port)
+        self.port: int = self._socket.getsockname()[1]
+        config = uvicorn.Config(
+            self.app,
+            log_config=None,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=200,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([self._socket],), name="page", daemon=True
+        )
+        self.app.state.page = self
+        self.app.state.loop = loop
+
+    @property
+    def url(self) -> str:
+        return address.url(self.host, self.port, self.code)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.should_exit = True
+        self._thread.join(3)
+        self._socket.close()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    if port is not None and not 0 <= port <= 65535:
+        raise ValueError(f"a port is from 0 to 65535, not {port}")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for tried in (*USUAL_PORTS, 0) if port is None else (port,):
+        try:
+            listener = socket.create_server((host, tried), family=family)
+        except OSError as error:
+            cause = (error.strerror or str(error)).split(" (while")[0]
+            if error.errno != errno.EADDRINUSE:
+                break
+        else:
+            # Inherited by each connection. Without it a small update may wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise OSError(f"cannot serve the page at {host}, port {tried}: {cause}")
