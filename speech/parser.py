@@ -73,6 +73,8 @@ def parse(text: str, names: Sequence[str] = ()) -> Phrase | None:
     first, _, rest = said.partition(" ")
     if first == "referee":
         return _command(rest, names)
+    if COMMANDS.get(said) == "lesson":  # Newcomers do not yet know to say "Referee".
+        return Command("lesson")
     if first == "challenge" or said.startswith("i challenge"):
         whom = re.fullmatch(r"(?:i )?challenge(?: challenge)*(?: (.+))?", said)
         if whom and whom[1] is None:

@@ -4,10 +4,11 @@ from typing import Any
 
 from tableref.games.settings import BadSetting, Setup
 from tableref.referee.chase.umpire import ChaseUmpire
+from tableref.referee.dominoes.umpire import DominoesUmpire
 from tableref.referee.messages import Dealing, Senses
 from tableref.referee.umpire import Umpire
 
-GAMES: dict[str, type[Umpire[Any]]] = {"chase": ChaseUmpire}
+GAMES: dict[str, type[Umpire[Any]]] = {"chase": ChaseUmpire, "dominoes": DominoesUmpire}
 
 
 def umpire_for(setup: Setup, senses: Senses, dealing: Dealing | None = None) -> Umpire[Any]:

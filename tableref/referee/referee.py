@@ -9,7 +9,7 @@ from typing import Any
 from speech.hearings import Command, Hearing, Number, Phrase, Player, YesNo
 from tableref.games.match import Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
-from tableref.referee.games import umpire_for
+from tableref.referee.games import GAMES, umpire_for
 from tableref.referee.messages import Cue, Dealing, Focus, Message, Senses, Signal, Told
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
@@ -46,9 +46,7 @@ class Referee:
     ) -> None:
         """Takes up a stored game at the time of its last event."""
         umpire = umpire_for(setup, self.senses, dealing)
-        umpire.match.record(events)
-        umpire.match.moves += moves
-        umpire.now = events[-1].at if events else 0
+        umpire.resume(events, moves)
         self.setup, self.dealing = setup, dealing
         self._seat(umpire)
         umpire.say("go", f"We go on with our game. {umpire.briefing()}")
@@ -173,6 +171,8 @@ class Referee:
             self.say(None, "Please ask your teacher for that.")
         elif command.name == "new game":
             self._new_game(confirm=not tapped)
+        elif command.name == "lesson" and not umpire:
+            self.say(None, GAMES[self.setup.game if self.setup else "chase"].LESSON)
         elif not umpire:
             return True
         elif command.name in ("pause", "go on", "undo"):

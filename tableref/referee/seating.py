@@ -1,11 +1,14 @@
 """Where the players sit, as the camera and the microphones find them."""
 
+import cmath
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tableref.games.match import Seat
 
 CLEAR_BY = 15  # Degrees by which a bearing must be nearer to one seat than to the next.
+ASTRAY = 50  # Degrees off a player's seat, past which a voice is somebody else's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,15 +17,25 @@ class Seating:
 
     hands: tuple[float, ...]
     voices: tuple[float, ...]
+    learnt: bool = False  # By a roll call.
 
     @classmethod
     def even(cls, seats: int) -> "Seating":
         bearings = tuple(360 * seat / seats for seat in range(seats))
         return cls(bearings, bearings)
 
+    def may_be_from(self, bearing: float | None, seat: Seat) -> bool:
+        alone = len(self.voices) == 1
+        return bearing is None or alone or apart(bearing, self.voices[seat]) <= ASTRAY
+
 
 def apart(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
+
+
+def middle(bearings: Sequence[float]) -> float | None:
+    pull = sum(cmath.rect(1, math.radians(bearing)) for bearing in bearings)
+    return math.degrees(cmath.phase(pull)) % 360 if bearings else None
 
 
 def nearest(bearing: float | None, places: Sequence[float], among: Iterable[Seat]) -> Seat | None:

@@ -27,6 +27,7 @@ class Question:
     kinds: frozenset[type[Phrase]]
     answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
     until: float
+    repeats: int = 0  # How many more times it may be asked.
 
 
 class Umpire(ABC, Generic[S]):
@@ -100,9 +101,15 @@ class Umpire(ABC, Generic[S]):
         """The nearest set-up that people can play with a microphone and no camera."""
         return setup
 
-    def may_show(self, piece: Die | Domino) -> bool:
-        """Whether a piece in the camera's view may be seen by onlookers."""
-        return True
+    def public_pieces(self) -> list[Die | Domino] | None:
+        """In a game with secrets, onlookers see these in place of the camera's picture."""
+        return None
+
+    def resume(self, events: Sequence[Event], moves: Sequence[Event]) -> None:
+        """Takes up a stored game at the time of its last event."""
+        self.match.record(events)
+        self.match.moves += moves
+        self.now = events[-1].at if events else 0
 
     def glimpse(self, hearing: Hearing) -> None:
         """A hearing has just come, and must wait its turn. A lamp may act on it already."""
@@ -162,8 +169,15 @@ class Umpire(ABC, Generic[S]):
             return text[0].upper() + text[1:]
         return f"{self.game.players[seat]}, {text}"
 
-    def ask(self, text: str, answer: Callable[[Phrase | None], None], *kinds: type[Phrase]) -> None:
-        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S)
+    def ask(
+        self,
+        text: str,
+        answer: Callable[[Phrase | None], None],
+        *kinds: type[Phrase],
+        insist: bool = False,
+    ) -> None:
+        """With `insist`, it is asked again after a silence, and twice after muffled answers."""
+        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S, 2 * insist)
         self.say("question", text)
 
     def answer(self, phrase: Phrase | None) -> None:
@@ -176,7 +190,8 @@ class Umpire(ABC, Generic[S]):
         if self.question:
             kinds, callers = (*kinds, *self.question.kinds), range(len(voices))
         calling = tuple(voices[seat] for seat in callers)
-        return Listening(frozenset(kinds), self.game.players, voices, calling)
+        seats = voices if self.seating.learnt else ()
+        return Listening(frozenset(kinds), self.game.players, seats, calling)
 
     def silent_since(self, at: float) -> bool:
         """Nothing at all has been said, and we would have heard it."""
@@ -185,7 +200,20 @@ class Umpire(ABC, Generic[S]):
 
     def muddled(self, start: float, end: float) -> bool:
         """Something may have been said between these times that we did not make out."""
-        return any(not s.sure and s.end > start and s.start < end for s in self.sounds)
+        return any(not sound.sure for sound in self.sounds_between(start, end))
+
+    def sounds_between(self, start: float, end: float, seat: Seat | None = None) -> list[Hearing]:
+        """With a seat, only those that may have come from there."""
+        return [
+            sound
+            for sound in self.sounds
+            if sound.end > start and sound.start < end
+            if seat is None or self.seating.may_be_from(sound.bearing, seat)
+        ]
+
+    def lull(self, at: float, seat: Seat | None = None) -> float:
+        """This time, or the end of what was being said at it."""
+        return max([at, *(sound.end for sound in self.sounds_between(at, at, seat))])
 
     # Time.
 
@@ -209,7 +237,7 @@ class Umpire(ABC, Generic[S]):
 
     def _alarms(self) -> Iterator[Alarm]:
         if self.question:
-            yield self.question.until, lambda: self.answer(None)
+            yield self.lull(self.question.until), self._lapse
         elif due := self.match.due(float("inf")):
             yield due[0].at + self.grace(), lambda: self.time_out(due)
         playing = self.game.paused is None and not self.game.over
@@ -218,6 +246,17 @@ class Umpire(ABC, Generic[S]):
             yield planned.at, lambda: self._carry_out(planned)
         if playing:
             yield from self.alarms()
+
+    def _lapse(self) -> None:
+        question = self.question
+        assert question
+        sounds = self.sounds_between(self.now - ANSWER_S, self.now)
+        if question.repeats > all(sound.phrase == LOST for sound in sounds):
+            until = self.now + ANSWER_S
+            self.question = replace(question, until=until, repeats=question.repeats - 1)
+            self.say("question", question.text)
+        else:
+            self.answer(None)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

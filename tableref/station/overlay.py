@@ -10,24 +10,23 @@ from PIL import Image, ImageDraw, ImageFont
 from speech.hearings import Challenge, Command, Equation, Number, Phrase
 from tableref.referee.messages import Signal
 from tableref.station.loop import Loop
+from tableref.station.sketch import sketch
 from vision.drawing import draw
-from vision.sightings import Domino
 
 CAPTION_S = 5
 
 
 def seen(loop: Loop, width: int) -> NDArray[np.uint8] | None:
-    """The newest frame with the pieces marked, at most this wide. Secret tiles are painted out."""
+    """The newest frame with the pieces marked, at most this wide."""
     if not loop.sight or not loop.sight.latest:
         return None
     frame, pieces = loop.sight.latest
-    umpire, image = loop.referee.umpire, frame.image_bgr.copy()
-    shown = [piece for piece in pieces if not umpire or umpire.may_show(piece)]
-    for piece in pieces:
-        if piece not in shown and isinstance(piece, Domino):
-            box = cv2.boxPoints((piece.xy, (piece.size * 1.1, piece.size * 0.6), piece.angle))
-            cv2.fillConvexPoly(image, box.astype(np.int32), (90, 90, 90))
-    draw(image, shown)
+    public = loop.referee.umpire.public_pieces() if loop.referee.umpire else None
+    if public is None:
+        image = draw(frame.image_bgr.copy(), pieces)
+    else:
+        # A tile may flash in a hand, where nothing finds it, so not one pixel is passed on.
+        image = sketch(frame.image_bgr.shape[1], frame.image_bgr.shape[0], public)
     scale = min(1, width / image.shape[1])
     return np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 

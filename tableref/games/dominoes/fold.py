@@ -1,0 +1,99 @@
+"""What each event does to the state. Nothing is judged here."""
+
+from dataclasses import replace
+
+from tableref.games.dominoes import events as e
+from tableref.games.dominoes.state import Challenge, Dominoes, Ruling, Throw, start
+from tableref.games.match import Event, Overruled, Paused, Resumed, Seat, Undone
+
+
+def apply(game: Dominoes, event: Event) -> Dominoes:
+    throw = game.throw
+    match event:
+        case e.Rolled(seat=seat, dice=dice):
+            fresh = Throw(dice, (0,) * len(game.players))
+            return replace(game, roller=seat, throw=fresh, throws=game.throws + 1)
+        case e.Reread(dice=dice) if throw:
+            return replace(game, throw=replace(throw, dice=dice))
+        case e.Played() if throw:
+            return _played(game, throw, event)
+        case e.Passed() if throw:
+            return replace(game, throw=replace(throw, turn=throw.turn + 1))
+        case e.Challenged(seat=seat, target=target, sure=sure):
+            return replace(game, challenge=Challenge(seat, target, sure))
+        case e.Dropped():
+            return replace(game, challenge=None)
+        case e.Judged() if throw:
+            return _judged(game, throw, event)
+        case e.Closed():
+            return _closed(game)
+        case e.Scored(seat=seat, points=points):
+            return replace(
+                _closed(game),
+                points=_added(game.points, seat, points or 0),
+                scored=(*game.scored, event),
+                ruling=Ruling(event, game),
+            )
+        case e.RoundEnded():
+            return _next_round(game)
+        case e.Amended(seat=seat, count=count, of="points"):
+            return replace(game, points=_added(game.points, seat, count - game.points[seat]))
+        case e.Amended(seat=seat, count=count):
+            more = count - game.hands[seat]
+            return replace(
+                game, hands=_added(game.hands, seat, more), boneyard=game.boneyard - more
+            )
+        case Undone() if game.challenge:
+            return replace(game, challenge=None)
+        case Undone() | Overruled() if game.ruling:
+            return replace(game.ruling.before, paused=game.paused)
+        case Paused():
+            return replace(game, paused=event.at)
+        case Resumed():
+            return replace(game, paused=None)
+    raise ValueError(f"{event} cannot follow the events before it")
+
+
+def _added(counts: tuple[int, ...], seat: Seat, more: int) -> tuple[int, ...]:
+    return (*counts[:seat], counts[seat] + more, *counts[seat + 1 :])
+
+
+def _played(game: Dominoes, throw: Throw, event: e.Played) -> Dominoes:
+    more = event.count - throw.plays[event.seat]
+    turn = max(throw.turn, game.order.index(event.seat) + 1)
+    throw = replace(throw, plays=_added(throw.plays, event.seat, more), turn=turn)
+    return replace(game, throw=throw, hands=_added(game.hands, event.seat, -more), stalls=0)
+
+
+def _judged(game: Dominoes, throw: Throw, event: e.Judged) -> Dominoes:
+    laid = throw.plays[event.seat]
+    hands = _added(_added(game.hands, event.giver, -event.given), event.taker, laid + event.given)
+    turn = max(throw.turn, len(game.players) + game.order.index(event.challenger) + 1)
+    throw = Throw(
+        throw.dice, _added(throw.plays, event.seat, -laid), turn, (*throw.verdicts, event)
+    )
+    return replace(game, throw=throw, hands=hands, challenge=None, ruling=Ruling(event, game))
+
+
+def _closed(game: Dominoes) -> Dominoes:
+    if not game.throw:
+        return game
+    return replace(
+        game,
+        throw=None,
+        roller=game.order[1],
+        boneyard=game.boneyard + sum(game.throw.plays),
+        stalls=game.stalls + game.throw.bare,
+    )
+
+
+def _next_round(game: Dominoes) -> Dominoes:
+    points = {scored.seat: scored.points for scored in game.scored}
+    sheet = (*game.sheet, tuple(points.get(seat, 0) for seat in range(len(game.players))))
+    ended = replace(game, sheet=sheet, scored=(), stalls=0)
+    if game.round == len(game.players):
+        return replace(ended, over=True)
+    dealt = start(game.players, ())
+    return replace(
+        ended, round=game.round + 1, roller=game.round, hands=dealt.hands, boneyard=dealt.boneyard
+    )

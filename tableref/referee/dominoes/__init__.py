@@ -1,0 +1,1 @@
+"""Referees Challenge, the domino bluffing game."""

@@ -1,0 +1,168 @@
+"""What the referee says. These are adults talking, so it is little."""
+
+from collections.abc import Sequence
+
+from tableref.games.dominoes import events as e
+from tableref.games.dominoes.state import HAND, STALL, Dominoes
+from tableref.games.dominoes.tiles import Dice, Tile, ends, is_honest
+from tableref.games.match import Event, Paused, Resumed, Undone
+from tableref.referee.messages import Cue
+from tableref.referee.wording import counted, listed
+
+LESSON = (
+    "Get rid of your eight tiles. One player rolls two dice. In turn, lay one tile that shows "
+    "both numbers, or two that join and leave those numbers at their ends. Tiles go face down, so "
+    "you may bluff, or pass. Then each may say challenge, and name a player. Whoever was wrong "
+    "takes those tiles, and as many again from the other's hand. When a hand is empty, the rest "
+    "count against you. Fewest points wins."
+)
+HALVES = ("blank", "one", "two", "three", "four", "five", "six")
+
+Line = tuple[Cue | None, str]
+
+
+def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
+    names = game.players
+    match event:
+        case e.Rolled(dice=dice) if dice:
+            return None, f"{numbers(dice).capitalize()}."
+        case e.Reread(dice=dice) if dice:
+            return None, f"The roll is {numbers(dice)}."
+        case e.Played():
+            return "heard", ""
+        case e.Challenged() if not before.challenge:
+            return "challenge", ""
+        case e.Dropped():
+            return "hint", (
+                "I could not judge that challenge. Tell me the two hands, as in: "
+                f"Referee, {names[0]} has five tiles."
+            )
+        case e.Judged():
+            guess = before.challenge and not before.challenge.sure
+            taken = f"I take it that {names[event.challenger]} challenged. " if guess else ""
+            return "right" if event.honest else "caught", taken + verdict(game, event)
+        case e.Closed() if game.stalls and game.stalls % STALL == 0:
+            return "hint", "Nobody is playing. Show your hands to end the round, or lay a tile."
+        case e.Scored(seat=seat, points=None):
+            return "hint", (
+                f"I have no count of {names[seat]}'s hand. "
+                f"Say Referee, {names[seat]} has, and the total points."
+            )
+        case e.Scored(seat=seat, points=int(points)):
+            return None, f"{names[seat]}, {points}."
+        case e.RoundEnded():
+            return "win" if game.over else None, f"{_totals(game)} {briefing(game)}"
+        case e.Amended(seat=seat, count=count, of=of):
+            winners = f" {briefing(game)}" if game.over else ""
+            return None, f"{names[seat]} has {counted(count, of[:-1], of)}.{winners}"
+        case Undone() if before.challenge:
+            return None, "The challenge is off."
+        case Undone():
+            return None, f"Undone. {_hands(game)} {briefing(game)}"
+        case Paused():
+            return None, "Paused."
+        case Resumed():
+            return "go", briefing(game)
+    return None
+
+
+def caption(game: Dominoes, event: Event) -> str:
+    """What everyone at a real table has seen for themselves."""
+    names = game.players
+    match event:
+        case e.Rolled(seat=seat):
+            return f"{names[seat]} rolls."
+        case e.Played(seat=seat, count=count):
+            return f"{names[seat]} lays {count}, and has {game.hands[seat]} left."
+        case e.Passed(seat=seat) if game.throw and game.throw.turn <= len(names):
+            return f"{names[seat]} passes."
+        case e.Challenged(seat=seat, target=int(target), sure=True):
+            return f"{names[seat]} challenges {names[target]}."
+    return ""
+
+
+def ending(game: Dominoes) -> str | None:
+    """What the table has to do once a hand is empty."""
+    if game.over or game.challenge or game.scored or 0 not in game.hands:
+        return None
+    out = [name for name, held in zip(game.players, game.hands, strict=True) if not held]
+    empty = f"{listed(out)} {'has' if len(out) == 1 else 'have'} no tiles."
+    if game.open_plays:
+        return f"{empty} Any last challenges?"
+    return f"{empty} Show your hands." if game.unscored else None
+
+
+def briefing(game: Dominoes) -> str:
+    names, throw = game.players, game.throw
+    if game.over:
+        winners = [names[seat] for seat in game.winners]
+        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}."
+    if game.challenge:
+        target = game.challenge.target
+        whose = "The challenged" if target is None else f"{names[target]}'s"
+        return f"{whose} tiles, please."
+    if game.counting:
+        return f"{listed([names[seat] for seat in game.unscored])} to show."
+    if throw:
+        roll = f"The roll is {numbers(throw.dice)}. " if throw.dice else ""
+        return f"{roll}{names[game.turn]} to {'lay' if game.laying else 'challenge'}."
+    fresh = f"Round {game.round}: draw {HAND} tiles each. " if {*game.hands} == {HAND} else ""
+    return f"{fresh}{names[game.roller]} rolls."
+
+
+def score(game: Dominoes) -> str:
+    if game.over:
+        return f"{_totals(game)} {briefing(game)}"
+    return f"Round {game.round} of {len(game.players)}. {_hands(game)} {_totals(game)}"
+
+
+def why(game: Dominoes) -> str:
+    match game.ruling and game.ruling.event:
+        case e.Judged() as judged:
+            return verdict(game, judged)
+        case e.Scored(seat=seat, points=points, tiles=tiles) if tiles:
+            return f"{game.players[seat]} showed {spoken(tiles)}: {points}."
+        case e.Scored(seat=seat, points=int(points)):
+            return f"{game.players[seat]}'s hand was counted as {points}."
+    return "There is no ruling to explain."
+
+
+def verdict(game: Dominoes, judged: e.Judged) -> str:
+    if judged.overruled:
+        grounds = f"The table says {'honest' if judged.honest else 'a bluff'}."
+    else:
+        grounds = reason(judged.tiles, judged.dice)
+    taken = ("it" if len(judged.tiles) == 1 else "them") + ("" if judged.honest else " back")
+    more = f", and {HALVES[judged.given]} more from {game.players[judged.giver]}"
+    return f"{grounds} {game.players[judged.taker]} takes {taken}{more if judged.given else ''}."
+
+
+def reason(tiles: Sequence[Tile], dice: Dice) -> str:
+    play, makes = spoken(tiles).capitalize(), "makes" if len(tiles) == 1 else "make"
+    if is_honest(tiles, dice):
+        return f"{play} {makes} {numbers(dice)}: honest."
+    if len(tiles) == 1:
+        return f"{play} is not {numbers(dice)}: a bluff."
+    if made := ends(tiles):
+        return f"{play} make {' or '.join(map(numbers, made))}, not {numbers(dice)}: a bluff."
+    return f"{play} do not join: a bluff."
+
+
+def numbers(dice: Sequence[int]) -> str:
+    return " and ".join(HALVES[face] for face in sorted(dice))
+
+
+def spoken(tiles: Sequence[Tile]) -> str:
+    return listed([f"{HALVES[low]}-{HALVES[high]}" for low, high in tiles])
+
+
+def _hands(game: Dominoes) -> str:
+    return f"Tiles: {_by_name(game, game.hands)}."
+
+
+def _totals(game: Dominoes) -> str:
+    return f"Points: {_by_name(game, game.points)}."
+
+
+def _by_name(game: Dominoes, counts: Sequence[int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in zip(game.players, counts, strict=True))
