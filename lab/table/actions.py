@@ -53,6 +53,7 @@ class Lay:
     tiles: tuple[int, ...]  # Which physical tiles.
     halves: tuple[tuple[int, int], ...]
     face_up: bool
+    out_cm: float = 11  # From the centre; a boneyard lies beyond the tray.
 
 
 @dataclass(frozen=True, slots=True)

@@ -115,8 +115,9 @@ class Motion:
         outward = toward(lay.bearing)
         slots = [complex(row * 5.5, column * 3.0) for row in (0, 1) for column in range(-5, 6)]
         slots.sort(key=lambda slot: abs(slot - 1.5j))
-        places = [outward * (11 + slot - 1.5j) for slot in slots]
-        places = [place for place in places if abs(place) < LANDING_CM and self._fits(place, lay)]
+        places = [outward * (lay.out_cm + slot - 1.5j) for slot in slots]
+        limit = LANDING_CM if lay.out_cm < TRAY_CM else math.inf
+        places = [place for place in places if abs(place) < limit and self._fits(place, lay)]
         if len(places) < len(lay.tiles):
             raise ValueError(f"no room for {len(lay.tiles)} tiles at {lay.at:.1f} s")
         places = [place + self._scatter(0.06) for place in places[: len(lay.tiles)]]
