@@ -28,6 +28,8 @@ from tableref.referee.umpire import Umpire
 CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your turn", "oh no")
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
 PATIENCE_S = 3.0
+SHOUT_AGAIN_S = 1.5
+SHY = 0.15  # The share of challengers who wait to be told to speak.
 ANSWERS = 0.9  # The share of the referee's questions that get an answer.
 
 
@@ -64,11 +66,15 @@ class Children:
         for signal in signals:
             if signal.cue == "question" and not (self._unruly and self._random.random() > ANSWERS):
                 self._answer(umpire.game, signal.text)
-        stopped = umpire.game.catch or umpire.game.challenge or umpire.question
+            elif signal.text.startswith("Go on"):
+                self._give_equations(self._hushed)
+        heeded = umpire.game.catch and not self._argument
+        stopped = heeded or umpire.game.challenge or umpire.game.lead or umpire.question
         if (self._owed or self.truth.state.catch) and not stopped:
             self._remind(now)
         waiting = self._owed or umpire.game.challenge or umpire.question or now < self._hushed
-        self._agenda.update(() if waiting else self._wishes(bool(umpire.game.catch)), now)
+        wishes = () if waiting else self._wishes(bool(umpire.game.catch))
+        self._agenda.update((wish for wish in wishes if not self._begun(wish.move)), now)
         while (planned := self._agenda.next()) and planned.at <= now:
             self._agenda.tick_off(planned)
             self._start(now, planned)
@@ -92,9 +98,9 @@ class Children:
                 at = bodies.throw(now, seat, self._dice(seat), faces)
             case e.Passed(seat=seat):
                 at = bodies.lift(now, self._dice(seat))
-            case e.Said(seat=int(seat), sum=called) if not self._calling(seat):
+            case e.Said(seat=int(seat), sum=called):
                 at = bodies.call(now, seat, called)
-            case e.Shouted(seat=int(seat)) if not self._shouting():
+            case e.Shouted(seat=int(seat)) if not self._begun(move):
                 at = bodies.say(now, seat, "challenge!")
             case _:
                 return
@@ -112,11 +118,15 @@ class Children:
             return (2 * game.playing.index(seat),)
         return 2 * game.holders.index(seat), 2 * game.holders.index(seat) + 1
 
-    def _calling(self, seat: Seat) -> bool:
-        return any(isinstance(m, e.Said) and m.seat == seat for *_, m in self._under_way)
-
-    def _shouting(self) -> bool:
-        return any(isinstance(move, e.Shouted) for *_, move in self._under_way)
+    def _begun(self, move: Event) -> bool:
+        """Nobody starts what they are doing already, and one shout is enough."""
+        return any(
+            type(other) is type(move)
+            and (
+                isinstance(move, e.Shouted) or getattr(other, "seat", 0) == getattr(move, "seat", 0)
+            )
+            for *_, other in self._under_way
+        )
 
     def _take_effect(self, move: Event) -> None:
         game = self.truth.state
@@ -159,8 +169,8 @@ class Children:
 
     def _abide(self, now: float, ruled: Chase, event: Event) -> None:
         match event:
-            case e.Shouted(seat=int()) | e.Identified():
-                self._give_equations(ruled)
+            case e.Shouted() if not (self._unruly and self._random.random() < SHY):
+                self._give_equations(max(now + 0.4, self._hushed))
             case e.Lost() | e.Won() | e.Tied():
                 self._score(event)
             case e.Fouled():
@@ -202,7 +212,8 @@ class Children:
     def _remind(self, now: float) -> None:
         """The referee has not noticed, so someone says it again."""
         bodies, game = self.bodies, self._before if self._owed else self.truth.state
-        if now < max(self._stirred, self._hushed, *bodies.talking) + PATIENCE_S:
+        patience = SHOUT_AGAIN_S if self._argument else PATIENCE_S
+        if now < max(self._stirred, self._hushed, *bodies.talking) + patience:
             return
         self._reminders += 1
         if self._argument and self._reminders <= 3:
@@ -216,11 +227,11 @@ class Children:
         else:
             self._let_go()
 
-    def _give_equations(self, ruled: Chase) -> None:
-        if self._argument and ruled.challenge:
+    def _give_equations(self, at: float, which: slice = slice(None)) -> None:
+        if self._argument:
             seat, sums = self._argument
-            for called in sums[ruled.challenge.pair is not None :]:
-                self.bodies.call(self._hushed + 0.4, seat, called)
+            for called in sums[which]:
+                self.bodies.call(at + 0.4, seat, called)
 
     def _answer(self, ruled: Chase, question: str) -> None:
         names, game, at = ruled.players, self._before, self._hushed + 0.5
@@ -229,8 +240,10 @@ class Children:
             self.bodies.say(at, seat, names[seat])
         elif question == "Did someone challenge?":
             self.bodies.say(at, seat, "yes" if self._argument else "no")
-        elif question == "Who was first?" and self._owed and isinstance(self._owed[0], e.Won):
-            self.bodies.say(at, self._owed[0].seat, names[self._owed[0].seat])
+        elif question == "Who was first?":
+            true = self.truth.state
+            if (winner := true.lead.seat if true.lead else true.winner) is not None:
+                self.bodies.say(at, winner, names[winner])
         elif question == "Who is caught?" and (catch := self.truth.state.catch):
             self.bodies.say(at, seat, names[catch.seat])
         elif "was your last call" in question:
@@ -240,5 +253,7 @@ class Children:
             self.bodies.say(at, caller, "yes" if agrees else "no")
         elif "did you say" in question and sums:
             self.bodies.say(at, seat, "yes" if f" {spoken(sums[-1])}?" in question else "no")
+        elif "what did" in question:
+            self._give_equations(self._hushed, slice(1))
         else:
-            self._give_equations(ruled)
+            self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))

@@ -60,7 +60,7 @@ class RollCall:
         voices = tuple(
             self._voices.get(seat, hand) for seat, hand in zip(self.present, hands, strict=True)
         )
-        return Seating(hands, voices)
+        return Seating(hands, voices, learnt=bool(self._voices))
 
     def _here(self) -> None:
         if self.seat not in self.present:

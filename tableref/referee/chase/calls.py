@@ -5,13 +5,18 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import WHOLE_SUM
-from tableref.games.match import Seat
 from tableref.referee.chase.follower import Follower
-from tableref.referee.chase.witnesses import faces_named, surely_said
-from tableref.referee.seating import apart, nearest
+from tableref.referee.chase.witnesses import (
+    as_sum,
+    could_be_call,
+    faces_named,
+    operands,
+    surely_said,
+)
+from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
 
-ASTRAY = 50  # Degrees off a player's seat, past which a voice is somebody else's.
+BLUR_S = 0.3  # By this much the end of a sound may be misplaced.
 
 
 class Calls:
@@ -23,11 +28,12 @@ class Calls:
         umpire, game = self._umpire, self._umpire.game
         if hearing.sure:
             self.settle_faces(called)
+            self._settle_seat(hearing, called)
             game = umpire.game
         rolls = {
             pair: held.roll
             for pair, held in enumerate(game.pairs)
-            if held.roll and not self._astray(hearing, held.roll.seat)
+            if held.roll and umpire.seating.may_be_from(hearing.bearing, held.roll.seat)
         }
         named = [
             pair for pair, roll in rolls.items() if game.levels[roll.seat].names(called, roll.faces)
@@ -42,12 +48,8 @@ class Calls:
     def settle_faces(self, called: Sum) -> None:
         """The operands say which of two likely faces a die shows."""
         game = self._umpire.game
-        if any(
-            p.roll
-            and p.roll.sure
-            and sorted(p.roll.faces) == sorted((called.a or 0, called.b or 0))
-            for p in game.pairs
-        ):
+        rolls = [pair.roll for pair in game.pairs if pair.roll and pair.roll.sure]
+        if any(tuple(sorted(roll.faces)) == operands(called) for roll in rolls):
             return
         for pair, lying in self._follower.pairs.items():
             roll = game.pairs[pair].roll
@@ -56,16 +58,45 @@ class Calls:
                     self._umpire.move(e.Reread(self._umpire.now, pair, faces), quietly=True)
                 return
 
-    def _astray(self, hearing: Hearing, seat: Seat) -> bool:
-        place = self._umpire.seating.voices[seat]
-        alone = len(self._umpire.game.players) == 1
-        return hearing.bearing is not None and not alone and apart(hearing.bearing, place) > ASTRAY
+    def _settle_seat(self, hearing: Hearing, called: Sum) -> None:
+        """Whoever calls a roll has thrown it, where the picture left that in doubt."""
+        umpire, game = self._umpire, self._umpire.game
+        speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
+        for pair, held in enumerate(game.pairs):
+            roll = held.standing
+            if speaker is None or not roll or roll.seat_sure or roll.calls:
+                continue
+            if game.levels[speaker].names(called, roll.faces):
+                self._follower.thrown_by(pair, speaker)
+                return
+
+    def is_last_word(self, pair: int) -> bool:
+        """Whether we can have missed no correction of a pair's call before it was challenged."""
+        umpire, game = self._umpire, self._umpire.game
+        call, roll = game.open_call(pair), game.pairs[pair].roll
+        assert call and roll and game.challenge
+        if call.verdict != "right" and len(roll.calls) > 1:
+            return False  # It may have been a bystander who spoke last.
+        level, shouted = game.levels[roll.seat], game.challenge.at
+        others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
+        for sound in umpire.sounds_between(call.at + BLUR_S, shouted, roll.seat):
+            said = as_sum(sound.phrase)
+            if said and not level.names(said, roll.faces):
+                if any(game.levels[other.seat].names(said, other.faces) for other in others):
+                    continue
+            elif sound.end > shouted + BLUR_S and (said or sound.bearing is not None):
+                continue  # Unless it ran together with other voices, it came too late.
+            if could_be_call(sound, level.short_answers):
+                return False
+        return True
 
     def _unnamed(self, hearing: Hearing, called: Sum, rolls: dict[int, Roll]) -> None:
         """A bare answer, a call about other numbers, or one for a throw that we missed."""
         umpire, game = self._umpire, self._umpire.game
         waiting = [pair for pair, roll in rolls.items() if self._awaits(pair, roll, called)]
         speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
+        if speaker is not None and not called.bare:
+            waiting = [pair for pair in waiting if rolls[pair].seat == speaker]
         if waiting:
             pair = max(
                 waiting,

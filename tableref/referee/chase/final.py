@@ -3,10 +3,16 @@
 from speech.hearings import Hearing, Phrase, Player
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import TIE_S
-from tableref.games.chase.state import Chase
+from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
-from tableref.referee.chase.witnesses import faces_named, surely_said
+from tableref.referee.chase.witnesses import (
+    SHORTEST_CALL_S,
+    as_sum,
+    could_be_call,
+    faces_named,
+    surely_said,
+)
 from tableref.referee.seating import apart, nearest
 from tableref.referee.umpire import Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting
@@ -64,12 +70,23 @@ class Final:
         known = speaker is not None or len(right) == 1 or game.lead is not None
         if game.lead and speaker is None:
             umpire.move(e.Tied(hearing.end), quietly=True)
-        elif known and hearing.sure and not umpire.muddled(roll.at, hearing.end + TIE_S):
+        elif known and hearing.sure and not self._contested(hearing, game.left_of(right[0]), roll):
             umpire.move(e.Said(hearing.end, right[0], called), quietly=True)
         elif game.lead:
             umpire.move(e.Tied(hearing.end), quietly=True)
         else:
             self._ask_who(hearing, called)
+
+    def _contested(self, hearing: Hearing, rival: Seat, roll: Roll) -> bool:
+        """Whether the other finalist may have got in first, with words lost or misheard."""
+        umpire, tied = self._umpire, hearing.end + TIE_S
+        level = umpire.game.levels[rival]
+        return any(
+            could_be_call(sound, level.short_answers)
+            and not (sound.sure and as_sum(sound.phrase) in level.right_sums(roll.faces))
+            for sound in umpire.sounds_between(roll.at + SHORTEST_CALL_S, tied, rival)
+            if sound != hearing and (sound.bearing is None or sound.end < tied + TIE_S)
+        )
 
     def _ask_who(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
@@ -85,7 +102,7 @@ class Final:
             else:
                 umpire.move(e.Tied(umpire.now), quietly=True)
 
-        umpire.ask("Who was first?", answered, Player)
+        umpire.ask("Who was first?", answered, Player, insist=True)
 
     def _landed(self, settled: Settled, die: Die) -> None:
         umpire, game = self._umpire, self._umpire.game

@@ -76,6 +76,13 @@ class Follower:
                 if side is not None and self._off(side, lying.seat) > 2 * SIDE_SPREAD:
                     lying.trusted = False  # Someone else took them.
 
+    def thrown_by(self, pair: int, seat: Seat) -> None:
+        umpire, roll, lying = self._umpire, self._umpire.game.pairs[pair].roll, self.pairs.get(pair)
+        if roll and lying and self._bring(pair, seat, trusted=False):
+            lying.seat, lying.trusted = seat, True
+            again = e.Rolled(umpire.now, seat, roll.faces, roll.sure, silent=False)
+            umpire.move(again, quietly=True)
+
     def alarms(self) -> Iterator[Alarm]:
         game = self._umpire.game
         if game.catch or game.challenge:

@@ -1,8 +1,8 @@
 """Settles a shouted challenge, asking about whatever was not heard for sure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from speech.hearings import Challenge, Hearing, Phrase, Player, YesNo
+from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo
 from tableref.games.chase import events as e
 from tableref.games.chase.challenge import pick
 from tableref.games.chase.state import Chase
@@ -10,19 +10,28 @@ from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
 from tableref.referee.chase.calls import Calls
 from tableref.referee.chase.lines import spoken
-from tableref.referee.chase.witnesses import as_sum, surely_said
-from tableref.referee.seating import nearest
-from tableref.referee.umpire import Umpire
+from tableref.referee.chase.witnesses import as_sum, could_be_call, operands, surely_said
+from tableref.referee.seating import middle, nearest
+from tableref.referee.umpire import Alarm, Umpire
 
-MOST_QUESTIONS = 5  # After that the challenge is dropped, so that play goes on.
+MOST_QUESTIONS = 6  # After that the challenge is dropped, so that play goes on.
+PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
+START_S = 3.5
+WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
+MOST_WORDS = 4
+REPEAT_S = 2.5  # A child whose shout goes unheeded shouts again within this time.
 
 
 class Inquiry:
     def __init__(self, umpire: Umpire[Chase], calls: Calls) -> None:
         self._umpire, self._calls = umpire, calls
-        self._words: list[Hearing] = []  # The challenger's equations, not yet put to the rules.
+        self._words: list[Hearing] = []  # What the challenger said, not yet put to the rules.
         self._correction: Hearing | None = None  # Given first, for a call that we had missed.
         self._questions = 0
+        self._pause: float | None = None  # When the challenger will have finished.
+        self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
+        self._maybe: float | None = None  # When there was something like a shout.
+        self.patient_until = 0.0
 
     def shout(self, hearing: Hearing) -> None:
         umpire, game = self._umpire, self._umpire.game
@@ -32,8 +41,15 @@ class Inquiry:
         if seat is not None and not game.lives[seat]:
             return
         if hearing.sure:
-            self._open(seat)
-        elif not umpire.question:
+            self._open(seat, hearing.bearing)
+        elif self._maybe is None:
+            self._maybe = hearing.end
+
+    def _after_maybe(self) -> None:
+        umpire, since, self._maybe = self._umpire, self._maybe or 0, None
+        game = umpire.game
+        played_on = any(pair.roll and pair.roll.at > since + PAUSE_S for pair in game.pairs)
+        if any(map(game.open_call, range(len(game.pairs)))) and not (played_on or umpire.question):
             self.ask_if_shouted()
 
     def ask_if_shouted(self) -> None:
@@ -45,143 +61,227 @@ class Inquiry:
 
     def hear(self, hearing: Hearing) -> None:
         umpire, pending = self._umpire, self._umpire.game.challenge
-        called = as_sum(hearing.phrase)
-        assert pending and called
-        if hearing.start < pending.at:
-            return  # A call that the shout cut across.
-        if called.bare and not any(level.short_answers for level in umpire.game.levels):
+        said = as_sum(hearing.phrase)
+        assert pending
+        if hearing.start < pending.at - 0.2 or umpire.question:
+            return  # A call that the shout cut across, or the answer to a question.
+        if pending.seat is not None and not umpire.seating.may_be_from(
+            hearing.bearing, pending.seat
+        ):
             return
-        speaker = nearest(hearing.bearing, umpire.seating.voices, range(len(umpire.game.players)))
-        if None in (speaker, pending.seat) or speaker == pending.seat:
-            self._words.append(hearing)
+        short = any(level.short_answers for level in umpire.game.levels)
+        if not said or (said.bare and not short):
+            if hearing.phrase == Unclear(lost=True) or not could_be_call(hearing, short):
+                return
+            hearing = Hearing(Unclear(), False, hearing.start, hearing.end, hearing.decided)
+        self._words.append(hearing)
+        self._pause, self.patient_until = hearing.end + PAUSE_S, hearing.end + WAIT_S
+        finished = hearing.sure and (pending.pair is not None or self._both_given())
+        if finished or len(self._words) >= MOST_WORDS:
             self._go_on()
 
-    def _open(self, seat: Seat | None) -> None:
-        umpire = self._umpire
+    def alarms(self) -> Iterator[Alarm]:
+        if self._pause is not None and (pending := self._umpire.game.challenge):
+            yield self._umpire.lull(self._pause, pending.seat), self._go_on
+        if self._maybe is not None:
+            yield self._umpire.lull(self._maybe + REPEAT_S), self._after_maybe
+
+    def _open(self, seat: Seat | None, bearing: float | None = None) -> None:
+        umpire, self._maybe = self._umpire, None
+        self._bearings = [] if bearing is None else [bearing]
         self._words, self._correction, self._questions = [], None, 0
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
+            self._pause = umpire.now + START_S
             if umpire.senses.stopgap:
                 self._give_up()
-            self._go_on()
+
+    def _both_given(self) -> bool:
+        pairs = [self._pair_of(hearing) for hearing in self._words[-2:]]
+        return len(pairs) == 2 and pairs[0] == pairs[1] is not None
 
     def _go_on(self) -> None:
+        umpire, self._pause = self._umpire, None
+        pending = umpire.game.challenge
+        if not pending or umpire.question:
+            return
+        self.patient_until = umpire.now + WAIT_S
+        if not self._know_challenger(pending.seat):
+            self._ask("Who challenged?", self._identify, Player)
+        elif pending.pair is not None:
+            words, self._words = self._words or [*filter(None, [self._correction])], []
+            self._correction = None
+            if words:
+                self._second(words[-1], pending.pair)
+        elif self._words:
+            self._first()
+        else:
+            umpire.say(None, f"Go on, {umpire.game.players[pending.seat]}.")
+
+    def _know_challenger(self, seat: Seat | None) -> bool:
+        """The equations' bearings may settle that of the shout, or cast doubt on it."""
         umpire = self._umpire
-        while (pending := umpire.game.challenge) and not umpire.question:
-            if pending.seat is None:
-                self._ask("Who challenged?", self._identify, Player)
-            elif not self._words:
-                return
-            elif not (hearing := self._words.pop(0)).sure:
-                self._words.clear()
-                self._prompt("say that again?")
-            elif pending.pair is None:
-                self._first(hearing)
-            else:
-                self._second(hearing, pending.pair)
+        words = [word.bearing for word in self._words[-2:] if word.bearing is not None]
+        if not (self._bearings and words):
+            return seat is not None
+        bearing, self._bearings = middle([*self._bearings, *words]), []
+        speaker = nearest(bearing, umpire.seating.voices, range(len(umpire.game.players)))
+        if seat is None and speaker is not None:
+            return umpire.move(e.Identified(umpire.now, speaker), quietly=True)
+        return seat is not None and speaker in (None, seat)
 
     def _identify(self, phrase: Phrase | None) -> None:
-        umpire = self._umpire
+        umpire, self._bearings = self._umpire, []
         if not isinstance(phrase, Player):
-            if self._questions > 1:
-                self._give_up()
+            self._give_up()
         elif not umpire.move(e.Identified(umpire.now, phrase.seat)):
             umpire.move(e.Dropped(umpire.now, "no open call"), quietly=True)
 
-    def _first(self, hearing: Hearing) -> None:
-        umpire, said = self._umpire, as_sum(hearing.phrase)
-        assert said
-        self._calls.settle_faces(said)
-        game = umpire.game
-        pair, repeat = pick(game, said)
-        if pair is None:
-            pair = self._unheard(said)
-        roll = None if pair is None else game.pairs[pair].roll
+    def _pair_of(self, hearing: Hearing) -> int | None:
+        """The pair that an equation is about, even if we missed that pair's call."""
+        game, said = self._umpire.game, as_sum(hearing.phrase)
+        if not said:
+            return None
+        if (picked := pick(game, said)[0]) is not None:
+            return picked
+        unread = []
+        for pair, held in enumerate(game.pairs):
+            roll, call = held.roll, game.open_call(pair)
+            if roll and not call and game.levels[roll.seat].names(said, roll.faces):
+                return pair
+            if roll and not roll.sure and (not call or operands(call.sum) == operands(said)):
+                unread.append(pair)
+        return unread[0] if len(unread) == 1 else None
+
+    def _opening(self) -> tuple[Hearing | None, bool]:
+        """Takes the first equation that can be relied on, and tells if one was lost before it."""
+        last = next(
+            (pair for pair in map(self._pair_of, self._words[::-1]) if pair is not None), None
+        )
+        lost = False
+        while self._words:
+            hearing = self._words.pop(0)
+            said = as_sum(hearing.phrase)
+            if self._pair_of(hearing) not in (None, last):
+                continue  # Another holder, who had not noticed that play had stopped.
+            # Words that we have heard from the caller too need not be sure a second time.
+            if said and (hearing.sure or pick(self._umpire.game, said)[1]):
+                return hearing, lost
+            lost = True
+        return None, lost
+
+    def _first(self) -> None:
+        umpire = self._umpire
+        for hearing in self._words:
+            if hearing.sure and (said := as_sum(hearing.phrase)):
+                self._calls.settle_faces(said)
+        first, lost = self._opening()
+        said, game = first and as_sum(first.phrase), umpire.game
         assert game.challenge
-        if pair is None or not roll or roll.seat == game.challenge.seat:
-            sure = all(self._solid(pair) for pair, held in enumerate(game.pairs) if held.roll)
-            self._put(said) if sure else self._give_up()
+        if not first or not said:
+            self._prompt("say that again?")
             return
-        call, solid = game.open_call(pair), self._solid(pair)
-        right = game.levels[roll.seat].judge(said, roll.faces) == "right"
-        if solid and (repeat or right):
-            self._put(said)
-        elif not right:
-            self._confirm(pair, said, then=said)
-        elif call and call.verdict == "wrong":
-            self._confirm(pair, call.sum, then=said)
-        elif self._words:
-            self._confirm(pair, said, then=said)  # They go on, so that was their repeat.
-        elif self._correction:
-            self._give_up()
-        else:
-            self._correction = hearing
+        pair = self._pair_of(first)
+        roll = None if pair is None else game.pairs[pair].roll
+        if pair is None or not roll or roll.seat == game.challenge.seat:
+            self._picks_none(said)
+            return
+        self._agree_on_faces(pair, first)
+        call, right = umpire.game.open_call(pair), self._is_right(said, pair)
+        repeat = pick(game, said) == (pair, True)
+        if right and not self._words and call and call.verdict == "wrong":
+            self._rely(pair, call.sum, said, agreed=call.sure)  # The correction, given alone.
+        elif right and not (self._words or self._correction) and (lost or not repeat):
+            self._correction = first
             self._prompt(f"what did {game.players[roll.seat]} say?")
+        elif right and self._words and not (repeat or self._words[-1].sure):
+            self._words.clear()
+            self._prompt("say that again?")
+        else:
+            self._rely(pair, said, said, agreed=repeat and (first.sure or bool(call and call.sure)))
+
+    def _picks_none(self, said: Sum) -> None:
+        game = self._umpire.game
+        if any(self._pair_of(hearing) is not None for hearing in self._words) and not any(
+            call.corrected and call.sum.same_as(said) for call in game.calls
+        ):
+            self._first()  # One of its operands was misheard.
+        elif all(game.open_call(pair) for pair, held in enumerate(game.pairs) if held.roll):
+            self._put(said)
+        else:
+            self._give_up()
+
+    def _agree_on_faces(self, pair: int, hearing: Hearing) -> None:
+        """Whatever we saw, the dice show what a call and its correction both name."""
+        umpire, call, said = self._umpire, self._umpire.game.open_call(pair), as_sum(hearing.phrase)
+        if not (call and said and call.sure and hearing.sure) or said.same_as(call.sum):
+            return
+        faces, game = operands(said), umpire.game
+        seen = call.roll.sure and tuple(sorted(call.roll.faces)) == faces
+        possible = all(1 <= face <= game.options.sides for face in faces)
+        named = faces and faces == operands(call.sum) and not game.levels[call.roll.seat].table
+        if named and possible and not seen:
+            umpire.move(e.Reread(umpire.now, pair, faces), quietly=True)
+
+    def _is_right(self, said: Sum, pair: int) -> bool:
+        game = self._umpire.game
+        roll = game.pairs[pair].roll
+        assert roll
+        return game.levels[roll.seat].judge(said, roll.faces if roll.sure else ()) == "right"
 
     def _second(self, hearing: Hearing, pair: int) -> None:
+        self._agree_on_faces(pair, hearing)
         umpire, game, said = self._umpire, self._umpire.game, as_sum(hearing.phrase)
         call = game.open_call(pair)
-        assert said and call and game.challenge
+        assert call and game.challenge
         level, faces = game.levels[call.roll.seat], call.roll.faces
-        if call.verdict == "right" or level.judge(said, faces) == "right":
-            self._put(said)
-        elif said.same_as(call.sum):
-            return  # The repeat, said twice.
-        elif not surely_said(hearing, level, faces, stopgap=False):
+
+        def answered(phrase: Phrase | None) -> None:
+            if phrase == YesNo(True) and said:
+                self._put(said)
+            elif phrase:
+                self._prompt("say the right one again?")
+            else:
+                self._give_up()
+
+        if said and hearing.sure and said.same_as(call.sum):
+            if call.verdict == "right":  # They hold it to be right, so they heard another call.
+                self._give_up()
+        elif not said or not surely_said(hearing, level, faces, stopgap=False):
             self._prompt("say the right one again?")
+        elif call.verdict == "right" or self._is_right(said, pair):
+            self._put(said)
         else:
-
-            def answered(phrase: Phrase | None) -> None:
-                if phrase == YesNo(True):
-                    self._put(said)
-                elif phrase:
-                    self._prompt("say the right one again?")
-                else:
-                    self._give_up()
-
             text = umpire.addressed(game.challenge.seat, f"did you say {spoken(said)}?")
             self._ask(text, answered, YesNo)
 
-    def _unheard(self, said: Sum) -> int | None:
-        game = self._umpire.game
-        for pair, held in enumerate(game.pairs):
-            roll = held.roll
-            if roll and not roll.calls and game.levels[roll.seat].names(said, roll.faces):
-                return pair
-        return None
-
-    def _solid(self, pair: int) -> bool:
-        """We heard the call, know whose it was, and can have missed no correction."""
-        game = self._umpire.game
-        call, roll = game.open_call(pair), game.pairs[pair].roll
-        assert game.challenge
-        if not (call and roll and call.sure and roll.seat_sure):
-            return False
-        if call.verdict == "wrong" and len(roll.calls) > 1:
-            return False  # It may have been a bystander who spoke last.
-        return not self._umpire.muddled(call.at, game.challenge.at)
-
-    def _confirm(self, pair: int, called: Sum, then: Sum) -> None:
-        """Nobody is out for words that we only have from the challenger."""
+    def _rely(self, pair: int, called: Sum, then: Sum, agreed: bool) -> None:
+        """Goes on as if `called` was the call. Unless we heard it too, the caller is asked."""
         umpire, roll = self._umpire, self._umpire.game.pairs[pair].roll
         assert roll
 
         def answered(phrase: Phrase | None) -> None:
-            if phrase != YesNo(True):
-                call = umpire.game.open_call(pair)
-                if phrase and call and call.verdict == "right" and self._solid(pair):
-                    self._put(then)  # The caller and our own ears agree.
-                else:
-                    self._give_up()
-                return
             call = umpire.game.open_call(pair)
-            if not (call and call.sure and call.sum.same_as(called)):
-                umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
-            self._put(then)
-            if self._correction:
-                self._words.append(self._correction)
+            if phrase == YesNo(True):
+                if not (call and call.sure and call.sum.same_as(called)):
+                    umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
+                self._put(then)
+            elif phrase and call and call.verdict == "wrong" and not call.sum.same_as(called):
+                self._words.clear()  # Then it may be the challenger whom we misheard.
+                self._prompt("say that again?")
+            else:
+                self._give_up()
 
-        text = umpire.addressed(roll.seat, f"was your last call {spoken(called)}?")
-        self._ask(text, answered, YesNo)
+        if agreed and roll.seat_sure and self._calls.is_last_word(pair):
+            answered(YesNo(True))
+            self._carry_on()
+        else:
+            text = umpire.addressed(roll.seat, f"was your last call {spoken(called)}?")
+            self._ask(text, answered, YesNo)
+
+    def _carry_on(self) -> None:
+        pending = self._umpire.game.challenge
+        if pending and (self._words or pending.pair is not None):
+            self._go_on()
 
     def _put(self, said: Sum) -> None:
         umpire = self._umpire
@@ -196,11 +296,12 @@ class Inquiry:
     def _ask(self, text: str, then: Callable[[Phrase | None], None], kind: type[Phrase]) -> None:
         def answered(phrase: Phrase | None) -> None:
             if self._umpire.game.challenge:
+                self.patient_until = self._umpire.now + WAIT_S
                 then(phrase)
-                self._go_on()
+                self._go_on() if kind is Player else self._carry_on()
 
         if self._may_ask():
-            self._umpire.ask(text, answered, kind)
+            self._umpire.ask(text, answered, kind, insist=True)
 
     def _may_ask(self) -> bool:
         self._questions += 1

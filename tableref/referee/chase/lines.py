@@ -103,8 +103,6 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
             return "challenge", ""
         case e.Shouted(seat=int(seat)):
             return "challenge", f"{names[seat]} challenges!"
-        case e.Identified(seat=seat):
-            return None, f"Go on, {names[seat]}."
         case e.Nudged() if game.challenge:
             who = "Challenger" if game.challenge.seat is None else names[game.challenge.seat]
             which = "wrong call" if game.challenge.pair is None else "right equation"

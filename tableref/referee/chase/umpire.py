@@ -15,10 +15,10 @@ from tableref.games.match import Event, Match, Overruled, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Wish
 from tableref.referee.chase import computer, dealer, explain, lines, typed, views
-from tableref.referee.chase.calls import Calls
+from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import Follower
-from tableref.referee.chase.inquiry import Inquiry
+from tableref.referee.chase.inquiry import REPEAT_S, WAIT_S, Inquiry
 from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.messages import Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
@@ -26,6 +26,7 @@ from tableref.referee.umpire import Alarm, Parse, Umpire
 from vision.sightings import Sighting
 
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
+MOST_GRACE_S = 7
 
 
 class ChaseUmpire(Umpire[Chase]):
@@ -73,12 +74,12 @@ class ChaseUmpire(Umpire[Chase]):
         elif isinstance(hearing.phrase, Command):
             if hearing.sure and not self.senses.stopgap:
                 self._caught(hearing.phrase)
+        elif game.challenge:
+            self._inquiry.hear(hearing)
         elif not called:
             return
         elif game.in_final:
             self._final.hear(hearing, called)
-        elif game.challenge:
-            self._inquiry.hear(hearing)
         elif not game.catch:
             self._calls.hear(hearing, called)
         elif hearing.start > game.catch.at and pick(game, called)[1] and not self.question:
@@ -114,6 +115,8 @@ class ChaseUmpire(Umpire[Chase]):
             if not isinstance(event, e.Dropped):
                 self._follower.forget()
                 self._final.forget()
+        if isinstance(event, e.Nudged):
+            self._inquiry.patient_until = self.now + WAIT_S
         if len(self.seating.hands) != len(game.players):
             self.seating = Seating.even(len(game.players))
         if self.dealing and (told := self._dealt(event, self.dealing)):
@@ -121,6 +124,8 @@ class ChaseUmpire(Umpire[Chase]):
         if line := lines.about(before, game, event):
             cue, text = line
             caption = views.caption(game) if isinstance(event, e.Called) else ""
+            if isinstance(event, e.Shouted) and self.senses.microphone and not self.dealing:
+                text, caption = "", text  # We would be deaf to the challenger's first words.
             self.say(None if cue in self._early else cue, text, caption)
 
     def _dealt(self, event: Event, dealing: Dealing) -> str | None:
@@ -150,16 +155,26 @@ class ChaseUmpire(Umpire[Chase]):
                 yield from computer.wishes(self.game, seat, pace, dealing.seed)
 
     def alarms(self) -> Iterator[Alarm]:
-        return self._follower.alarms()
+        yield from self._follower.alarms()
+        yield from self._inquiry.alarms()
 
     def grace(self) -> float:
         game = self.game
-        if not self.senses.microphone or not (game.catch or game.challenge):
+        if not self.senses.microphone:
             return 0
+        if pending := game.challenge:
+            until = self.lull(max(pending.deadline, self._inquiry.patient_until), pending.seat)
+            return until - pending.deadline
+        if not game.catch:
+            return BLUR_S / 2 if game.lead else 0
         # Our own announcement takes up part of the time, and a muffled shout will be repeated.
-        if game.challenge or (game.catch and self.muddled(game.catch.at, game.catch.at + CATCH_S)):
-            return 3
-        return 1
+        deadline = game.catch.deadline
+        sounds = self.sounds_between(deadline - 2 * CATCH_S, deadline + MOST_GRACE_S)
+        quiet = deadline
+        for sound in sorted(sounds, key=lambda sound: sound.start):
+            if not sound.sure and sound.start < quiet:
+                quiet = max(quiet, sound.end + REPEAT_S)
+        return min(quiet - deadline, MOST_GRACE_S)
 
     def time_out(self, events: list[Event]) -> None:
         pending = self.game.challenge

@@ -6,6 +6,15 @@ from speech.hearings import Equation, Hearing, Number, Phrase
 from tableref.games.chase.sums import Faces, Level, Sum
 from vision.sightings import Die
 
+SHORTEST_CALL_S = 0.8
+
+
+def could_be_call(sound: Hearing, short_answers: bool) -> bool:
+    """Whether a sound may have been a call, or the new answer of one, whatever we made of it."""
+    if isinstance(sound.phrase, Equation | Number):
+        return True
+    return not sound.sure and (short_answers or sound.end - sound.start >= SHORTEST_CALL_S)
+
 
 def as_sum(phrase: Phrase | None) -> Sum | None:
     match phrase:
@@ -14,6 +23,10 @@ def as_sum(phrase: Phrase | None) -> Sum | None:
         case Number(value):
             return Sum(None, None, None, value)
     return None
+
+
+def operands(called: Sum) -> Faces:
+    return tuple(sorted(number for number in (called.a, called.b) if number is not None))
 
 
 def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:
