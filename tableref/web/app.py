@@ -8,12 +8,16 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from tableref.web import media, table, tryout
 from tableref.web.guard import STATIC, Guard, refusal
 
 
 def make(host: str, code: str | None) -> Starlette:
     routes: list[BaseRoute] = [
         Route("/", _index),
+        *table.ROUTES,
+        *media.ROUTES,
+        *tryout.ROUTES,
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     return Starlette(

@@ -1,14 +1,19 @@
 """Serves the page from a thread of its own, so that no browser can hold up the game."""
 
+import asyncio
 import errno
 import socket
 import threading
+from collections.abc import Callable
 from typing import Self
 
 import uvicorn
 
 from tableref.station.loop import Loop
+from tableref.station.plan import Plan
 from tableref.web import address, app
+from tableref.web.feed import Feed
+from tableref.web.media import Media
 
 HOST = "127.0.0.1"
 USUAL_PORTS = range(8412, 8432)
@@ -40,8 +45,17 @@ class Page:
         self._thread = threading.Thread(
             target=self._server.run, args=([self._socket],), name="page", daemon=True
         )
-        self.app.state.page = self
-        self.app.state.loop = loop
+        self._feed, self._media = Feed(), Media()
+        state = self.app.state
+        state.page, state.feed, state.media = self, self._feed, self._media
+        state.trying, state.checking = asyncio.Lock(), asyncio.Lock()
+        self.follow(loop)
+
+    def follow(self, loop: Loop, choose: Callable[[Plan | None], None] | None = None) -> None:
+        """In the demo, `choose` is given the game that a visitor wants, or None to watch again."""
+        self.app.state.loop, self.app.state.choose = loop, choose
+        demo = None if not choose else "showing" if loop.sight else "offered"
+        loop.watchers.append(lambda signals: self._feed.note(loop, signals, demo))
 
     @property
     def url(self) -> str:
@@ -52,9 +66,11 @@ class Page:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._feed.close()
         self._server.should_exit = True
         self._thread.join(3)
         self._socket.close()
+        self._media.close()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

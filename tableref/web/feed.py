@@ -1,0 +1,112 @@
+"""Keeps the newest picture of the game for browsers. A slow one skips ahead, and holds nobody up."""
+
+import asyncio
+import json
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from device.cues import PATTERNS
+from tableref.referee.messages import Signal
+from tableref.station.loop import Loop
+
+KEPT_LINES = 30
+KEPT_CUES = 6
+PULSE_S = 10  # A browser that hears nothing for longer knows that the station has gone.
+LEVEL_FALLS = 0.93
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.lines: deque[dict[str, Any]] = deque(maxlen=KEPT_LINES)
+        self.level = 0.0  # The microphone's, held for long enough to be seen.
+        self._cues: deque[dict[str, Any]] = deque(maxlen=KEPT_CUES)
+        self._ids = count(1)
+        self._run = secrets.token_hex(4)  # After a restart the ids begin again.
+        self._state: dict[str, Any] | None = None
+        self._waiting: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
+        self._closed = False
+
+    def note(self, loop: Loop, signals: list[Signal], demo: str | None) -> None:
+        """On the loop's thread, at every step."""
+        first = None  # Lines that arise together are one announcement.
+        for signal in signals:
+            number = next(self._ids)
+            first = first or number
+            if signal.text or signal.caption:
+                line = {"id": number, "step": first, "text": signal.text, "caption": signal.caption}
+                self.lines.append(line)
+            if signal.cue:
+                self._cues.append(
+                    {"id": number, "cue": signal.cue, "lamps": PATTERNS[signal.cue].lamps}
+                )
+        if loop.sound:
+            self.level = max(loop.sound.level, self.level * LEVEL_FALLS)
+        told = {"run": self._run, "demo": demo, "lines": [*self.lines], "cues": [*self._cues]}
+        state = snapshot(loop) | told
+        if state != self._state:
+            self._state = state
+            self._wake()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake()
+
+    async def events(self) -> AsyncIterator[str]:
+        """Server-sent events, each the whole state."""
+        changed, sent = asyncio.Event(), None
+        waiter = asyncio.get_running_loop(), changed
+        self._waiting.add(waiter)
+        try:
+            yield "retry: 1000\n\n"
+            while not self._closed:
+                changed.clear()
+                if self._state is not sent:
+                    sent = self._state
+                    yield f"data: {json.dumps(sent)}\n\n"
+                try:
+                    await asyncio.wait_for(changed.wait(), PULSE_S)
+                except TimeoutError:
+                    yield "event: pulse\ndata:\n\n"
+        finally:
+            self._waiting.discard(waiter)
+
+    def _wake(self) -> None:
+        for server, changed in self._waiting.copy():
+            with suppress(RuntimeError):  # The server has just stopped.
+                server.call_soon_threadsafe(changed.set)
+
+
+def snapshot(loop: Loop) -> dict[str, Any]:
+    """All that onlookers may know. Of the game itself, that is only what its view gives."""
+    referee = loop.referee
+    umpire, called = referee.umpire, referee.roll_call
+    state: dict[str, Any] = {
+        "camera": referee.senses.camera,
+        "microphone": referee.senses.microphone,
+        "locked": referee.locked,
+        "help": referee.help_wanted,
+        "gentle": loop.announcer.soft,
+        "plan": loop.plan.stored() if loop.plan else None,
+        "roll_call": called
+        and {"players": called.players, "seat": called.seat, "present": [*called.present]},
+        "game": None,
+    }
+    if not umpire:
+        return state
+    question = umpire.question
+    return state | {
+        "game": umpire.setup.game,
+        "view": umpire.view(),
+        "players": umpire.game.players,
+        "computers": sorted(umpire.dealing.computers) if umpire.dealing else [],
+        "dealt": umpire.dealing is not None,
+        "paused": umpire.game.paused is not None,
+        "over": umpire.game.over,
+        "seconds": int(umpire.now if umpire.game.paused is None else umpire.game.paused),
+        "question": question
+        and {"text": question.text, "kinds": sorted(kind.__name__ for kind in question.kinds)},
+    }

@@ -1,0 +1,98 @@
+"""The camera's view, the microphone's level, and the buzzer and voice for a page to play."""
+
+import io
+import threading
+import time
+from typing import cast
+
+import cv2
+import soundfile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from device.cues import PATTERNS, TONE_RATE, Cue, tone
+from speech.audio import Audio
+from speech.voice import Voice
+from tableref.station import overlay
+from tableref.station.loop import Loop
+
+WIDTH = 960
+FRESH_S = 0.12
+ON_ITS_WAY_S = 0.5  # From here to a tablet's loudspeaker, over a school's Wi-Fi.
+UNKEPT = {"Cache-Control": "no-store"}
+
+
+class Media:
+    """Makes each picture and spoken line once, however many browsers want it."""
+
+    def __init__(self) -> None:
+        self._drawing, self._speaking = threading.Lock(), threading.Lock()
+        self._picture: tuple[float, bytes] | None = None
+        self._voice: Voice | None = None
+        self._line: tuple[str, tuple[Audio, int] | None] = "", None
+
+    def picture(self, loop: Loop) -> bytes | None:
+        with self._drawing:
+            if not self._picture or time.monotonic() - self._picture[0] > FRESH_S:
+                if (image := overlay.seen(loop, WIDTH)) is None:
+                    return None
+                jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 75))[1]
+                self._picture = time.monotonic(), jpeg.tobytes()
+            return self._picture[1]
+
+    def spoken(self, text: str) -> tuple[Audio, int] | None:
+        with self._speaking:
+            if text != self._line[0]:
+                self._voice = self._voice or Voice()
+                self._line = text, self._voice.speak(text)
+            return self._line[1]
+
+    def close(self) -> None:
+        with self._speaking:
+            if self._voice:
+                self._voice.close()
+
+
+def camera(request: Request) -> Response:
+    jpeg = request.app.state.media.picture(request.app.state.loop)
+    return Response(jpeg, 200 if jpeg else 204, UNKEPT, "image/jpeg")
+
+
+async def level(request: Request) -> Response:
+    return JSONResponse({"level": request.app.state.feed.level})
+
+
+def buzzer(request: Request) -> Response:
+    if (cue := request.path_params["cue"]) not in PATTERNS:
+        raise HTTPException(404, "There is no such signal.")
+    return _wav(tone(cast(Cue, cue), request.app.state.loop.announcer.soft), TONE_RATE)
+
+
+def voice(request: Request) -> Response:
+    """Only the referee's own lines can be asked for. A page plays one as soon as it has it."""
+    state = request.app.state
+    texts = {line["id"]: line["text"] for line in state.feed.lines.copy()}
+    if not (spoken := state.media.spoken(texts.get(request.path_params["line"], ""))):
+        return Response(status_code=204)
+    samples, rate = spoken
+    now = time.monotonic()  # The referee must not take its own words for a call.
+    state.loop.announcer.on_speech(now, now + len(samples) / rate + ON_ITS_WAY_S)
+    return _wav(samples, rate)
+
+
+def _wav(samples: Audio, rate: int) -> Response:
+    if not len(samples):
+        return Response(status_code=204)
+    file = io.BytesIO()
+    soundfile.write(file, samples, rate, "PCM_16", format="WAV")
+    return Response(file.getvalue(), headers=UNKEPT, media_type="audio/wav")
+
+
+ROUTES = [
+    Route("/camera.jpg", camera),
+    Route("/level", level),
+    Route("/buzzer/{cue}", buzzer),
+    Route("/voice/{line:int}", voice),
+]

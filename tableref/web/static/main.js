@@ -1,0 +1,64 @@
+// Follows the station, and draws whichever view the address names.
+import { ask, el, patch } from "./dom.js";
+import * as check from "./check.js";
+import * as setup from "./setup.js";
+import * as signals from "./signals.js";
+import * as table from "./table.js";
+import * as tryout from "./tryout.js";
+
+const VIEWS = { table, setup, try: tryout, check };
+const SILENCE_MS = 25_000;
+const main = document.querySelector("main");
+const games = {};
+let state, source, silence;
+
+function draw() {
+  if (!state) return;
+  const name = location.hash.slice(1) in VIEWS ? location.hash.slice(1) : "table";
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  const gliders = () => [...main.querySelectorAll("[data-glide]")];
+  const before = new Map(gliders().map((node) => [node.dataset.glide, [node.closest("li"), node.getBoundingClientRect()]]));
+  patch(main, el(`.${name}-view`, {}, VIEWS[name].draw(state, games)));
+  if (!matchMedia("(prefers-reduced-motion)").matches) gliders().forEach((node) => glide(node, before));
+}
+
+/** A piece that has changed seats is seen to travel. */
+function glide(node, before) {
+  const [seat, from] = before.get(node.dataset.glide) ?? [];
+  if (!from || seat === node.closest("li")) return;
+  const to = node.getBoundingClientRect();
+  const translate = [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"];
+  node.animate({ translate }, { duration: 450, easing: "ease-in-out" });
+}
+
+function connect() {
+  source?.close();
+  clearTimeout(silence);
+  // A browser allows six connections to one station, so hidden tabs give theirs up.
+  if (state && document.hidden && !signals.audible()) return;
+  const lost = (is) => {
+    document.getElementById("lost").hidden = !is;
+    clearTimeout(silence);
+    silence = setTimeout(connect, is ? 3000 : SILENCE_MS);
+  };
+  source = new EventSource("/events");
+  source.onerror = () => lost(true);
+  source.addEventListener("pulse", () => lost(false));
+  source.onmessage = ({ data }) => {
+    const before = state;
+    state = JSON.parse(data);
+    lost(false);
+    signals.give(state, before);
+    draw();
+  };
+}
+
+for (const name of (await ask("/games")).games) games[name] = await import(`./games/${name}.js`);
+addEventListener("redraw", draw);
+addEventListener("hashchange", () => {
+  draw();
+  scrollTo(0, 0);
+  main.querySelector("h1")?.focus({ preventScroll: true });
+});
+document.addEventListener("visibilitychange", connect);
+connect();
