@@ -56,13 +56,7 @@ def film(
                 motion.fidget(idle[rng.integers(len(idle))], float(at))
     for number in range(round(seconds * FPS)):
         at = number / FPS
-        frame = painter.table.copy()
-        present = [stay for stay in motion.stays if stay.start <= at < stay.end]
-        for stay in sorted(present, key=lambda stay: stay.rests):
-            painter.piece(frame, stay, at)
-        for reach in motion.reaches:
-            if reach.times[0] < at < reach.times[-1]:
-                painter.arm(frame, reach, at)
+        frame = painter.frame(motion, at)
         if disturbances:
             frame = disturbances.apply(frame, at)
         if grain:
@@ -84,6 +78,16 @@ class Painter:
         self._tumbling: dict[tuple[int, int], np.ndarray] = {}
         self._arms: dict[tuple[float, int], np.ndarray] = {}
         self.table = self._tray(np.random.default_rng([seed, 2]))
+
+    def frame(self, motion: Motion, at: float) -> np.ndarray:
+        frame = self.table.copy()
+        present = [stay for stay in motion.stays if stay.start <= at < stay.end]
+        for stay in sorted(present, key=lambda stay: stay.rests):
+            self.piece(frame, stay, at)
+        for reach in motion.reaches:
+            if reach.times[0] < at < reach.times[-1]:
+                self.arm(frame, reach, at)
+        return frame
 
     def piece(self, frame: np.ndarray, stay: Stay, at: float) -> None:
         place = pixel(stay.place(at))

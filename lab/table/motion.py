@@ -75,15 +75,18 @@ class Motion:
         self._dice: dict[int, int] = {}  # Each piece on the table, and the index of its stay.
         self._tiles: dict[int, int] = {}
         for gesture in sorted(gestures, key=lambda gesture: gesture.at):
-            match gesture:
-                case Throw():
-                    self._throw(gesture)
-                case Lay():
-                    self._lay(gesture)
-                case Lift() | Nudge() | Cover():
-                    self._handle(gesture, self._dice, gesture.dice)
-                case Turn() | Take():
-                    self._handle(gesture, self._tiles, gesture.tiles)
+            self.add(gesture)
+
+    def add(self, gesture: Gesture) -> None:
+        match gesture:
+            case Throw():
+                self._throw(gesture)
+            case Lay():
+                self._lay(gesture)
+            case Lift() | Nudge() | Cover():
+                self._handle(gesture, self._dice, gesture.dice)
+            case Turn() | Take():
+                self._handle(gesture, self._tiles, gesture.tiles)
 
     def fidget(self, bearing: float, at: float) -> None:
         """A hand comes to the rim, drums or rests there, and goes; but not on top of a piece."""
