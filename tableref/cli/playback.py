@@ -19,7 +19,9 @@ def add_draw(parser: ArgumentParser) -> None:
     )
 
 
-def run(loop: Loop, recording: Recording, draw: Path | None, progress: bool) -> None:
+def run(
+    loop: Loop, recording: Recording, draw: Path | None, progress: bool, paced: bool = False
+) -> None:
     with ExitStack() as stack:
         recorder = stack.enter_context(Recorder(draw)) if draw else None
         overlay = Overlay(loop)
@@ -39,4 +41,4 @@ def run(loop: Loop, recording: Recording, draw: Path | None, progress: bool) -> 
             elif recorder and (picture := overlay.picture(capture.at)) is not None:
                 recorder.write(Frame(capture.at, picture))
 
-        replay(loop, recording.captures(), after=after)
+        replay(loop, recording.captures(), paced, after)

@@ -3,7 +3,8 @@
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.match import Event
-from tableref.referee.chase.lines import FOULS, counted, listed, right_sum, spoken, tally
+from tableref.referee.chase.lines import FOULS, right_sum, spoken, tally
+from tableref.referee.wording import counted, listed
 
 
 def score(game: Chase, now: float) -> str:

@@ -1,12 +1,11 @@
 """What the referee says about each event."""
 
-from collections.abc import Sequence
-
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
 from tableref.referee.messages import Cue
+from tableref.referee.wording import counted, listed
 
 Line = tuple[Cue | None, str]
 OPERATIONS = {"*": "times", "+": "plus", "-": "minus"}
@@ -36,15 +35,6 @@ def spoken(called: Sum) -> str:
 
 def asked(called: Sum) -> str:
     return f"{called.a} {OPERATIONS[called.op or '*']} {called.b}"
-
-
-def listed(words: Sequence[object]) -> str:
-    *most, last = map(str, words)
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
 
 
 def right_sum(game: Chase, call: Call) -> Sum | None:

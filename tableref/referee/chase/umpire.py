@@ -23,6 +23,7 @@ from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.messages import Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
+from tableref.referee.wording import listed
 from vision.sightings import Sighting
 
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
@@ -133,7 +134,7 @@ class ChaseUmpire(Umpire[Chase]):
         game = self.game
         match event:
             case e.Rolled() if game.in_final:
-                return f"{lines.listed(game.final_roll.faces)}!" if game.final_roll else None
+                return f"{listed(game.final_roll.faces)}!" if game.final_roll else None
             case e.Rolled(seat=seat, faces=()):
                 return self.addressed(seat, "roll and call.") if len(game.playing) > 1 else None
             case e.Rolled(seat=seat, faces=faces) if seat not in dealing.computers:
