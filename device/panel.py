@@ -62,6 +62,7 @@ class Panel:
         factory: Factory | None = None,
     ) -> None:
         self.fault: str | None = None
+        self.muted = False  # The buzzer stays off.
         self.lit: frozenset[Part] = frozenset()
         self.lit_seats: frozenset[int] = frozenset()
         self._pins, self._on_press, self._on_hold = pins, on_press, on_hold
@@ -184,6 +185,8 @@ class Panel:
     def _set(self, beat: Beat) -> None:
         if self._closed:
             return
+        if self.muted:
+            beat = replace(beat, hertz=0)
         for colour, lamp in self._lamps.items():
             lamp.value = colour in beat.lamps
         if self._buzzer and self._pins.passive_buzzer:

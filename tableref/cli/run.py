@@ -11,7 +11,7 @@ from dataclasses import replace
 from device.camera import find_camera
 from device.microphone import LiveMicrophone
 from speech.ears import open_engine
-from tableref.cli import options, results, terminal
+from tableref.cli import options, results, serving, terminal
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
 from tableref.station.home import home
@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--own-dice", action="store_true", help="with no camera: players roll, and sums are judged"
     )
+    serving.add_arguments(parser)
     options.add_model(parser)
     options.add_game(parser)
 
@@ -55,7 +56,8 @@ def main(args: Namespace) -> None:
         elif plan:
             loop.remember(plan)
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
-        with suppress(KeyboardInterrupt):
+        view = "" if loop.referee.umpire or not sight else "#setup"
+        with serving.page(loop, args, view), suppress(KeyboardInterrupt):
             live.run()
     results.show_sensed(loop, args.json)
 

@@ -15,6 +15,7 @@ from tableref.referee.messages import Signal
 from tableref.station.settings import Settings
 
 SILENT = Settings(loudspeaker="none")
+GENTLE_VOLUME = 0.5
 STALE_S = 3.0  # Words that have waited this long are about a moment that has passed.
 URGENT = ("challenge", "caught", "out", "win", "go")  # These cut short what is being said.
 
@@ -30,6 +31,7 @@ class Announcer:
         self.loudspeaker = None if silent else Loudspeaker(settings.loudspeaker, settings.volume)
         self._parts = ExitStack()
         self.soft = False  # Chimes from the loudspeaker in place of the buzzer's tones.
+        self._volume = settings.volume
         self.on_speech: Callable[[float, float], None] = lambda start, end: None
         self._waiting: deque[tuple[float, str]] = deque(maxlen=2)
         self._changed = threading.Condition()
@@ -57,6 +59,12 @@ class Announcer:
     def hold(self) -> None:
         self.on_hold()
 
+    def soften(self, soft: bool) -> None:
+        """For a classroom: chimes, no buzzer, and a cap on the volume."""
+        self.soft = self.panel.muted = soft
+        if self.loudspeaker:
+            self.loudspeaker.volume = min(self._volume, GENTLE_VOLUME if soft else 1)
+
     def give(self, signals: Sequence[Signal]) -> None:
         """Signals that arise together are one announcement, led by the weightiest cue."""
         cues = [signal.cue for signal in signals if signal.cue]
@@ -71,7 +79,7 @@ class Announcer:
                 self._waiting.clear()
                 self.loudspeaker.stop()
                 self._interrupted = True
-            if cue and not self.panel.has_buzzer:
+            if cue and (self.soft or not self.panel.has_buzzer):
                 self.loudspeaker.play(tone(cue, self.soft), TONE_RATE)
             if text:
                 self._waiting.append((time.monotonic() + (sound_length(cue) if cue else 0), text))

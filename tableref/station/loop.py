@@ -68,12 +68,14 @@ class Loop:
         seed = random.randrange(10**9) if seed is None else seed
         self.referee.start(*plan.played_with(self.referee.senses, seed), roll_call)
         self.plan, self.focus = plan, self.referee.focus()
+        self.announcer.soften(plan.gentle)
 
     def remember(self, plan: Plan) -> None:
         """Makes this the game that the button or "Referee, new game" starts."""
         referee = self.referee
         referee.setup, referee.dealing = plan.played_with(referee.senses, random.randrange(10**9))
         self.plan = plan
+        self.announcer.soften(plan.gentle)
 
     def tell(self, seat: Seat | None, phrase: Phrase) -> None:
         """Something typed or tapped, which need not wait for the sensors."""

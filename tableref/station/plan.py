@@ -14,6 +14,7 @@ class Plan:
     setup: Setup
     computers: Mapping[str, Pace] = field(default_factory=dict)  # By name.
     own_dice: bool = False  # With no camera, players roll real dice and only sums are judged.
+    gentle: bool = False  # Soft chimes and a low volume.
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Plan":
@@ -33,7 +34,7 @@ class Plan:
                 raise ValueError(not_playing(players, name))
             if pace not in get_args(Pace):
                 raise ValueError(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
-        return cls(setup, computers, bool(stored.get("own_dice")))
+        return cls(setup, computers, bool(stored.get("own_dice")), bool(stored.get("gentle")))
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -42,6 +43,7 @@ class Plan:
             "settings": [list(setting) for setting in self.setup.settings],
             "computers": dict(self.computers),
             "own_dice": self.own_dice,
+            "gentle": self.gentle,
         }
 
     def played_with(self, senses: Senses, seed: int) -> tuple[Setup, Dealing | None]:

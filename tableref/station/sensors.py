@@ -40,6 +40,7 @@ def hearing(
                 f"but {array} has {len(positions)}"
             )
         sound.place(positions)
+        sound.card = microphone.name
         yield (sound.feed(block, focus()) for block in microphone.blocks())
 
 

@@ -47,6 +47,8 @@ class Sound:
     def __init__(self, engine: Engine, positions: Positions | None) -> None:
         self.engine = engine
         self.level = 0.0  # The newest block's peak, from 0 to 1.
+        self.card = ""
+        self.recent: deque[Samples] = deque(maxlen=100)  # For the doctor.
         self._own_voice: deque[tuple[float, float]] = deque(maxlen=20)
         self.place(positions)
 
@@ -63,6 +65,7 @@ class Sound:
             self._ears.deafen(*self._own_voice.popleft())
         self._ears.listen(focus.listening)
         self.level = float(np.abs(block.channels).max(initial=0))
+        self.recent.append(block)
         heard = self._ears.feed(block.at, block.channels, block.rate)
         return Report("microphone", heard, self._ears.reached)
 

@@ -20,8 +20,8 @@ from tableref.web.asking import fields, on_loop
 TEACHERS_MOVES = ("overrule", "join", "leaves")
 
 
-async def games(request: Request) -> Response:
-    return JSONResponse({"games": list(GAMES)})
+async def station(request: Request) -> Response:
+    return JSONResponse({"games": list(GAMES), "teacher": hasattr(request.app.state, "classroom")})
 
 
 async def events(request: Request) -> Response:
@@ -117,7 +117,7 @@ def _seat(asked: dict[str, Any], seats: int) -> Seat | None:
 
 
 ROUTES = [
-    Route("/games", games),
+    Route("/station", station),
     Route("/events", events),
     Route("/game.txt", saved),
     Route("/say", say, methods=["POST"]),

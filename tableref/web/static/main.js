@@ -53,7 +53,13 @@ function connect() {
   };
 }
 
-for (const name of (await ask("/games")).games) games[name] = await import(`./games/${name}.js`);
+const station = await ask("/station");
+for (const name of station.games) games[name] = await import(`./games/${name}.js`);
+if (station.teacher) {
+  document.getElementById("teacher").hidden = false;
+  // A Pi has no clock of its own, and its reports need the date.
+  ask("/teacher/clock", { now: Date.now() / 1000, zone: -new Date().getTimezoneOffset() }).catch(() => {});
+}
 addEventListener("redraw", draw);
 addEventListener("hashchange", () => {
   draw();

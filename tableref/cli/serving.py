@@ -1,0 +1,42 @@
+"""Serves the page for `run` and `demo`, and says where it is."""
+
+import os
+import sys
+import threading
+import webbrowser
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+import segno
+
+from tableref.station.loop import Loop
+from tableref.web.server import HOST, Page
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the page")
+    group.add_argument(
+        "--host", default=HOST, metavar="H", help="0.0.0.0 lets phones on the network join"
+    )
+    group.add_argument("--port", type=int, metavar="P", help="the first free one from 8412")
+    group.add_argument("--open", action="store_true", help="open it in this machine's browser")
+
+
+def page(loop: Loop, args: Namespace, view: str = "") -> Page:
+    """Use in `with`. It listens already, so a browser that comes early only waits."""
+    served, out = Page(loop, args.host, args.port), sys.stderr if args.json else sys.stdout
+    if out.isatty():
+        with suppress(UnicodeEncodeError):
+            segno.make_qr(served.url).terminal(out, compact=True, border=2)
+    alone = "" if served.code else " (on this machine only; for phones, add --host 0.0.0.0)"
+    print(f"The page is at {served.url}{alone}", file=out, flush=True)
+    if args.open:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(served.url + view,), daemon=True).start()
+    return served
+
+
+def has_display() -> bool:
+    """Whether a browser would open in front of the person who typed the command."""
+    if sys.platform == "linux":
+        return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return "SSH_CONNECTION" not in os.environ
