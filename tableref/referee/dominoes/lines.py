@@ -140,12 +140,19 @@ def verdict(game: Dominoes, judged: e.Judged) -> str:
 def reason(tiles: Sequence[Tile], dice: Dice) -> str:
     play, makes = spoken(tiles).capitalize(), "makes" if len(tiles) == 1 else "make"
     if is_honest(tiles, dice):
-        return f"{play} {makes} {numbers(dice)}: honest."
+        return f"{spoken(_chained(tiles, dice)).capitalize()} {makes} {numbers(dice)}: honest."
     if len(tiles) == 1:
         return f"{play} is not {numbers(dice)}: a bluff."
     if made := ends(tiles):
         return f"{play} make {' or '.join(map(numbers, made))}, not {numbers(dice)}: a bluff."
     return f"{play} do not join: a bluff."
+
+
+def _chained(tiles: Sequence[Tile], dice: Dice) -> list[Tile]:
+    """An honest play as it would be laid out, from the smaller die to the larger."""
+    low, high = sorted(dice)
+    join = (sum(map(sum, tiles)) - low - high) // 2
+    return [(low, high)] if len(tiles) == 1 else [(low, join), (join, high)]
 
 
 def numbers(dice: Sequence[int]) -> str:

@@ -214,7 +214,9 @@ class DominoesUmpire(Umpire[Dominoes]):
         if self.dealer:
             self.dealer.follow(event)
         cue, text = lines.about(before, game, event) or (None, "")
-        caption = lines.caption(game, event)
+        # At a real table, a pass may have come from any voice.
+        unsaid = isinstance(event, e.Passed) and self.senses.camera and not self.dealer
+        caption = "" if unsaid else lines.caption(game, event)
         if cue or text or caption:
             self.say(cue, text, caption)
 

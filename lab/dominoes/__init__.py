@@ -1,0 +1,1 @@
+"""Simulated adults who play Challenge before the referee."""

@@ -1,0 +1,347 @@
+"""The umpire before a camera and a microphone that are late, unsure or wrong."""
+
+import cmath
+import math
+
+from speech.hearings import Hearing
+from speech.parser import parse
+from tableref.games.settings import Setup
+from tableref.referee.messages import Dealing, Senses
+from tableref.referee.referee import Referee
+from tableref.station import typed
+from vision.sightings import Die, Domino, Laid, Lifted, Settled, Tile
+
+NAMES = ("Ana", "Ben", "Cy", "Di")
+ANA, BEN, CY, DI = 0, 90, 180, 270
+DOWN = None
+
+
+class Table:
+    def __init__(self, senses=Senses(True, True), dealing=None, settings=()):  # noqa: B008
+        self.referee = Referee(senses)
+        self.referee.start(Setup("dominoes", NAMES, settings), dealing)
+        self.umpire, self.tiles, self.throw = self.referee.umpire, {}, 0
+
+    @property
+    def game(self):
+        return self.umpire.game
+
+    @property
+    def words(self):
+        return self.umpire.said[-1].text
+
+    def wait(self, seconds):
+        self.referee.advance(self.referee.now + seconds)
+
+    def roll(self, side, *faces, sure=True, again=False):
+        self.throw += not again
+        dice = tuple(Die(6, face, sure, None, None, (0, 0), 50) for face in faces)
+        self.referee.take(Settled(self.referee.now, self.throw, dice, side, 0))
+        self.wait(0.5)
+
+    def lift(self):
+        self.referee.take(Lifted(self.referee.now, self.throw, None))
+        self.wait(0.5)
+
+    def lay(self, bearing, *faces, reach=0.5, hand=None, sure=True, stay=1.1):
+        """Side by side. Laying on the same spot again turns tiles over."""
+        for n, halves in enumerate(faces):
+            spot = cmath.rect(1, math.radians(bearing)) * complex(reach, 0.12 * (n - len(faces) / 2))
+            domino = Domino(halves, sure, (540 * spot.real, 540 * spot.imag), 115, 0)
+            turn, key = math.degrees(cmath.phase(spot)) % 360, (bearing, reach, n)
+            self.tiles[key] = Tile(hash(key), domino, turn, abs(spot), hand)
+        self.show(stay)
+
+    def take(self, *bearings, stay=0.5):
+        self.tiles = {key: tile for key, tile in self.tiles.items() if key[0] not in bearings}
+        self.show(stay)
+
+    def show(self, stay):
+        self.referee.take(Laid(self.referee.now, tuple(self.tiles.values())))
+        self.wait(stay)
+
+    def say(self, words, bearing=None, sure=True):
+        now = self.referee.now
+        self.referee.take(Hearing(parse(words, NAMES), sure, now, now + 0.5, now + 0.5, bearing))
+        self.wait(0.6)
+
+    def replays(self):
+        return typed.play(typed.transcript(self.umpire)).game == self.game
+
+
+def laid():
+    table = Table()
+    table.roll(ANA, 2, 6)
+    table.lay(ANA, DOWN, DOWN)
+    table.lay(CY, DOWN)
+    return table
+
+
+def nearly_over(settings=()):
+    table = Table(settings=settings)
+    for name, count in zip(NAMES, (1, 2, 3, 1), strict=True):
+        table.say(f"referee {name} has {count} tiles")
+    table.roll(ANA, 2, 6)
+    table.lay(ANA, DOWN)
+    table.take(ANA)
+    return table
+
+
+def test_a_throw_with_no_challenge_costs_no_words_but_the_roll():
+    table = laid()
+    table.say("pass")
+    table.take(ANA, CY)
+    table.lift()
+    table.roll(BEN, 4, 3)
+    assert [line.text for line in table.umpire.said][1:] == ["Two and six.", "Three and four."]
+    assert (table.game.hands, table.game.roller) == ((6, 8, 7, 8), 1)
+
+
+def test_tiles_laid_one_by_one_or_out_of_turn_are_counted():
+    table = laid()
+    table.lay(BEN, DOWN)
+    table.lay(CY, DOWN, DOWN)
+    assert table.game.hands == (6, 7, 6, 8)
+    assert table.replays()
+
+
+def test_hands_and_the_boneyard_are_not_plays():
+    table = Table()
+    table.lay(BEN, *[DOWN] * 4, reach=0.6)
+    table.roll(ANA, 2, 6)
+    table.lay(BEN, *[DOWN] * 5, reach=0.6)  # The boneyard grows.
+    table.lay(ANA, DOWN, DOWN, reach=0.95)  # A hand lies at the rim.
+    table.lay(DI, *[DOWN] * 6)
+    assert table.game.hands == (8, 8, 8, 8)
+
+
+def test_a_play_that_is_pushed_to_another_side_is_not_a_second_play():
+    table = laid()
+    table.take(CY)
+    table.lay(DI, DOWN, hand=DI)
+    assert table.game.hands == (6, 8, 7, 8)
+
+
+def test_the_last_throws_tiles_may_still_lie_there():
+    table = laid()
+    table.roll(BEN, 1, 1)
+    table.lay(ANA, DOWN, reach=0.68)
+    assert table.game.hands == (5, 8, 7, 8)
+
+
+def test_the_voice_or_else_the_turning_hand_tells_who_challenged():
+    for voice, hand in ((BEN, ANA), (None, BEN)):
+        table = laid()
+        table.say("challenge Ana", voice)
+        table.lay(ANA, (2, 4), (4, 6), hand=hand)
+        assert table.game.hands == (4, 12, 7, 8)
+        assert table.words.startswith("Two-four and four-six make two and six: honest.")
+        assert table.replays()
+
+
+def test_an_unknown_challenger_is_asked_for_after_the_verdict_is_given():
+    table = laid()
+    table.say("challenge seat three")
+    table.lay(CY, (2, 5), hand=CY)
+    assert table.words == "A bluff. Who challenged?"
+    table.say("Di")
+    assert table.game.hands == (6, 8, 9, 7)
+
+
+def test_with_no_answer_the_next_in_turn_is_taken_and_said_to_be():
+    table = laid()
+    table.say("challenge Cy")
+    table.lay(CY, (2, 5))
+    table.wait(9)
+    assert table.words.startswith("I take it that Ana challenged.")
+
+
+def test_the_turned_tiles_show_whom_a_plain_challenge_means():
+    table = laid()
+    table.say("challenge", DI)
+    table.lay(CY, (2, 6))
+    assert table.game.hands == (6, 8, 6, 10)
+
+
+def test_tiles_may_be_moved_as_they_are_turned():
+    table = laid()
+    table.say("challenge Cy", DI)
+    table.take(CY, stay=0)
+    table.lay(CY + 15, (2, 6), reach=0.3)
+    assert table.game.hands == (6, 8, 6, 10)
+
+
+def test_a_challenge_that_was_not_heard_is_asked_about():
+    table = laid()
+    table.lay(CY, (2, 5), hand=DI, stay=2)
+    assert table.words == "Is Cy challenged? Say yes or no."
+    table.take(CY)
+    table.say("yes")
+    assert table.game.hands == (6, 8, 9, 7)
+
+
+def test_a_challenge_that_nobody_follows_up_lapses():
+    table = laid()
+    table.say("challenge")
+    table.wait(30)
+    assert (table.words, table.game.challenge) == ("The challenge is off.", None)
+
+
+def test_unsure_tiles_are_never_ruled_on_but_may_be_read_aloud():
+    table = laid()
+    table.say("challenge Ana", BEN)
+    table.lay(ANA, (2, 4), (4, 5), sure=False, stay=30)
+    assert (table.words, table.game.hands) == ("Ana, read your tiles aloud.", (6, 8, 7, 8))
+    table.say("two four")
+    table.say("four six")
+    assert table.game.hands == (4, 12, 7, 8)
+
+
+def test_when_the_table_rolls_on_an_unread_challenge_is_dropped_and_said_to_be():
+    table = laid()
+    table.say("challenge Ana", BEN)
+    table.roll(BEN, 3, 3)
+    assert table.umpire.said[-2].text.startswith("I could not judge that challenge.")
+    assert table.game.throw.dice == (3, 3)
+    assert table.replays()
+
+
+def test_after_undo_the_camera_does_not_repeat_its_mistake():
+    table = laid()
+    table.say("challenge Cy", DI)
+    table.lay(CY, (2, 5))
+    table.say("referee undo")
+    table.wait(2)
+    assert table.words == "Cy, read your tiles aloud."
+    table.say("two six")
+    assert table.game.hands == (6, 8, 6, 10)
+
+
+def test_unsure_dice_are_asked_for_unless_the_camera_makes_up_its_mind():
+    table = Table()
+    table.roll(ANA, 2, 5, sure=False)
+    table.roll(ANA, 2, 6, again=True)
+    table.wait(3)
+    assert table.words == "The roll is two and six."
+    table.roll(BEN, 1, 5, sure=False)
+    table.wait(2)
+    assert (table.words, table.game.throw.dice) == ("What is the roll?", ())
+    table.say("one and four")
+    assert table.game.throw.dice == (1, 4)
+
+
+def test_no_verdict_is_given_on_a_roll_that_the_camera_missed():
+    table = laid()
+    table.take(ANA, CY)
+    table.lift()
+    table.wait(3)
+    table.lay(DI, DOWN, stay=20)
+    table.say("challenge Di", ANA)
+    table.lay(DI, (2, 6))
+    assert table.words == "What is the roll?"
+    table.say("one and one")
+    assert table.words.startswith("Two-six is not one and one")
+
+
+def test_dice_that_are_rolled_again_or_pushed_aside_are_the_same_throw():
+    table = Table()
+    table.roll(ANA, 1, 1)
+    table.roll(ANA, 2, 6)
+    table.lay(BEN, DOWN)
+    table.roll(None, 6, 2)
+    assert (table.game.throws, table.game.throw.dice, table.game.throw.plays[1]) == (1, (2, 6), 1)
+
+
+def test_the_referee_follows_dice_that_have_skipped_a_player():
+    table = Table()
+    for side, face in ((ANA, 1), (CY, 2), (DI, 3)):
+        table.roll(side, face, face)
+    assert table.game.roller == 3
+
+
+def test_a_count_that_is_said_and_seen_is_one_play():
+    table = Table()
+    table.roll(ANA, 2, 6)
+    table.say("two tiles")
+    table.lay(BEN, DOWN)  # The camera misses the other.
+    table.lay(CY, DOWN)
+    table.say("one tile")
+    table.wait(5)
+    table.say("two tiles")
+    table.wait(3)
+    assert table.words == "Who laid two?"
+    table.say("seat four")
+    assert table.game.hands == (8, 6, 7, 6)
+
+
+def test_bluffing_talk_changes_nothing():
+    table = laid()
+    before = table.game
+    for words in ("two and six", "two four and four six", "three and four", "twelve"):
+        table.say(words)
+    table.say("challenge Ana", sure=False)
+    table.wait(20)
+    assert table.game == before
+
+
+def test_hands_are_counted_as_they_are_laid():
+    table = nearly_over()
+    table.lay(CY, (0, 0), (6, 6), stay=2)  # Not all of it yet.
+    table.lay(CY, (0, 0), (6, 6), (1, 2))
+    table.lay(BEN, (2, 4), (4, 6))
+    table.lay(DI, (0, 5))
+    assert (table.game.sheet, table.game.round) == (((0, 16, 15, 5),), 2)
+    assert not any(line.cue == "question" for line in table.umpire.said)
+
+
+def test_a_hand_of_another_size_is_asked_about():
+    table = nearly_over()
+    table.lay(BEN, (2, 4), (4, 6), (1, 1), stay=6)
+    assert table.words == "I see 3 tiles, but counted 2. Ben, how many pips have you?"
+    table.say("referee Ben has three tiles")
+    assert table.game.points == (0, 18, 0, 0)
+
+
+def test_a_third_copy_is_asked_about():
+    table = nearly_over()
+    table.lay(BEN, (2, 4), (2, 4))
+    table.lay(DI, (2, 4))
+    assert table.words.startswith("I see a third two-four")
+    table.say("six")
+    assert table.words == "Then Ben, please check the points I gave you."
+    table.say("referee Ben has thirteen points")
+    assert table.game.points == (0, 13, 0, 6)
+
+
+def test_unsure_halves_do_not_matter_when_tiles_are_scored():
+    table = nearly_over((("scoring", "tiles"),))
+    table.lay(BEN, (2, 4), (4, 6), sure=False)
+    assert table.game.points == (0, 2, 0, 0)
+
+
+def test_a_hand_that_was_never_counted_leaves_a_gap_in_the_sheet():
+    table = nearly_over()
+    table.lay(BEN, (2, 4), (4, 6))
+    table.lay(DI, (0, 5))
+    table.roll(BEN, 1, 1)
+    assert (table.game.sheet, table.game.throw.dice) == (((0, 16, None, 5),), (1, 1))
+    assert table.replays()
+
+
+def test_the_referee_follows_a_table_that_plays_on_or_stops_against_its_count():
+    table = nearly_over()
+    table.roll(BEN, 1, 1)
+    assert (table.game.round, table.game.throws) == (1, 2)
+    table.lay(CY, (0, 0), (6, 6), (1, 2), stay=4)
+    assert table.words == "Is the round over? Say who has no tiles."
+    table.say("Di")
+    assert table.game.points == (0, 0, 15, 0)
+
+
+def test_with_only_a_microphone_the_referee_rolls_and_all_is_said():
+    table = Table(Senses(microphone=True), Dealing(1))
+    table.wait(5)
+    low, high = sorted(table.game.throw.dice)
+    for words in ("one tile", "pass", "two tiles", "pass", "challenge Ana", f"{low} {high}", "Ben"):
+        table.say(words)
+    assert table.game.hands == (6, 10, 6, 8)
