@@ -1,6 +1,5 @@
 """Serves the page for `run` and `demo`, and says where it is."""
 
-import os
 import sys
 import threading
 import webbrowser
@@ -33,10 +32,3 @@ def page(loop: Loop, args: Namespace, view: str = "") -> Page:
     if args.open:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(served.url + view,), daemon=True).start()
     return served
-
-
-def has_display() -> bool:
-    """Whether a browser would open in front of the person who typed the command."""
-    if sys.platform == "linux":
-        return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    return "SSH_CONNECTION" not in os.environ

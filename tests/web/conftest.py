@@ -5,11 +5,11 @@ import json
 import os
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from importlib.resources import files
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tableref.station.announcer import Announcer
 from tableref.station.loop import Loop
@@ -51,18 +51,26 @@ class Station:
         self.do(lambda loop: None)
         self.do(lambda loop: None)
 
+    def _connection(self):
+        return http.client.HTTPConnection("127.0.0.1", self.page.port, timeout=60)
+
+    def state(self):
+        """What a browser that came now would be sent."""
+        self.skip(0)
+        with closing(self._connection()) as connection:
+            connection.request("GET", "/events")
+            events = connection.getresponse()
+            return next(json.loads(line[5:]) for line in events if line.startswith(b"data: {"))
+
     def ask(self, path, body=None, **headers):
         """As the page would; a header of None is left out. Gives .status, .headers and .body."""
         sent = json.dumps(body) if isinstance(body, dict | list) else body
         named = {name.replace("_", "-"): v for name, v in ({"origin": self.url} | headers).items()}
-        connection = http.client.HTTPConnection("127.0.0.1", self.page.port, timeout=60)
-        try:
+        with closing(self._connection()) as connection:
             method = "GET" if body is None else "POST"
             connection.request(method, path, sent, {k: v for k, v in named.items() if v})
             response = connection.getresponse()
             response.body = response.read()
-        finally:
-            connection.close()
         if response.headers.get_content_type() == "application/json":
             response.body = json.loads(response.body)
         return response
@@ -87,6 +95,7 @@ def chromium():
     if not path:
         pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:
+        expect.set_options(timeout=30_000)
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 

@@ -13,19 +13,20 @@ export function draw() {
     el(".card", {},
       el("p", {}, "Put a few dice in the tray. Then listen for the voice, and watch the lamps: green, yellow, red, the buzzer, then each seat."),
       el("button.big.primary", { onclick: check, "aria-disabled": busy }, "Check each part")),
-    el(".stack", { role: "status" }, busy ? el("p.notice", {}, "Checking…") : result));
+    el(".stack", { role: "status" }, busy ? el("p.notice", {}, "Checking…") : result && report(result)));
 }
 
 async function check() {
   if (busy) return;
   busy = true;
   redraw();
-  result = await ask("/check", {}).then(report, (error) => el("p.notice.bad", {}, error.message));
+  result = await ask("/check", {}).catch((error) => ({ error }));
   busy = false;
   redraw();
 }
 
-function report({ checks, devices }) {
+function report({ checks, devices, error }) {
+  if (error) return el("p.notice.bad", {}, error.message);
   return [
     el("ul.checks.card", {}, checks.map(({ part, state, found, mend }) => el("li", { "data-state": state },
       el("span.state", {}, icon(STATES[state][0]), STATES[state][1]),

@@ -40,7 +40,10 @@ const kind = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.
 
 function update(old, next) {
   if (old === next) return old;
-  if (old instanceof Text) return old.data === next.data ? old : next;
+  if (old instanceof Text) {
+    if (old.data !== next.data) old.data = next.data;
+    return old;
+  }
   const { value, checked } = next;
   for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) {

@@ -6,7 +6,7 @@ import { meter, picture } from "./senses.js";
 import { COMPUTERS, PACES } from "./welcome.js";
 
 const WHO = [["", "A person"], ...PACES.map((pace) => [pace, `Computer, ${pace}`])];
-let draft; // { game, settings: {name: value}, players: [{name, pace, levels}], gentle, own_dice, roll_call }
+let draft; // { game, settings: {name: value}, players: [{name, pace, levels}], and the ticks }
 
 export function draw(state, games) {
   const heading = el("h1", { tabindex: -1 }, "Set up a game");
@@ -46,7 +46,7 @@ function drafted(plan, games) {
     else if (isLevel) for (const player of players) player.levels[name] ??= words.join(" ") || true;
     else settings[name] = words.join(" ");
   }
-  return { ...plan, settings, players };
+  return { ...plan, settings, players, levelled: players.some(({ levels }) => Object.keys(levels).length) };
 }
 
 /** Seats that were left blank are not played. */
@@ -60,7 +60,7 @@ function planned(game, sensed) {
     players: players.map(({ name }) => name),
     settings: [
       ...lines(draft.settings, game.options),
-      ...(game.levels.length ? players.flatMap(({ name, levels }) => lines(levels, game.levels, name)) : []),
+      ...(draft.levelled && game.levels.length ? players.flatMap(({ name, levels }) => lines(levels, game.levels, name)) : []),
     ],
     computers: Object.fromEntries(players.filter(({ pace }) => pace).map(({ name, pace }) => [name, pace])),
     gentle: draft.gentle,
@@ -89,7 +89,7 @@ function gameChoices(game, games) {
     el("span", {}, el("b", {}, title), el("small", {}, about)));
   const use = ({ settings, gentle } = {}) => Object.assign(draft, { settings: { ...settings }, gentle });
   const inUse = ({ settings, gentle }) => !gentle === !draft.gentle
-    && game.options.every(({ name }) => (settings[name] ?? "") === (draft.settings[name] ?? ""));
+    && game.options.every(({ name, choices: [[usual]] }) => (settings[name] || usual) === (draft.settings[name] || usual));
   return [
     el("fieldset.grid", { "aria-label": "Game" }, Object.entries(games).map(([name, { title, blurb, presets }]) =>
       card("game", title, blurb, name === draft.game, () => ((draft.game = name), use(presets[0]))))),
@@ -117,8 +117,8 @@ function playerList(game) {
       el("span.number", { "aria-hidden": true }, seat + 1),
       el("input", { value: player.name, placeholder: "Name", maxlength: 40, autocomplete: "off", required: !seat,
         "aria-label": `Name in seat ${seat + 1}`, oninput: (event) => (player.name = event.target.value) }),
-      el(".levels", {},
-        select(player, { name: "pace", choices: WHO }, { "aria-label": `Who plays seat ${seat + 1}` }),
+      select(player, { name: "pace", choices: WHO }, { "aria-label": `Who plays seat ${seat + 1}` }),
+      draft.levelled && game.levels.length > 0 && el(".levels", {},
         game.levels.map((level) => select(player.levels, level, { "aria-label": `${level.label}, seat ${seat + 1}` }))),
       el("button", { type: "button", "aria-label": `Remove seat ${seat + 1}`, disabled: players.length < 2,
         onclick: change(() => players.splice(seat, 1)) }, icon("cross"))))),
@@ -126,6 +126,7 @@ function playerList(game) {
       el("button", { type: "button", disabled: full, onclick: () => add(person()) }, icon("people"), "Add a player"),
       el("button", { type: "button", disabled: full, onclick: () => add(rival()) }, icon("robot"), "Add a computer"),
       el("span.faint", {}, `For ${fewest} to ${most} players.`)),
+    game.levels.length > 0 && tick("levelled", "Choose each player’s level"),
   ];
 }
 

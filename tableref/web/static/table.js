@@ -34,7 +34,7 @@ function banner(state) {
   const text = state.question?.text ?? newest.map((line) => line.text).join(" ");
   return el(".banner", {},
     el("img", { src: "/static/icon.svg", alt: "The referee says:" }),
-    el("p.speech", { "data-long": text.length > 70, tabindex: 0 }, text),
+    el("p.speech", { "data-long": text.length > 48, tabindex: 0 }, text),
     lamps(state));
 }
 
@@ -54,7 +54,7 @@ function ring(seats, centre) {
             el("span.number", {}, seat + 1),
             el("bdi.name", {}, name),
             computer && icon("robot", "computer")),
-          el(".pieces", {}, pieces),
+          el(".pieces", {}, [pieces].flat(Infinity).some(Boolean) ? pieces : el("span.face", { "data-computer": computer })),
           el(".note", {}, note)))),
       el(".centre", {}, centre)));
 }

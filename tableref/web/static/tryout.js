@@ -6,8 +6,9 @@ import { die, icon, pips } from "./pieces.js";
 const MOST_MB = 20;
 const SAMPLES = [["dice.jpg", "Dice"], ["dominoes.jpg", "Dominoes"], ["calls.mp3", "Calls"]];
 const SIGNS = { "*": "×", "+": "+", "-": "−" };
-let result = null;
+let result = () => null;
 let busy = false;
+let source;
 
 export function draw() {
   const ondrop = (event) => {
@@ -31,7 +32,7 @@ export function draw() {
         el("h2", {}, "Samples from the simulator"),
         el(".samples", {}, SAMPLES.map(([name, label]) => el("button", { onclick: () => sample(name) },
           name.endsWith(".jpg") ? el("img", { src: `/static/samples/${name}`, alt: "" }) : icon("loud"), label))))),
-    el(".found", { role: "status" }, result));
+    el(".found", { role: "status" }, result()));
 }
 
 async function read(file) {
@@ -43,12 +44,15 @@ async function read(file) {
   };
   const isPicture = file.type.startsWith("image/") || /\.(jpe?g|png|webp|heic)$/i.test(file.name);
   busy = true;
-  show(el("p.notice", {}, isPicture ? "Looking…" : "Listening…"));
+  show(() => el("p.notice", {}, isPicture ? "Looking…" : "Listening…"));
   try {
     if (file.size > MOST_MB * 1e6) throw new Error(`That is too big: the most is ${MOST_MB} MB.`);
-    show(isPicture ? seen(await ask("/try/picture", file)) : heard(await ask("/try/recording", file), file));
+    const found = await ask(isPicture ? "/try/picture" : "/try/recording", file);
+    URL.revokeObjectURL(source);
+    source = URL.createObjectURL(file);
+    show(() => (isPicture ? seen(found) : heard(found)));
   } catch (error) {
-    show(el("p.notice.bad", {}, `${file.name}: ${error.message}`));
+    show(() => el("p.notice.bad", {}, `${file.name}: ${error.message}`));
   }
   busy = false;
 }
@@ -67,7 +71,7 @@ function seen({ picture, pieces }) {
       el("p.faint", {}, "A question mark means unsure. The referee never rules on those.")));
 }
 
-function heard({ engine, heard }, file) {
+function heard({ engine, heard }) {
   const words = (one) => ({
     Equation: `${one.a} ${SIGNS[one.op]} ${one.b} = ${one.answer}`,
     Number: `${one.value}`,
@@ -77,7 +81,7 @@ function heard({ engine, heard }, file) {
   const calls = heard.filter(words);
   return el(".card.stack", {},
     el("h2", {}, `${counted(calls, "call")} heard`),
-    el("audio", { controls: true, src: URL.createObjectURL(file), "aria-label": "The recording" }),
+    el("audio", { controls: true, src: source, "aria-label": "The recording" }),
     el("ol.row.haul", {}, calls.map((one) =>
       el("li", {}, el("span.call", {}, words(one)), el("small", {}, `${one.sure ? "" : "unsure, "}at ${one.at.toFixed(1)} s`)))),
     el("p.faint", {}, `Written down as spoken, right or wrong. Recogniser: ${engine}.`));

@@ -32,7 +32,7 @@ export const options = [
 export const levels = [
   { name: "operation", label: "Sums", choices: [["", "× Times"], ["+", "+ Plus"], ["-", "− Minus"]] },
   { name: "table", label: "Table", choices: [["", "Every table"], ["2 5 10", "2, 5 and 10"], ...range(2, 12).map((n) => [`${n}`, `Table of ${n}`])] },
-  { name: "short_answers", label: "Says", choices: [["", "The whole sum"], [true, "Just the answer"]] },
+  { name: "short_answers", label: "Says", choices: [["", "Whole sum"], [true, "Answer only"]] },
 ];
 
 export function seat(view, seat, state) {
