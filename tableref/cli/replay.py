@@ -6,7 +6,9 @@ from pathlib import Path
 from tableref.cli import options, playback, results, terminal
 from tableref.referee.games import umpire_for
 from tableref.referee.messages import Senses
+from tableref.station import saving
 from tableref.station.announcer import Announcer
+from tableref.station.home import home
 from tableref.station.plan import Plan
 from tableref.station.recording import Recording
 
@@ -15,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--video", type=Path, metavar="F", help="the table, seen from above")
     parser.add_argument("--audio", type=Path, metavar="F", help="its sound, if not the video's")
     parser.add_argument("--mics", metavar="M", help="an array's name, or a file of positions")
+    parser.add_argument("--save", action="store_true", help="keep the game in the journal")
     playback.add_draw(parser)
     options.add_model(parser)
     options.add_game(parser)
@@ -36,4 +39,6 @@ def main(args: Namespace) -> None:
         terminal.watch(loop, args.json)
         loop.start(plan)
         playback.run(loop, recording, args.draw, progress=args.json)
+    if args.save and loop.referee.umpire:
+        saving.save(loop.referee.umpire, home())
     results.show_sensed(loop, args.json)

@@ -4,11 +4,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from tableref.cli import results
-from tableref.station import typed
+from tableref.station import saving, typed
+from tableref.station.home import home
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the typed game; - reads standard input")
+    parser.add_argument("--save", action="store_true", help="keep the game in the journal")
 
 
 def main(args: Namespace) -> None:
@@ -19,6 +21,8 @@ def main(args: Namespace) -> None:
         umpire = typed.play(typed.decoded(data))
     except ValueError as error:
         raise ValueError(f"{'standard input' if piped else args.file}: {error}") from None
+    if args.save:
+        saving.save(umpire, home())
     if not args.json:
         for signal in umpire.said:
             print(f"{signal.at:7.1f}  {signal.text}")

@@ -42,6 +42,8 @@ class Dealing:
     seed: int
     own_dice: bool = False  # Players roll real dice that it cannot see.
     computers: dict[Seat, Pace] = field(default_factory=dict)
+    # Facts from earlier games that each seat should practise, such as ("*", 7, 8).
+    missed: dict[Seat, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ def wishes(game: Chase, dealing: Dealing, turn: int) -> Iterator[Wish]:
     if game.in_final:
         waiting = [seat for seat in game.playing if seat not in (die.seat for die in game.dice)]
         seat = (waiting or game.playing)[0]
-        face = _faces(game, seat, Random(f"{dealing.seed} {turn}"))[-1]
+        face = _faces(game, seat, dealing, f"{turn}")[-1]
         after = (STUCK_S, 0, ROLL_S + BRIEFING_S)[len(waiting)]
         yield Wish(("final", game.dice, len(game.calls)), after, e.Rolled(0, seat, (face,)))
         return
@@ -35,9 +35,7 @@ def wishes(game: Chase, dealing: Dealing, turn: int) -> Iterator[Wish]:
         if roll and len(game.playing) > 1:
             yield Wish(("pass", pair, roll.calls), PASS_S, e.Passed(0, seat, silent=False))
             continue
-        rolled = (
-            () if dealing.own_dice else _faces(game, seat, Random(f"{dealing.seed} {turn} {pair}"))
-        )
+        rolled = () if dealing.own_dice else _faces(game, seat, dealing, f"{turn} {pair}")
         after = ROLL_S if held.roll else ROLL_S + BRIEFING_S
         if not held.roll and len(game.playing) == 3 and game.left_of(seat) in game.holders:
             after += BRIEFING_S
@@ -55,16 +53,23 @@ def finished(game: Chase, pair: int) -> bool:
     return not game.competing and game.misses(roll) >= 2
 
 
-def _faces(game: Chase, seat: Seat, random: Random) -> Faces:
-    level = game.levels[seat]
+def _faces(game: Chase, seat: Seat, dealing: Dealing, roll: str) -> Faces:
+    level, random = game.levels[seat], Random(f"{dealing.seed} {roll}")
+    largest = min(level.up_to, game.options.sides)
     missed = [
         call.roll.faces
         for call in game.calls
         if call.seat == seat and call.verdict == "wrong" and len(call.roll.faces) == 2
     ]
+    missed += [
+        (first, second)
+        for op, a, b in dealing.missed.get(seat, ())
+        for first, second in ((a, b), (b, a))
+        if op == level.operation and second <= largest and first <= game.options.sides
+        if (first in level.table if level.table else first <= largest)
+    ]
     if missed and random.random() < REVISIT:
         return random.choice(missed)
-    largest = min(level.up_to, game.options.sides)
     tables = [table for table in level.table if table <= game.options.sides]
     first = random.choice(tables) if tables else random.randint(1, largest)
     return first, random.randint(1, largest)

@@ -1,0 +1,147 @@
+"""Writes a game to the journal as it is played, and reads it back."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass
+from typing import Any
+
+from tableref.classroom import pupils
+from tableref.classroom.coding import decode, encode
+from tableref.classroom.dates import Stamp
+from tableref.classroom.journal import Journal, change, new_id
+from tableref.classroom.marks import Mark, Marker
+from tableref.games.match import Event, Match
+from tableref.games.settings import Setup
+
+Seated = Mapping[str, int | None]  # Pupils by their name at the table; None for a computer.
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    id: int
+    setup: Setup
+    details: dict[str, Any]  # Whatever else the station needs to take it up again.
+    events: list[Event]
+    moves: list[Event]
+    pupils: dict[int, int]  # By seat.
+
+
+class Scribe:
+    """Keeps the journal level with one match. After a failed write, the next one catches up."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        match: Match[Any],
+        details: Mapping[str, Any],
+        seated: Seated,
+        id: int | None = None,
+    ) -> None:
+        self.id = new_id() if id is None else id
+        self.pupils: dict[int, int] = {}  # By seat.
+        self._match, self._seated = match, seated
+        self._start = json.dumps({**asdict(setup), "details": details}, ensure_ascii=False)
+        self._marker = Marker(setup) if setup.game == "chase" else None
+        self._marked = 0
+        self.start_over()
+
+    @property
+    def behind(self) -> bool:
+        return self._written != (len(self._match.events), len(self._match.moves))
+
+    def start_over(self) -> None:
+        """The journal may have been replaced by an older one."""
+        self._written: tuple[int, int] | None = None
+        self._marks: dict[int, Mark] = {}
+
+    def write(self, journal: Journal, stamp: Stamp) -> None:
+        match, (events, moves) = self._match, self._written or (0, 0)
+        marks = self._current_marks()
+        with change(journal):
+            if self._written is None:
+                journal.execute(
+                    "INSERT OR IGNORE INTO games VALUES (?, ?, 0, ?, ?, ?, ?, NULL, NULL)",
+                    (self.id, self._start, *astuple(stamp)),
+                )
+                journal.execute("DELETE FROM marks WHERE game = ?", (self.id,))
+            seats = self._seat(journal)
+            self._append(journal, "events", match.events, events)
+            self._append(journal, "moves", match.moves, moves)
+            self._write_marks(journal, marks, seats)
+            drill = self._marker and self._marker.drill()
+            journal.execute(
+                "UPDATE games SET length = ?, drill = ?, pace = ? WHERE id = ?",
+                (len(match.events), *(drill or (None, None)), self.id),
+            )
+        self._written, self._marks = (len(match.events), len(match.moves)), marks
+        self.pupils = seats
+
+    def _current_marks(self) -> dict[int, Mark]:
+        if not self._marker:
+            return {}
+        for event in self._match.events[self._marked :]:
+            self._marker.take(event)
+        self._marked = len(self._match.events)
+        return self._marker.marks()
+
+    def _seat(self, journal: Journal) -> dict[int, int]:
+        """Every person named in a game is a pupil or a guest, so that they can be deleted."""
+        seats = dict(journal.execute("SELECT seat, pupil FROM seats WHERE game = ?", (self.id,)))
+        for seat, name in enumerate(self._match.state.players):
+            if seat in seats or (name in self._seated and self._seated[name] is None):
+                continue
+            known = {pupil.id for pupil in pupils.everyone(journal)}
+            if (pupil := self._seated.get(name)) not in known:
+                found = pupils.find(journal, name)
+                taken = found and found.id in seats.values() and found.label != name
+                pupil = found.id if found and not taken else pupils.add(journal, name, False)
+            journal.execute("INSERT INTO seats VALUES (?, ?, ?)", (self.id, seat, pupil))
+            seats[seat] = pupil
+        return seats
+
+    def _append(self, journal: Journal, table: str, events: Sequence[Event], since: int) -> None:
+        rows = ((self.id, place, encode(e)) for place, e in enumerate(events[since:], since))
+        journal.executemany(f"REPLACE INTO {table} VALUES (?, ?, ?)", rows)
+
+    def _write_marks(self, journal: Journal, marks: dict[int, Mark], seats: dict[int, int]) -> None:
+        for place in self._marks.keys() - marks.keys():
+            journal.execute("DELETE FROM marks WHERE game = ? AND place = ?", (self.id, place))
+        for place, mark in marks.items():
+            if mark == self._marks.get(place):
+                continue
+            journal.execute("DELETE FROM marks WHERE game = ? AND place = ?", (self.id, place))
+            if mark.seat in seats:
+                row = (self.id, place, seats[mark.seat], *astuple(mark)[1:])
+                journal.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def read(journal: Journal, id: int) -> Stored | None:
+    """None for a game that is gone. Raises ValueError for one that makes no sense."""
+    row = journal.execute("SELECT start FROM games WHERE id = ?", (id,)).fetchone()
+    if not row or row[0] is None:
+        return None
+    start = json.loads(row[0])
+    setup = Setup(start["game"], tuple(start["players"]), tuple(map(tuple, start["settings"])))
+    events, moves = (
+        [decode(setup.game, text) for (text,) in journal.execute(query, (id,))]
+        for query in (
+            f"SELECT event FROM {table} WHERE game = ? ORDER BY place"
+            for table in ("events", "moves")
+        )
+    )
+    seats = dict(journal.execute("SELECT seat, pupil FROM seats WHERE game = ?", (id,)))
+    return Stored(id, setup, start["details"], events, moves, seats)
+
+
+def pace_and_best(journal: Journal, id: int) -> tuple[float, float] | None:
+    """Of finished practice: its pace, and its player's best at the same drill before."""
+    row = journal.execute(
+        """
+        SELECT this.pace, max(other.pace) FROM games this
+        JOIN seats mine ON mine.game = this.id JOIN seats theirs ON theirs.pupil = mine.pupil
+        JOIN games other ON other.id = theirs.game AND other.drill = this.drill
+        WHERE this.id = ?1 AND other.id != ?1
+        """,
+        (id,),
+    ).fetchone()
+    return None if row[1] is None else (row[0], row[1])

@@ -1,0 +1,158 @@
+"""The SQLite file that holds the games, the pupils and the groups."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+Journal = sqlite3.Connection
+
+FILE = "journal.sqlite3"
+APPLICATION = int.from_bytes(b"TREF")
+BUSY_S = 30
+
+# A journal's version is the number of these that it has been through. Never edit one that has
+# been released, not even its spacing: a backup is checked against the text. Add another.
+MIGRATIONS = [
+    """
+    CREATE TABLE pupils (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL, folded TEXT NOT NULL,
+        nth INTEGER NOT NULL, listed INTEGER NOT NULL, UNIQUE (folded, nth)
+    ) STRICT;
+    CREATE TABLE aliases (
+        id INTEGER PRIMARY KEY, pupil INTEGER REFERENCES pupils ON DELETE SET NULL
+    ) STRICT;
+    CREATE TABLE groups (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, mode TEXT NOT NULL,
+        op TEXT NOT NULL CHECK (op IN ('*', '+', '-')), tables INTEGER NOT NULL,
+        short_answers INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE members (
+        grouping INTEGER REFERENCES groups ON DELETE CASCADE,
+        pupil INTEGER REFERENCES pupils ON DELETE CASCADE, PRIMARY KEY (grouping, pupil)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY, start TEXT, length INTEGER NOT NULL,
+        day INTEGER NOT NULL CHECK (day BETWEEN 700000 AND 800000), dated INTEGER NOT NULL,
+        boot TEXT, uptime REAL, drill TEXT, pace REAL
+    ) STRICT;
+    CREATE TABLE seats (
+        game INTEGER REFERENCES games ON DELETE CASCADE, seat INTEGER,
+        pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE, PRIMARY KEY (game, seat)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE events (
+        game INTEGER REFERENCES games ON DELETE CASCADE, place INTEGER, event TEXT NOT NULL,
+        PRIMARY KEY (game, place)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE moves (
+        game INTEGER REFERENCES games ON DELETE CASCADE, place INTEGER, event TEXT NOT NULL,
+        PRIMARY KEY (game, place)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE marks (
+        game INTEGER REFERENCES games ON DELETE CASCADE, place INTEGER,
+        pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE,
+        op TEXT NOT NULL CHECK (op IN ('*', '+', '-')),
+        a INTEGER NOT NULL CHECK (a BETWEEN 1 AND 12),
+        b INTEGER NOT NULL CHECK (b BETWEEN 1 AND 12),
+        wrong INTEGER, seconds REAL CHECK (seconds BETWEEN 0 AND 60), PRIMARY KEY (game, place)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX marks_by_fact ON marks (pupil, op, a, b, wrong, seconds);
+    CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID
+    """,
+]
+
+
+class Damaged(OSError):
+    pass
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Journal]:
+    """The station's journal, made if there is none. Any trouble with it is an OSError."""
+    with explained(folder / FILE), closing(connect(folder)) as journal:
+        yield journal
+
+
+def connect(folder: Path, busy_s: float = BUSY_S) -> Journal:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / FILE
+    if not path.exists():
+        path.touch(0o600)
+    journal = connect_file(path, busy_s)
+    try:
+        migrate(journal, path)
+        journal.execute("PRAGMA journal_mode = WAL")
+    except BaseException:
+        journal.close()
+        raise
+    return journal
+
+
+def connect_file(path: Path, busy_s: float = BUSY_S) -> Journal:
+    journal = sqlite3.connect(path, busy_s, isolation_level=None, check_same_thread=False)
+    # NORMAL may lose the last commits in a power cut.
+    for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        journal.execute(f"PRAGMA {pragma}")
+    return journal
+
+
+def migrate(journal: Journal, path: Path) -> None:
+    if version(journal) > len(MIGRATIONS):
+        raise OSError(f"{path}: was written by a newer tableref; upgrade this one")
+    if version(journal) < len(MIGRATIONS):
+        with change(journal):
+            for statement in ";".join(MIGRATIONS[version(journal) :]).split(";"):
+                journal.execute(statement)
+            journal.execute(f"PRAGMA application_id = {APPLICATION}")
+            journal.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def version(journal: Journal) -> int:
+    return int(journal.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def change(journal: Journal) -> Iterator[None]:
+    """All of it is on the disk afterwards, or none. One change may hold others."""
+    if journal.in_transaction:
+        yield
+        return
+    journal.execute("BEGIN IMMEDIATE")
+    with journal:
+        yield
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns SQLite's errors into ones that say what to do."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise Damaged(f"{path}: is damaged; start the referee again to mend it") from None
+        if code == "SQLITE_FULL":
+            raise OSError(f"{path}: the disk is full; make room on it") from None
+        if code.startswith("SQLITE_IOERR"):
+            raise OSError(f"{path}: the disk is full or failing; make room on it") from None
+        if code.startswith("SQLITE_BUSY"):
+            raise OSError(f"{path}: is busy with another job; try again") from None
+        raise OSError(f"{path}: {error}") from None
+
+
+def new_id() -> int:
+    """Random, so that stations that have never met can be merged."""
+    return secrets.randbits(52)
+
+
+def note(journal: Journal, name: str) -> Any:
+    """One of the station's own few facts, which no backup brings along."""
+    row = journal.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def set_note(journal: Journal, name: str, value: object) -> None:
+    journal.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))

@@ -1,0 +1,152 @@
+"""Calls each queued group to the table in turn, while the teacher is elsewhere."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tableref.classroom import groups, pupils
+from tableref.classroom.groups import Group
+from tableref.classroom.journal import Journal, note
+from tableref.station.keeper import Keeper
+from tableref.station.loop import Loop
+from tableref.station.plan import Plan
+
+MOST_MINUTES = 120
+WALK_S = 30  # For one group to leave and the next to sit down.
+AGAIN_S = 20  # Between two games of one turn, in which a win can still be undone.
+ROLL_CALLS = 2  # Before a group that does not come is passed over.
+UNDOS = 3  # For each group's turn.
+SAVE_S = 15
+STALE_S = 3600  # After so long a break, other children are at the table.
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    group: Group
+    minutes: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.minutes <= MOST_MINUTES:
+            raise ValueError(f"give {self.group.name} from 1 to {MOST_MINUTES} minutes")
+
+
+class Rotation:
+    """On the loop's thread. The first of `turns` is at the table."""
+
+    def __init__(self, loop: Loop, keeper: Keeper) -> None:
+        self.turns: list[Turn] = []
+        self._loop, self._referee, self._keeper = loop, loop.referee, keeper
+        self._until = self._save_at = 0.0
+        self._due: float | None = None  # When the next roll call or game starts.
+        self._roll_calls = 0
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self._until - self._referee.now)
+
+    def start(self, turns: Sequence[Turn]) -> None:
+        if not turns:
+            raise ValueError("choose at least one group")
+        self._call(list(turns))
+
+    def resume(self, journal: Journal) -> None:
+        stored = note(journal, "rotation")
+        if not stored:
+            return
+        known = {group.id: group for group in groups.saved(journal) if group.members}
+        turns = [Turn(known[id], minutes) for id, minutes in stored["turns"] if id in known]
+        if not turns or time.time() - stored["saved"] > STALE_S:
+            self.stop()
+        elif self._referee.umpire and turns[0].group.id == stored["turns"][0][0]:
+            self._begin(turns, stored["left"], stored["undos"])
+        else:
+            self._call(turns, stored["left"])
+
+    def skip(self) -> None:
+        """Ends the turn of the group at the table."""
+        if not self.turns:
+            return
+        umpire = self._referee.umpire
+        score = umpire.score() if umpire and not umpire.game.over else ""
+        self._referee.stop()
+        self._referee.say(None, f"Thank you, {self.turns[0].group.name}. {score}".strip())
+        if self.turns[1:]:
+            self._call(self.turns[1:])
+        else:
+            self.stop()
+            self._referee.say("win", "That was the last group. Well played, everyone!")
+
+    def stop(self) -> None:
+        """Nobody who comes to the table later can play under the last group's names."""
+        self._referee.stop()
+        self._referee.locked, self._referee.setup, self._loop.plan = False, None, None
+        self.turns, self._keeper.seated = [], {}
+        self._keeper.set_note("rotation", None)
+
+    def drop(self, pupil: int) -> None:
+        if not self.turns:
+            return
+        left = [
+            replace(turn, group=replace(turn.group, members=members))
+            for turn in self.turns
+            if (members := tuple(p for p in turn.group.members if p.id != pupil))
+        ]
+        if not left:
+            self.stop()
+        elif left[0] != self.turns[0]:
+            self._call(left)
+        else:
+            self.turns = left
+
+    def step(self) -> None:
+        referee, umpire = self._referee, self._referee.umpire
+        if not self.turns:
+            return
+        if referee.now >= self._until:
+            self.skip()
+            return
+        if referee.roll_call or (umpire and not umpire.game.over):
+            self._due = None
+        elif self._due is None and not umpire and self._roll_calls >= ROLL_CALLS:
+            self.skip()
+        elif self._due is None:
+            self._due = referee.now + (AGAIN_S if umpire else WALK_S)
+        elif referee.now >= self._due:
+            self._play()
+        if self.turns and referee.now >= self._save_at:
+            self._save()
+
+    def _call(self, turns: list[Turn], seconds: float | None = None) -> None:
+        self._referee.stop()
+        self._begin(turns, seconds or turns[0].minutes * 60, UNDOS)
+        self._due = self._referee.now + WALK_S
+        names = ", ".join(self._keeper.seated)
+        order = " Sit in that order, clockwise." if len(self._keeper.seated) > 2 else ""
+        self._referee.say("go", f"{turns[0].group.name}, come to the table: {names}.{order}")
+
+    def _begin(self, turns: list[Turn], seconds: float, undos: int) -> None:
+        self.turns, self._until = turns, self._referee.now + seconds
+        self._due, self._roll_calls = None, 0
+        self._referee.locked, self._referee.undos_left = True, undos
+        self._keeper.seated = pupils.table_names(turns[0].group.members)
+        self._save()
+
+    def _play(self) -> None:
+        referee, last, self._due = self._referee, self._referee.umpire, None
+        if last:  # Those who answered the roll call play again.
+            self._loop.start(Plan(last.setup))
+            assert referee.umpire
+            referee.umpire.seating = last.seating
+        else:
+            self._roll_calls += 1
+            self._loop.start(Plan(self.turns[0].group.setup(self.turns[0].minutes)), roll_call=True)
+
+    def _save(self) -> None:
+        self._save_at = self._referee.now + SAVE_S
+        stored = {
+            "turns": [(turn.group.id, turn.minutes) for turn in self.turns],
+            "left": self.seconds_left,
+            "undos": self._referee.undos_left,
+            "saved": time.time(),
+        }
+        self._keeper.set_note("rotation", stored)

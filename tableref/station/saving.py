@@ -1,0 +1,25 @@
+"""Hands an umpire's game to the journal."""
+
+from pathlib import Path
+from typing import Any
+
+from tableref.classroom import dates
+from tableref.classroom.games import Scribe, Seated
+from tableref.classroom.journal import change, opened
+from tableref.referee.umpire import Umpire
+
+
+def scribe_for(umpire: Umpire[Any], seated: Seated, id: int | None = None) -> Scribe:
+    dealing, seating = umpire.dealing, umpire.seating
+    dealt = dealing and {name: getattr(dealing, name) for name in ("seed", "own_dice", "computers")}
+    details = {"dealing": dealt, "hands": seating.hands, "voices": seating.voices}
+    computers = {umpire.setup.players[seat]: None for seat in dealing.computers} if dealing else {}
+    return Scribe(umpire.setup, umpire.match, details, {**seated, **computers}, id)
+
+
+def save(umpire: Umpire[Any], folder: Path) -> None:
+    """Stores a whole game at once, dated today."""
+    with opened(folder) as journal, change(journal):
+        scribe = scribe_for(umpire, {})
+        scribe.write(journal, dates.stamp(journal, dates.Clock()))
+        journal.execute("DELETE FROM moves WHERE game = ?", (scribe.id,))
