@@ -87,7 +87,7 @@ def parse(text: str, names: Sequence[str] = ()) -> Phrase | None:
         return Pass()
     if count := re.fullmatch(r"([12]) tiles?", said):
         return TileCount(int(count[1]))
-    if phrase := _call(said) or _pips(said):
+    if phrase := _pips(said) or _call(said):  # "Two two and two six" is no sum with a false start.
         return phrase
     seat = _seat(said, names)
     return None if seat is None else Player(seat)

@@ -76,7 +76,7 @@ class Count:
     def close(self) -> None:
         """The dice are rolling, though by our count the round is over and not yet scored."""
         umpire, game = self._umpire, self._umpire.game
-        if not any(game.hands) or not (0 in game.hands or game.scored):
+        if not umpire.senses.camera or not any(game.hands) or not (0 in game.hands or game.scored):
             return
         if game.scored or self._asked:
             for seat in game.unscored:

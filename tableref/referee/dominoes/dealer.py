@@ -94,7 +94,8 @@ class Dealer:
         game, seat = self._umpire.game, self.waiting_for
         if seat is None:
             return ""
-        hand = "  ".join(map(written, self.hands[seat]))
+        alone = len(self._dealing.computers) == len(self.hands) - 1  # Others can read back.
+        hand = "  ".join(map(written, self.hands[seat])) if alone else "your tiles"
         if self.debt:
             task = f"give {self.debt.given} of  {hand}  (pass gives the highest)"
         elif game.laying:

@@ -19,7 +19,7 @@ from tableref.games.dominoes import state
 from tableref.games.dominoes.rules import RULES
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import paired
-from tableref.games.match import Event, Match, Overruled, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Wish
 from tableref.referee.dominoes import dealer, lines, typed, views
@@ -100,7 +100,7 @@ class DominoesUmpire(Umpire[Dominoes]):
                 game.counting or self._count.asked is not None
             ):
                 self._count.hear(seat, phrase)
-            case Pips(values) if is_roll(values):
+            case Pips(values) if is_roll(values) and (not self.dealing or self.dealing.own_dice):
                 self.throws.hear_roll(values)
 
     def told(self, told: Told) -> None:
@@ -139,6 +139,9 @@ class DominoesUmpire(Umpire[Dominoes]):
         if self.dealer and not self.dealer.allows(move):
             self.say(None, "I hold these tiles myself, so there is nothing to put right.")
             return False
+        if isinstance(move, Resumed) and self.dealing and not self.dealer and self._in_play:
+            self.throws.roll(self._dealt_roll(self.dealing).dice, None)  # Nobody has to say pass.
+            return True
         moved = super().move(move, quietly)
         if moved and (ending := lines.ending(self.game)) != self._ending:
             self._ending = ending or self._ending if 0 in self.game.hands else None
@@ -174,7 +177,11 @@ class DominoesUmpire(Umpire[Dominoes]):
         if self.dealer:
             yield from self.dealer.wishes()
         elif dealing and not dealing.own_dice and not game.throw and not game.counting:
-            yield Wish(game.throws, dealer.RULING_S, dealer.roll(game, dealing.seed))
+            yield Wish(game.throws, dealer.RULING_S, self._dealt_roll(dealing))
+
+    def _dealt_roll(self, dealing: Dealing) -> e.Rolled:
+        roll = dealer.roll(self.game, dealing.seed)
+        return replace(roll, dice=()) if dealing.own_dice else roll
 
     @property
     def _in_play(self) -> bool:

@@ -62,6 +62,10 @@ def test_every_step_can_be_said():
     assert hands(said) == [4, 12, 7]
 
 
+def test_a_double_read_aloud_is_not_taken_for_a_sum():
+    assert hands(LAID, "Ben challenges Ana; Ana says two-two and two-six") == [4, 12, 7]
+
+
 def test_after_a_plain_challenge_the_show_tells_who_is_meant():
     assert hands(LAID, "Ben says challenge; Cy shows 0-0") == [6, 7, 9]
 

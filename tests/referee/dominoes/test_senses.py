@@ -345,3 +345,5 @@ def test_with_only_a_microphone_the_referee_rolls_and_all_is_said():
     for words in ("one tile", "pass", "two tiles", "pass", "challenge Ana", f"{low} {high}", "Ben"):
         table.say(words)
     assert table.game.hands == (6, 10, 6, 8)
+    table.say("referee go on")
+    assert (table.game.throws, table.game.roller) == (2, 1)
