@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -59,9 +59,10 @@ def merge(folder: Path, file: BinaryIO) -> int:
         return merging.merge(ours, theirs)
 
 
-def restore(folder: Path, file: BinaryIO) -> Path:
+def restore(folder: Path, file: BinaryIO, once_checked: Callable[[], None] = lambda: None) -> Path:
     """Puts a backup in the journal's place, and returns where the old data is kept."""
     with copying, _checked(folder, file) as theirs, opened(folder) as ours:
+        once_checked()
         old = keep(folder, "replaced")
         with change(ours):
             for table in ("marks", "events", "games", "groups", "aliases", "pupils"):

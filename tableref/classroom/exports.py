@@ -84,3 +84,14 @@ def for_parents(name: str, results: Results, fluent_s: int) -> list[str]:
                 what = tables if op == "*" else f"{OPERATIONS[op]} with {listed}"
                 lines.append(f"{opening}: {what}.")
     return lines
+
+
+def change(before: Tally, after: Tally) -> str:
+    """Whether accuracy has moved by more than the dice alone would move it."""
+    if min(before.calls, after.calls) < ENOUGH_TO_COMPARE:
+        return "There are too few calls to compare."
+    both = (before.right + after.right) / (before.calls + after.calls)
+    error = (both * (1 - both) * (1 / before.calls + 1 / after.calls)) ** 0.5
+    if abs(after.accuracy - before.accuracy) <= 2 * error:
+        return "The change in right calls is small enough to be chance."
+    return f"{'More' if after.accuracy > before.accuracy else 'Fewer'} calls are right now."

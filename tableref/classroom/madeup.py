@@ -30,8 +30,6 @@ def is_made_up(journal: Journal) -> bool:
 
 def fill(journal: Journal, today: date, weeks: int = 6, games: int = 3, rolls: int = 13) -> None:
     """Each group plays `games` a week, in which each pupil rolls `rolls` times."""
-    if pupils.everyone(journal):
-        raise ValueError("there are pupils here already; give an empty folder for a made-up class")
     random = Random(1)
     monday = today - timedelta(today.weekday(), weeks=weeks)
     with change(journal):

@@ -18,6 +18,7 @@ COMMANDS = {
     "teach": "teach the camera an unusual set of dice",
     "roster": "import or list the class",
     "report": "show the class's results",
+    "sample": "look at the teacher's pages with a made-up class",
     "settings": "show or change the camera, microphone, pins and other settings",
     "doctor": "check each part and say how to mend it",
 }

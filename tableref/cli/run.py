@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from device.camera import find_camera
@@ -14,12 +14,14 @@ from speech.ears import open_engine
 from tableref.cli import options, results, serving, terminal
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
+from tableref.station.classroom import Classroom
 from tableref.station.home import home
 from tableref.station.live import Live
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
+from tableref.web import teacher
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,7 +44,7 @@ def main(args: Namespace) -> None:
     plan = _plan(args, settings)
     sight = None if settings.camera == "none" else Sight()
     sound = None if settings.microphone == "none" else Sound(open_engine(args.model, home()), None)
-    with Announcer(settings) as announcer:
+    with Announcer(settings) as announcer, ExitStack() as stack:
         for part in (announcer.panel, announcer.loudspeaker):
             if part and part.fault:
                 _note(part.fault)
@@ -51,15 +53,28 @@ def main(args: Namespace) -> None:
         if not service:
             live.connect()
         terminal.watch(loop, args.json)
-        if plan and args.players:
-            loop.start(plan, args.roll_call)
-        elif plan:
-            loop.remember(plan)
+        classroom = stack.enter_context(Classroom(loop))
+        _take_up(classroom, loop, plan, args)
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
         view = "" if loop.referee.umpire or not sight else "#setup"
-        with serving.page(loop, args, view), suppress(KeyboardInterrupt):
+        page = serving.page(loop, args, view)
+        teacher.attach(page.app, classroom)
+        if not (service or classroom.pin.is_set):
+            classroom.print_code()
+        with page, suppress(KeyboardInterrupt):
             live.run()
     results.show_sensed(loop, args.json)
+
+
+def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespace) -> None:
+    """A game that was cut off goes on, unless the command line asks for another."""
+    asked = plan and (args.players or args.settings or args.game)
+    classroom.resume(plan.played_with(loop.referee.senses, 0)[0] if plan and asked else None)
+    if plan and not (loop.referee.umpire or classroom.rotation.turns):
+        if args.players:
+            loop.start(plan, args.roll_call)
+        else:
+            loop.remember(plan)
 
 
 def _settings(args: Namespace, service: bool) -> Settings:

@@ -1,6 +1,7 @@
 """Joins the journal, the rotation and the teacher's PIN to a live station."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from tableref.classroom import backups, pupils
 from tableref.classroom.dates import Clock
 from tableref.classroom.journal import opened
 from tableref.classroom.pin import Pin
+from tableref.games.settings import Setup
 from tableref.referee.messages import Signal
 from tableref.station import settings
 from tableref.station.home import home
@@ -22,7 +24,7 @@ class Classroom:
 
     def __init__(self, loop: Loop, folder: Path | None = None, clock: Clock | None = None) -> None:
         self.folder, self.clock = folder or home(), clock or Clock()
-        self.address = ""
+        self.address: Callable[[], str] = lambda: ""
         self.pin = Pin(self.folder)
         self.keeper = Keeper(loop, self.folder, self.clock)
         self.rotation = Rotation(loop, self.keeper)
@@ -36,15 +38,18 @@ class Classroom:
     def __exit__(self, *_: object) -> None:
         self.keeper.close()
 
-    def resume(self) -> None:
-        """Takes up the game and the rotation that were under way."""
-        self.keeper.resume()
+    def resume(self, only: Setup | None = None) -> None:
+        """Takes up the game and the rotation that were under way, or `only` this game."""
+        self.keeper.resume(only)
+        if only and not self._loop.referee.umpire:
+            self.keeper.set_note("rotation", None)
+            return
         with suppress(OSError), self.keeper.journal() as journal:  # The keeper has said why.
             self.rotation.resume(journal)
 
     def speak_code(self) -> None:
         """Straight to the loudspeaker: the referee's own words are shown to every page."""
-        text = self.address
+        text = self.address()
         if code := self.pin.new_code():
             text += f" The teacher's code is {', '.join(code)}. Again: {', '.join(code)}."
         self._loop.announcer.give([Signal(0, None, text.strip())])

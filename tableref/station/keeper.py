@@ -24,6 +24,7 @@ from tableref.classroom.journal import (
 )
 from tableref.classroom.mending import mend
 from tableref.games.match import Paused, Resumed
+from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
@@ -78,12 +79,13 @@ class Keeper:
             self._journal = self._journal or connect(self._folder, BUSY_S)
             yield self._journal
 
-    def resume(self) -> None:
+    def resume(self, only: Setup | None) -> None:
         """Takes up the game that was under way, if there was one."""
         try:
             with self.journal() as journal:
                 playing = note(journal, "playing")
-                if stored := playing and games.read(journal, playing):
+                stored = playing and games.read(journal, playing)
+                if stored and only in (None, stored.setup):
                     self._resume(stored)
         except OSError as error:
             self._fail(error)
@@ -116,7 +118,7 @@ class Keeper:
         self._umpire, self._scribe, self._notes["playing"] = umpire, None, None
         self._primed = self._compared = False
         if umpire:
-            self._scribe = scribe_for(umpire, seated, id)
+            self._scribe = scribe_for(umpire, seated, self._loop.announcer.soft, id)
             self._scribes.append(self._scribe)
 
     def _resume(self, stored: Stored) -> None:
@@ -137,7 +139,8 @@ class Keeper:
         assert referee.umpire
         if len(details["hands"]) == len(referee.umpire.game.players):
             referee.umpire.seating = Seating(tuple(details["hands"]), tuple(details["voices"]))
-        self._loop.plan = plan
+        self._loop.plan = replace(plan, gentle=details["gentle"])
+        self._loop.announcer.soften(details["gentle"])
         self._follow(referee.umpire, {}, stored.id)
 
     def _write(self) -> bool:

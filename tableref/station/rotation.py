@@ -120,6 +120,7 @@ class Rotation:
         self._referee.stop()
         self._begin(turns, seconds or turns[0].minutes * 60, UNDOS)
         self._due = self._referee.now + WALK_S
+        self._loop.announcer.soften(False)  # This must carry across the room.
         names = ", ".join(self._keeper.seated)
         order = " Sit in that order, clockwise." if len(self._keeper.seated) > 2 else ""
         self._referee.say("go", f"{turns[0].group.name}, come to the table: {names}.{order}")
@@ -133,13 +134,15 @@ class Rotation:
 
     def _play(self) -> None:
         referee, last, self._due = self._referee, self._referee.umpire, None
+        group, minutes = self.turns[0].group, self.turns[0].minutes
+        gentle = group.mode == "coach"
         if last:  # Those who answered the roll call play again.
-            self._loop.start(Plan(last.setup))
+            self._loop.start(Plan(last.setup, gentle=gentle))
             assert referee.umpire
             referee.umpire.seating = last.seating
         else:
             self._roll_calls += 1
-            self._loop.start(Plan(self.turns[0].group.setup(self.turns[0].minutes)), roll_call=True)
+            self._loop.start(Plan(group.setup(minutes), gentle=gentle), roll_call=True)
 
     def _save(self) -> None:
         self._save_at = self._referee.now + SAVE_S

@@ -8,7 +8,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from tableref.web import checkup, media, table, tryout
+from tableref.web import checkup, media, table, teacher, tryout
 from tableref.web.guard import STATIC, Guard, refusal
 
 
@@ -19,6 +19,7 @@ def make(host: str, code: str | None) -> Starlette:
         *media.ROUTES,
         *tryout.ROUTES,
         *checkup.ROUTES,
+        *teacher.ROUTES,
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     return Starlette(

@@ -1,0 +1,101 @@
+"""The teacher's first page: the table as it is now, and the queue of groups."""
+
+import math
+from typing import Any
+
+from starlette.responses import Response
+
+from tableref.classroom import groups, pupils
+from tableref.classroom.journal import note, set_note
+from tableref.games.match import Overruled, Undone
+from tableref.station.loop import Loop
+from tableref.station.rotation import MOST_MINUTES, Turn
+from tableref.web.teacher.visit import PASS, Handler, Visit
+
+USUAL_MINUTES = 10
+
+
+def show(visit: Visit) -> Response:
+    classroom = visit.classroom
+
+    def table(loop: Loop) -> dict[str, Any]:
+        referee, umpire = loop.referee, loop.referee.umpire
+        return {
+            "turns": list(classroom.rotation.turns),
+            "minutes_left": math.ceil(classroom.rotation.seconds_left / 60),
+            "help": referee.help_wanted,
+            "roll_call": bool(referee.roll_call),
+            "players": umpire and umpire.game.players,
+            "last_words": umpire and umpire.said and umpire.said[-1].text,
+        }
+
+    with visit.journal() as journal:
+        saved, listed = groups.saved(journal), len(pupils.roster(journal))
+        minutes = dict(note(journal, "minutes") or ())
+    return visit.render(
+        "today",
+        **visit.on_loop(table),
+        groups=[(g, minutes.get(g.id, USUAL_MINUTES)) for g in saved if g.members],
+        most_minutes=MOST_MINUTES,
+        listed=listed,
+        resets=classroom.pin.resets,
+        troubles=[told for told in (classroom.keeper.fault, classroom.keeper.mended) if told],
+    )
+
+
+def start(visit: Visit) -> Response:
+    with visit.journal() as journal:
+        chosen = [g for g in groups.saved(journal) if g.id in visit.numbers("group") and g.members]
+        chosen.sort(key=lambda group: visit.number(f"place-{group.id}"))
+        turns = [Turn(group, visit.number(f"minutes-{group.id}")) for group in chosen]
+        visit.on_loop(lambda _: visit.classroom.rotation.start(turns))
+        set_note(journal, "minutes", [(turn.group.id, turn.minutes) for turn in turns])
+    return visit.done("The station is calling the first group. Lock this page if you leave it.")
+
+
+def skip(visit: Visit) -> Response:
+    visit.on_loop(lambda _: visit.classroom.rotation.skip())
+    return visit.done()
+
+
+def stop(visit: Visit) -> Response:
+    visit.on_loop(lambda _: visit.classroom.rotation.stop())
+    return visit.done("The table is free.")
+
+
+def rule(kind: type[Undone | Overruled]) -> Handler:
+    def make(loop: Loop) -> str:
+        if not (umpire := loop.referee.umpire):
+            raise ValueError("no game is under way")
+        before = len(umpire.signals)
+        umpire.move(kind(umpire.now))
+        return " ".join(signal.text for signal in umpire.signals[before:])
+
+    return lambda visit: visit.done(visit.on_loop(make))
+
+
+def helped(visit: Visit) -> Response:
+    visit.on_loop(lambda loop: setattr(loop.referee, "help_wanted", False))
+    return visit.done()
+
+
+def tick_off(visit: Visit) -> Response:
+    visit.classroom.pin.tick_off_resets()
+    return visit.done()
+
+
+def lock(visit: Visit) -> Response:
+    visit.classroom.pin.leave(visit.request.cookies.get(PASS, ""))
+    return visit.done(to="pin", visit="")
+
+
+ACTIONS: dict[str, Handler] = {
+    "start": start,
+    "skip": skip,
+    "stop": stop,
+    "undo": rule(Undone),
+    "overrule": rule(Overruled),
+    "helped": helped,
+    "tick off": tick_off,
+    "lock": lock,
+}
