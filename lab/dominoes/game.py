@@ -29,7 +29,7 @@ class Played:
 
     def tally(self) -> Counter[str]:
         """A ruling is wrong if the players made none like it."""
-        truth, given = self.script.truth, self.umpire.match
+        truth, given = self.script.truth.match, self.umpire.match
         true = Counter(map(_gist, filter(_is_ruling, truth.events)))
         ruled = Counter(map(_gist, filter(_is_ruling, given.events)))
         guesses = [signal for signal in self.signals if signal.text.startswith("I take it")]

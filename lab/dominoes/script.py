@@ -1,16 +1,19 @@
 """A game as its players act it out. They keep their own count, and never consult the referee's."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from lab.table.actions import Gesture, Lay, Lift, Speak, Take, Throw, Turn
 from speech.words import spell
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes import state
-from tableref.games.dominoes.rules import RULES
 from tableref.games.dominoes.tiles import ALL_TILES, Tile, pips
-from tableref.games.match import Event, Match, Refusal, Seat
+from tableref.games.match import Event, Seat
+from tableref.games.settings import Setup
 from tableref.referee.dominoes import computer, lines
+from tableref.referee.games import umpire_for
+from tableref.referee.messages import Senses
+from tableref.referee.umpire import Umpire
 
 NAMES = ("Anna", "Ben", "Chloe", "David", "Emma", "Frank", "Grace")
 DICE = (0, 1)
@@ -34,7 +37,7 @@ class Rest:
 class Script:
     players: tuple[str, ...]
     voices: tuple[str, ...]
-    truth: Match[state.Dominoes]
+    truth: Umpire[state.Dominoes]  # It is told every move as it really was.
     gestures: list[Gesture] = field(default_factory=list)
     speaks: list[Speak] = field(default_factory=list)
     rests: list[Rest] = field(default_factory=list)
@@ -45,10 +48,13 @@ class Script:
         return 360 * seat / len(self.players)
 
 
-def script(seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1) -> Script:
+def script(
+    seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1, pause: float = 0
+) -> Script:
+    """The players `pause` for so many seconds over each verdict."""
     players = NAMES[:seats]
-    written = Script(players, voices, Match(RULES, state.start(players, ())))
-    actors = _Actors(written, Random(seed))
+    written = Script(players, voices, umpire_for(Setup("dominoes", players), Senses()))
+    actors = _Actors(written, Random(seed), pause)
     for _ in range(rounds):
         actors.play_round()
     return written
@@ -57,8 +63,8 @@ def script(seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1) -> S
 class _Actors:
     """A tile is known by its place in ALL_TILES."""
 
-    def __init__(self, written: Script, random: Random) -> None:
-        self._script, self._random = written, random
+    def __init__(self, written: Script, random: Random, pause: float) -> None:
+        self._script, self._random, self._pause = written, random, pause
         self._hands: list[list[int]] = []
         self._laid: dict[Seat, Lay] = {}
         heap = Lay(0.5, 90, BONEYARD, ((0, 0),) * len(BONEYARD), False, out_cm=29)
@@ -66,7 +72,7 @@ class _Actors:
 
     @property
     def _game(self) -> state.Dominoes:
-        return self._script.truth.state
+        return self._script.truth.game
 
     def play_round(self) -> None:
         tiles = iter(self._random.sample(range(len(ALL_TILES)), len(ALL_TILES)))
@@ -132,7 +138,7 @@ class _Actors:
         }
         verdict = self._move(e.Showed(0, target, lay.halves))
         assert isinstance(verdict, e.Judged)
-        self._rest(0.9, e.Judged, seat, answers)
+        self._rest(0.9 + self._pause, e.Judged, seat, answers)
         self._act(Take(self._wait(0.5), self._script.bearing(verdict.taker), lay.tiles))
         given = self._faces(self._hands[verdict.giver])[: verdict.given]
         self._hands[verdict.taker] += [*lay.tiles, *(self._draw(verdict.giver, f) for f in given)]
@@ -156,10 +162,10 @@ class _Actors:
         return self._hands[seat].pop(self._faces(self._hands[seat]).index(face))
 
     def _move(self, move: Event) -> Event:
-        events = self._script.truth.decide(move)
-        assert not isinstance(events, Refusal), events
-        self._script.truth.record(events)
-        return events[0]
+        truth = self._script.truth
+        known = len(truth.match.events)
+        truth.move(replace(move, at=round(self._script.seconds, 1)))
+        return truth.match.events[known]
 
     def _wait(self, seconds: float) -> float:
         self._script.seconds += seconds * self._random.uniform(1, 1.25)

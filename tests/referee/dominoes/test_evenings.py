@@ -16,8 +16,8 @@ VOICES = ("",) * 7
 def test_the_score_sheet_is_the_players_own(seats, array):
     acted = script(seats, seats, VOICES, rounds=3 if seats == 3 else 1)
     played = play(acted, exact_sight(acted, 0), ExactHearer(acted.players, array))
-    assert played.umpire.game.sheet == acted.truth.state.sheet
-    assert played.umpire.game.winners == acted.truth.state.winners
+    assert played.umpire.game.sheet == acted.truth.game.sheet
+    assert played.umpire.game.winners == acted.truth.game.winners
     assert played.tally()["wrong rulings"] == played.tally()["missed rulings"] == 0
     assert typed.play(typed.transcript(played.umpire)).result() == played.umpire.result()
 

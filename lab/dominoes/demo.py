@@ -1,0 +1,35 @@
+"""Makes the bundled demo, one short round: python -m lab.dominoes.demo"""
+
+from device.captures import Frame, Samples
+from device.recorder import Recorder
+from lab.dominoes.script import script
+from lab.sound.room import Room
+from lab.sound.soundtrack import soundtrack
+from lab.table.actions import Throw
+from lab.table.film import FPS, Setup, film
+from speech.audio import RATE
+from tableref.station import typed
+from tableref.station.demo import FOLDER
+
+VOICES = ("kokoro/af_heart", "kokoro/am_liam", "kokoro/bf_emma")
+SEED = 704  # Its round has a bluff, an honest play and a tile that flashes, and needs no question.
+LOUDER = 3
+
+
+def main() -> None:
+    acted = script(SEED, len(VOICES), VOICES, pause=2.5)
+    seconds = round(acted.seconds + 2)
+    (FOLDER / "dominoes.txt").write_text(typed.transcript(acted.truth), encoding="utf-8")
+    throws = [gesture for gesture in acted.gestures if isinstance(gesture, Throw)]
+    room = Room(reverberation_s=0.4)
+    sound = soundtrack(acted.speaks, seconds, SEED, room=room, throws=throws) * LOUDER
+    with Recorder(FOLDER / "dominoes.mp4", quality=24) as video:
+        for number, image in enumerate(film(acted.gestures, seconds, SEED, Setup(sides=6))):
+            video.write(Frame(number / FPS, image))
+            if number % FPS == 0:
+                second = number // FPS
+                video.write(Samples(second, RATE, sound[second * RATE :][:RATE].clip(-1, 1)))
+
+
+if __name__ == "__main__":
+    main()
