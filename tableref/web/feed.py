@@ -1,4 +1,4 @@
-"""Keeps the newest picture of the game for browsers. A slow one skips ahead, and holds nobody up."""
+"""Keeps the newest state for browsers. A slow one skips ahead, and holds nobody up."""
 
 import asyncio
 import json
@@ -30,7 +30,7 @@ class Feed:
         self._waiting: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
         self._closed = False
 
-    def note(self, loop: Loop, signals: list[Signal], demo: str | None) -> None:
+    def note(self, loop: Loop, signals: list[Signal], demo: bool) -> None:
         """On the loop's thread, at every step."""
         first = None  # Lines that arise together are one announcement.
         for signal in signals:
@@ -45,8 +45,8 @@ class Feed:
                 )
         if loop.sound:
             self.level = max(loop.sound.level, self.level * LEVEL_FALLS)
-        told = {"run": self._run, "demo": demo, "lines": [*self.lines], "cues": [*self._cues]}
-        state = snapshot(loop) | told
+        told = {"run": self._run, "lines": [*self.lines], "cues": [*self._cues]}
+        state = snapshot(loop) | told | (_demo(loop) if demo else {})
         if state != self._state:
             self._state = state
             self._wake()
@@ -80,6 +80,12 @@ class Feed:
                 server.call_soon_threadsafe(changed.set)
 
 
+def _demo(loop: Loop) -> dict[str, Any]:
+    if not loop.sight:
+        return {"demo": "offered"}
+    return {"demo": "showing", "recorded": int(loop.sight.latest[0].at) if loop.sight.latest else 0}
+
+
 def snapshot(loop: Loop) -> dict[str, Any]:
     """All that onlookers may know. Of the game itself, that is only what its view gives."""
     referee = loop.referee
@@ -88,6 +94,7 @@ def snapshot(loop: Loop) -> dict[str, Any]:
         "camera": referee.senses.camera,
         "microphone": referee.senses.microphone,
         "locked": referee.locked,
+        "undo": not referee.locked or referee.undos_left > 0,
         "help": referee.help_wanted,
         "gentle": loop.announcer.soft,
         "plan": loop.plan.stored() if loop.plan else None,

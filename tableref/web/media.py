@@ -9,13 +9,14 @@ import cv2
 import soundfile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from device.cues import PATTERNS, TONE_RATE, Cue, tone
 from speech.audio import Audio
 from speech.voice import Voice
-from tableref.station import overlay
+from tableref.referee.games import GAMES
+from tableref.station import demo, overlay
 from tableref.station.loop import Loop
 
 WIDTH = 960
@@ -82,6 +83,13 @@ def voice(request: Request) -> Response:
     return _wav(samples, rate)
 
 
+async def soundtrack(request: Request) -> Response:
+    """The demo's video, of which the page plays the sound."""
+    if (game := request.path_params["game"]) not in GAMES:
+        raise HTTPException(404, "There is no such game.")
+    return FileResponse(demo.FOLDER / f"{game}.mp4")
+
+
 def _wav(samples: Audio, rate: int) -> Response:
     if not len(samples):
         return Response(status_code=204)
@@ -95,4 +103,5 @@ ROUTES = [
     Route("/level", level),
     Route("/buzzer/{cue}", buzzer),
     Route("/voice/{line:int}", voice),
+    Route("/soundtrack/{game}", soundtrack),
 ]

@@ -9,6 +9,7 @@ from typing import Self
 
 import uvicorn
 
+from tableref.referee.messages import Signal
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.web import address, app
@@ -17,6 +18,7 @@ from tableref.web.media import Media
 
 HOST = "127.0.0.1"
 USUAL_PORTS = range(8412, 8432)
+Choice = Plan | str  # A game to play, or the name of one whose recording is to be watched.
 
 
 class Page:
@@ -49,13 +51,17 @@ class Page:
         state = self.app.state
         state.page, state.feed, state.media = self, self._feed, self._media
         state.trying, state.checking = asyncio.Lock(), asyncio.Lock()
-        self.follow(loop)
+        state.loop, state.choose = loop, None
+        loop.watchers.append(self._watch)
 
-    def follow(self, loop: Loop, choose: Callable[[Plan | None], None] | None = None) -> None:
-        """In the demo, `choose` is given the game that a visitor wants, or None to watch again."""
+    def offer(self, loop: Loop, choose: Callable[[Choice], None]) -> None:
+        """For the demo: shows this loop's game, and passes on what a visitor wants next."""
+        if loop is not self.app.state.loop:
+            loop.watchers.append(self._watch)
         self.app.state.loop, self.app.state.choose = loop, choose
-        demo = None if not choose else "showing" if loop.sight else "offered"
-        loop.watchers.append(lambda signals: self._feed.note(loop, signals, demo))
+
+    def _watch(self, signals: list[Signal]) -> None:
+        self._feed.note(self.app.state.loop, signals, demo=self.app.state.choose is not None)
 
     @property
     def url(self) -> str:

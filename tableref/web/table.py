@@ -89,7 +89,9 @@ async def start(request: Request) -> Response:
 async def demo(request: Request) -> Response:
     if not request.app.state.choose:
         raise HTTPException(404, "To watch the demo, run: tableref demo")
-    request.app.state.choose(None)
+    if (game := str((await fields(request)).get("game"))) not in GAMES:
+        raise ValueError(f"there is no game {game!r}")
+    request.app.state.choose(game)
     return JSONResponse({})
 
 

@@ -2,15 +2,14 @@
 
 import http.client
 import json
-import os
-import shutil
 import threading
 from contextlib import ExitStack, closing
 from importlib.resources import files
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from lab import browser
 from tableref.station.announcer import Announcer
 from tableref.station.loop import Loop
 from tableref.web.server import Page
@@ -90,13 +89,11 @@ def station(make_station):
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it")
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=30_000)
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    if not browser.find():
+        pytest.skip(browser.MISSING)
+    expect.set_options(timeout=30_000)
+    with browser.chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

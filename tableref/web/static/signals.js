@@ -8,13 +8,16 @@ const WORDS = { go: "Go!", heard: "Heard", right: "Right", wrong: "Wrong", hint:
 const MARKS = { green: "tick", yellow: "dot", red: "cross" };
 const URGENT = ["challenge", "caught", "out", "win", "go"]; // These cut short what is being said.
 const MOST_WAITING = 3;
+const MOST_DRIFT_S = 0.5;
 let lit, dimming, audio, playing, gentle;
 let waiting = [];
+const soundtrack = new Audio();
 
 export const audible = () => Boolean(audio);
 
 export function toggleSound() {
   hush();
+  soundtrack.pause();
   audio?.close();
   audio = audio ? null : new AudioContext();
   redraw();
@@ -32,6 +35,7 @@ export function give(state, before) {
     dimming = setTimeout(() => ((lit = null), redraw()), cue.cue === "heard" ? 600 : 2000);
   }
   if (!audio) return;
+  follow(state, before);
   if (cues.some(({ cue }) => URGENT.includes(cue))) hush();
   const lines = state.lines.filter(({ id, text }) => id > last && text).map(({ id }) => `/voice/${id}`);
   waiting = [...waiting.slice(-MOST_WAITING), ...(cue ? [`/buzzer/${cue.cue}`] : []), ...lines];
@@ -46,6 +50,16 @@ export function lamps(state) {
     Object.entries(MARKS).map(([colour, mark]) =>
       el(`span.lamp.${colour}`, { "data-lit": shown.lamps.includes(colour) }, icon(mark))),
     el("b", {}, word));
+}
+
+/** In the demo the players are heard too, in step with the picture. */
+function follow(state, before) {
+  if (state.demo !== "showing" || state.paused) return soundtrack.pause();
+  if (state.recorded === before.recorded) return;
+  const source = `/soundtrack/${state.game}`;
+  if (!soundtrack.src.endsWith(source)) soundtrack.src = source;
+  if (Math.abs(soundtrack.currentTime - state.recorded) > MOST_DRIFT_S) soundtrack.currentTime = state.recorded;
+  soundtrack.play().catch(() => {});
 }
 
 function hush() {

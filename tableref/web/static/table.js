@@ -25,7 +25,7 @@ export function draw(state, games) {
       game ? controls(state, game) : answers(["YesNo"], [], ["Here", "Not here"]),
       state.camera && (watching || !state.dealt) && picture,
       log(state)),
-    game && tools(state, game));
+    game && tools(state, games));
 }
 
 function banner(state) {
@@ -124,25 +124,29 @@ function log(state) {
 const command = (name) => say(null, `referee ${name}`);
 
 function again(state, spec) {
-  if (state.demo === "showing") return el(spec, { onclick: () => send("/demo", {}) }, icon("repeat"), "Watch again");
+  if (state.demo === "showing") return el(spec, { onclick: () => send("/demo", { game: state.game }) }, icon("repeat"), "Watch again");
   const onclick = async () => {
     if (state.over || (await choose("Leave this game?", [[true, "Start again"], [false, "Keep playing"]]))) command("new game");
   };
   return el(spec, { onclick }, icon("repeat"), state.over ? "Play again" : "Start again");
 }
 
-function tools(state, game) {
+function tools(state, games) {
   const tool = (name, label, onclick, more = {}) => el("button", { onclick, "data-key": name, ...more }, icon(name), label);
+  const watch = async () => {
+    const game = await choose("Watch a simulated game", Object.entries(games).map(([name, { title }]) => [name, title]));
+    if (game) send("/demo", { game });
+  };
   const free = !state.locked;
   return el(".tools", { role: "group", "aria-label": "The table has the last word" },
-    free && tool("undo", "Undo", () => command("undo")),
+    state.undo && tool("undo", "Undo", () => command("undo")),
     free && tool("flag", "Overrule", () => move(null, ["overrule"])),
     tool("query", "Why?", () => command("why")),
     !state.over && !state.paused && tool("pause", "Pause", () => command("pause")),
-    game.tools(state.view, state),
+    games[state.game].tools(state.view, state),
     tool("keys", "Keypad", () => ((keypad = !padShown(state)), redraw()), { "aria-pressed": padShown(state) }),
     tool(audible() ? "loud" : "mute", "Sound", toggleSound, { "aria-pressed": audible(), "data-key": "sound" }),
-    free && !state.over && again(state, "button"),
-    state.demo === "offered" && tool("camera", "Demo", () => send("/demo", {})),
+    free && !state.over && state.demo !== "showing" && again(state, "button"),
+    state.demo && tool("camera", "Demos", watch),
     el("a.button", { href: "/game.txt", download: true }, icon("save"), "Save game"));
 }

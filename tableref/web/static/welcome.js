@@ -44,11 +44,11 @@ function form(games, close) {
     });
   };
   const pick = (name, legend, choices) => el("fieldset.row", {}, el("legend", {}, legend),
-    choices.map(([value, label], place) =>
+    choices.map(([value, ...label], place) =>
       el("label.pick", {}, el("input", { type: "radio", name, value, checked: !place }), label)));
   return el("form.stack", { onsubmit },
     el("label.field", {}, "Your name", el("input", { name: "name", placeholder: "Player", maxlength: 40, autocomplete: "off" })),
-    pick("game", "Game", Object.entries(games).map(([name, game]) => [name, game.title])),
+    pick("game", "Game", Object.entries(games).map(([name, game]) => [name, el("span", {}, el("b", {}, game.title), el("small", {}, game.blurb))])),
     pick("pace", "The computer players are", PACES.map((pace) => [pace, pace])),
     el("button.big.primary", {}, "Play"));
 }

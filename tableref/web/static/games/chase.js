@@ -12,7 +12,7 @@ const together = (settings) => !competing(settings);
 const numbers = (...values) => values.map((value) => [String(value), String(value)]);
 
 export const title = "Math Dice Chase";
-export const blurb = "Hot potato with times tables: roll, call, pass.";
+export const blurb = "Call your roll before the next dice catch you, and challenge wrong calls.";
 export const players = [1, 12];
 export const presets = [
   { name: "Family", about: "The classic game, with three lives each.", settings: { mode: "classic", lives: "3" } },
