@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from speech.hearings import Equation, Hearing, Listening, Number, Player, YesNo
 from tableref.games.match import Seat
 from tableref.referee.messages import Message, Senses, Signal, Told
-from tableref.referee.seating import Seating
+from tableref.referee.seating import Seating, as_heard
 from vision.sightings import Settled
 
 WAIT_S = 12
@@ -57,10 +57,8 @@ class RollCall:
         even = Seating.even(len(self.present)).hands
         places = list(zip(self.present, even, strict=True))
         hands = tuple(self._hands.get(seat, usual) for seat, usual in places)
-        voices = tuple(
-            self._voices.get(seat, hand) for seat, hand in zip(self.present, hands, strict=True)
-        )
-        return Seating(hands, voices, learnt=bool(self._voices))
+        heard = {self.present.index(seat): voice for seat, voice in self._voices.items()}
+        return Seating(hands, as_heard(hands, heard), learnt=bool(heard))
 
     def _here(self) -> None:
         if self.seat not in self.present:

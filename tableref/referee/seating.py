@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tableref.games.match import Seat
@@ -45,3 +45,19 @@ def nearest(bearing: float | None, places: Sequence[float], among: Iterable[Seat
     (off, seat), *others = sorted((apart(bearing, places[seat]), seat) for seat in among)
     clear = off <= 45 and all(other - off >= CLEAR_BY for other, _ in others)
     return seat if clear else None
+
+
+def as_heard(hands: Sequence[float], heard: Mapping[int, float]) -> tuple[float, ...]:
+    """Every seat's bearing at the array: those heard show how it is turned, and if mirrored."""
+    if not heard:
+        return tuple(hands)
+
+    def placed(seat: int, way: int, known: int) -> float:
+        return (heard[known] + way * (hands[seat] - hands[known])) % 360
+
+    def misfit(way: int, known: int) -> float:
+        return sum(apart(heard[seat], placed(seat, way, known)) for seat in heard)
+
+    fits = [(way, known) for way in (1, -1) for known in heard]
+    best = min(fits, key=lambda fit: misfit(*fit) + CLEAR_BY * (fit[0] < 0))
+    return tuple(heard.get(seat, placed(seat, *best)) for seat in range(len(hands)))
