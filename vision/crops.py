@@ -49,8 +49,8 @@ def tile(picture: Array, corners: Array) -> Array:
 
 def face(picture: Array, xy: Array, axes: Array) -> Array:
     """The ellipse with these half axes, unwrapped so that a turn of the face becomes a shift."""
-    where = (_DISC @ axes.T + xy).astype(np.float32)
-    return cv2.remap(picture, where, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    x, y = cv2.split((_DISC @ axes.T + xy).astype(np.float32))
+    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def face_axes(normal: Array, radius: float) -> Array:

@@ -14,10 +14,10 @@ from lab.train.fit import Course, fit
 WEIGHTS = Path(__file__).resolve().parents[2] / "vision" / "weights"
 SHARDS = 80
 COURSES = {
-    "finder": Course(networks.Finder, lessons.finding, batch=16, steps=8000),
-    "poser": Course(networks.Poser, lessons.posing, batch=64, steps=8000),
-    "squarer": Course(networks.Squarer, lessons.squaring, batch=64, steps=6000),
-    "reader": Course(networks.Reader, lessons.reading, batch=64, steps=8000),
+    "finder": Course(networks.Finder, lessons.finding, batch=16, steps=1500),
+    "poser": Course(networks.Poser, lessons.posing, batch=64, steps=1500),
+    "squarer": Course(networks.Squarer, lessons.squaring, batch=64, steps=1000),
+    "reader": Course(networks.Reader, lessons.reading, batch=64, steps=1250),
 }
 
 

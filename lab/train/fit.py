@@ -16,6 +16,7 @@ from numpy.random import Generator
 from lab.render.scenes import Scene
 from lab.train import bank
 from lab.train.lessons import Lessons, developed
+from lab.train.muon import Muon
 from vision.crops import Array
 
 CHECKPOINT_STEPS = 250
@@ -34,14 +35,9 @@ def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
     """Resumes from its checkpoint, where there is one, with the same result."""
     torch.manual_seed(0)
     network = course.network().to(memory_format=torch.channels_last)
-    # Muon learns these small networks in far fewer steps than Adam, but takes only matrices.
     kernels = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16]
-    matrices = [_matrix(kernel.detach()) for kernel in kernels]
     others = [p for p in network.parameters() if all(p is not kernel for kernel in kernels)]
-    optimisers = [
-        torch.optim.Muon(matrices, weight_decay=0.03, momentum=0.9),
-        torch.optim.AdamW(others, weight_decay=0, fused=True),
-    ]
+    optimisers = [Muon(kernels), torch.optim.AdamW(others, weight_decay=0, fused=True)]
     parts = [network, *optimisers]
     checkpoint, first = bank.FOLDER / f"{name}-{course.steps}.pt", 0
     if checkpoint.exists():
@@ -49,18 +45,14 @@ def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
 
-    halved = torch.ops.mkldnn._is_mkldnn_bf16_supported()
     for start in range(first, course.steps, CHECKPOINT_STEPS):
         end, history = min(start + CHECKPOINT_STEPS, course.steps), []
         batches = _batches(np.random.default_rng(start), course, scenes)
         for step in range(start, end):
             pace = min((step + 1) / 30, 1, 1.4 * (1 - step / course.steps))
-            with torch.autocast("cpu", enabled=halved):
-                losses = torch.stack(network.losses(*next(batches)))
+            losses = torch.stack(network.losses(*next(batches)))
             network.zero_grad()
             losses.sum().backward()
-            for matrix, kernel in zip(matrices, kernels, strict=True):
-                matrix.grad = _matrix(kernel.grad)
             for optimiser, rate in zip(optimisers, (0.015, 0.004), strict=True):
                 optimiser.param_groups[0]["lr"] = rate * pace
                 optimiser.step()
@@ -71,11 +63,6 @@ def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
         print(f"{name} {end}/{course.steps}: losses {mean}, {minutes:.1f} core-min", flush=True)
     example = next(_batches(np.random.default_rng(0), course, scenes))[0]
     _export(network.eval(), example, target)
-
-
-def _matrix(kernel: torch.Tensor) -> torch.Tensor:
-    """A view, since kernels are stored channels last."""
-    return kernel.permute(0, 2, 3, 1).flatten(1)
 
 
 def _batches(rng: Generator, course: Course, scenes: list[Scene]) -> Iterator[list[torch.Tensor]]:
