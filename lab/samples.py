@@ -18,7 +18,7 @@ DICE = [
     Throw(2, 120, (2, 3), (12, 7)),
     Throw(3, 240, (4, 5), (9, 6)),
 ]
-DOMINOES = [
+DOMINOES: list[Gesture] = [
     Lay(1, 0, (0, 1), ((2, 4), (4, 6)), face_up=True),
     Lay(2, 120, (2,), ((0, 5),), face_up=True),
     Lay(3, 240, (3,), ((1, 3),), face_up=False),

@@ -47,8 +47,9 @@ function update(old, next) {
   const { value, checked } = next;
   for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) {
-    if (name === "style") old.style.cssText = next.style.cssText;
-    else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.getAttribute(name) === value) continue;
+    if (name === "style") old.style.cssText = value;
+    else old.setAttribute(name, value);
   }
   for (const name in { ...old.handlers, ...next.handlers }) old[name] = next.handlers[name] ?? null;
   old.handlers = next.handlers;
