@@ -17,7 +17,7 @@ from speech.audio import RATE
 from speech.ears import Ears, Engine
 from speech.hearings import Hearing, Listening, Unclear
 from speech.parser import parse
-from vision.sightings import Die, Domino, Laid, Lifted, Settled, Sighting, Tile
+from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting, Tile
 from vision.tracker import Tracker
 
 Glance = tuple[list[Sighting], float]  # Of one frame: the sightings, and how far they reach.
@@ -53,6 +53,7 @@ def exact_sight(script: Script, seed: int) -> Iterator[Glance]:
                 Die(6, face, True, None, None, (900 + 80 * die, 540), 50)
                 for die, face in enumerate(gesture.faces)
             )
+            news.append(Rolled(gesture.at - 0.3, gesture.bearing))
             news.append(Settled(gesture.at, throw, dice, gesture.bearing, 0))
         elif isinstance(gesture, actions.Lift):
             news.append(Lifted(gesture.at, throw, gesture.bearing))

@@ -75,7 +75,7 @@ def _groups(
 
 
 def outcome(staging: Staging) -> str:
-    """To be right, the verdict, the dice and the tiles must all be. The challenge itself is typed."""
+    """To be right, the verdict, the dice and the tiles must all be. The shout is typed."""
     dice = _set_down(
         _tray(), [cut for path in staging.of_dice for cut in _cuts(path, "d6")], DICE_CM
     )

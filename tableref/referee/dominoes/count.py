@@ -14,7 +14,7 @@ from tableref.referee.wording import listed
 if TYPE_CHECKING:
     from tableref.referee.dominoes.umpire import DominoesUmpire
 
-SHOWN_S = 1.0  # A hand is laid tile by tile, and a tile may flash as a play is swept away.
+SHOWN_S = 1.0  # A hand is laid tile by tile.
 DOUBT_S = 3.0
 UNFINISHED_S = 5.0
 UNSEEN_S = 10.0
@@ -46,7 +46,8 @@ class Count:
         umpire = self._umpire
         for seat, hand in self._hands().items():
             game, since = umpire.game, max(one.since for one in hand)
-            if game.may_count and seat in game.unscored and umpire.lasted(since, SHOWN_S):
+            wait = DOUBT_S if game.throw and len(hand) <= 2 else SHOWN_S  # It may be a play.
+            if game.may_count and seat in game.unscored and umpire.lasted(since, wait):
                 self._read(seat, hand, since)
             elif not game.may_count and len(hand) > 2 and umpire.lasted(since, DOUBT_S):
                 self._ask_who_is_out()
@@ -140,7 +141,7 @@ class Count:
         if seat not in self._asked and not umpire.question:
             self._asked.append(seat)
             question = f"{doubt}{game.players[seat]}, how many {game.scoring} have you?"
-            umpire.ask(question, answered, Number, Pips)
+            umpire.ask(question, answered, Number, Pips, insist=True)
 
     def _ask_who_is_out(self) -> None:
         umpire = self._umpire

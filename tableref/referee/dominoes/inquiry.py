@@ -25,6 +25,7 @@ class Case:
     shouted: float
     tiles: tuple[Tile, ...] = ()  # Once they are known for sure.
     words: tuple[Tile, ...] = ()  # Read aloud so far.
+    turned: bool = False
     hand: Seat | None = None  # Who turned them up.
     blind: bool = False  # The table has undone the camera's reading.
     asked: set[str] = field(default_factory=set)
@@ -46,7 +47,7 @@ class Inquiry:
 
     def shout(self, seat: Seat | None, target: Seat | None, at: float) -> None:
         umpire, pending = self._umpire, self._umpire.game.challenge
-        if pending and self._case.tiles and target != pending.target:
+        if pending and (self._case.tiles or self._case.turned) and target != pending.target:
             self.close()
         elif pending:  # The same shout again, perhaps with a name this time.
             seat = pending.seat if seat is None and pending.sure else seat
@@ -155,7 +156,7 @@ class Inquiry:
         assert throw
         play = self._turned(target)
         if play and case.hand is None:
-            case.hand = hand_of(play, umpire.seating.hands)
+            case.turned, case.hand = True, hand_of(play, umpire.seating.hands)
         if len(case.words) > throw.plays[target]:
             umpire.move(e.Played(umpire.now, target, len(case.words), anyhow=True))
             case.words, words = (), case.words
@@ -192,9 +193,13 @@ class Inquiry:
         else:
             # The players need not wait for us to know what to do.
             verdict = "Honest" if is_honest(case.tiles, game.throw.dice) else "A bluff"
-            if "tiles" in case.asked and "who" not in case.asked:
-                umpire.question = None
+            if "who" not in case.asked:
+                umpire.question = None  # This one matters more.
             self._ask("who", f"{verdict}. Who challenged?", Player)
+
+    def _lies_untouched(self, seat: Seat) -> bool:
+        case = self._case
+        return bool(self._table.play(seat)) and not (case.turned or case.tiles or case.blind)
 
     def _ask(self, what: str, text: str, kind: type[Phrase]) -> None:
         umpire = self._umpire
@@ -207,9 +212,9 @@ class Inquiry:
                 self._name(self._challenger(phrase.seat), phrase.seat)
             elif phrase:
                 umpire.take(None, phrase)
-            elif what == "whom" and pending and pending.target is None:
-                umpire.move(Undone(umpire.now))
+            elif pending and (pending.target is None or self._lies_untouched(pending.target)):
+                umpire.move(Undone(umpire.now))  # It was only talk.
 
         if what not in self._case.asked and not umpire.question:
             self._case.asked.add(what)
-            umpire.ask(text, answered, kind)
+            umpire.ask(text, answered, kind, insist=what == "tiles")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tableref.referee.dominoes.umpire import DominoesUmpire
 
 SECOND_LOOK_S = 1.2  # The camera may yet make up its mind about a die, or find the other.
+TUMBLE_S = 2.0
 LAID_S = 0.3  # A tile must lie for this long to be played.
 SWEEP_S = 2.0  # Tiles that turn up this soon after a play has gone are that play, moved.
 SAME_PLAY_S = 2.5  # A count that is said and tiles that are seen, this close, are one play.
@@ -26,8 +27,10 @@ class Throws:
         self._umpire, self._table = umpire, umpire.table
         self.dice: tuple[Die, ...] = ()  # Those that lie in view.
         self._seen: Settled | None = None
+        self._faces: list[int] = []  # As they last lay.
         self._tumbled = self._rolled = -math.inf
         self._to_ask = False
+        self._handled = False  # The dice have been picked up or moved since the roll.
         self._strayed: int | None = None  # By how many seats the last roll missed its turn.
         self._played: tuple[Seat, float] | None = None  # The newest play seen.
         self._said: tuple[int, float] | None = None  # A count that nobody is known to have said.
@@ -39,7 +42,7 @@ class Throws:
         elif isinstance(sighting, Settled):
             self._settled(sighting)
         elif self._seen and sighting.throw == self._seen.throw:
-            self.dice = ()
+            self.dice, self._handled = (), True
 
     def review(self) -> None:
         umpire, throw = self._umpire, self._umpire.game.throw
@@ -59,7 +62,7 @@ class Throws:
             if isinstance(phrase, Pips) and is_roll(phrase.values):
                 self._umpire.move(e.Reread(self._umpire.now, phrase.values))
 
-        self._umpire.ask("What is the roll?", answered, Pips)
+        self._umpire.ask("What is the roll?", answered, Pips, insist=True)
 
     def hear_roll(self, dice: Dice) -> None:
         """Players repeat the roll and boast about it, so only some words are news."""
@@ -115,38 +118,44 @@ class Throws:
     def begin(self, at: float) -> None:
         """There has been a roll."""
         self._table.clear(at)
-        self._rolled, self._to_ask = at, True
+        self._rolled, self._to_ask, self._handled = at, True, False
         self._played, self._said, self._by_word = None, None, set()
 
     def _settled(self, settled: Settled) -> None:
         umpire, throw, last = self._umpire, self._umpire.game.throw, self._seen
         dice = settled.dice
         same = last is not None and last.throw == settled.throw
-        if len(dice) == 1 and not same and len(self.dice) == 1:
+        alone = len(dice) == 1 and not same and bool(self.dice)
+        if alone and len(self.dice) == 1:
             dice, same = (*self.dice, *dice), True
-        elif len(dice) == 1 and not same and self.dice and not (throw and throw.bare):
+        elif alone and not (throw and throw.bare):
             return  # Both dice lie where they were, so this is something else.
         faces = tuple(die.value for die in dice)
         read = faces if len(dice) == 2 and all(die.sure for die in dice) else ()
-        again = throw and not same and self._is_same_throw(settled, faces)
-        self._seen, self.dice = settled, dice
-        if not (same or again):
-            self.roll(read, settled.side)
-        elif throw and again and throw.bare and sorted(read) != sorted(throw.dice):
-            umpire.move(e.Reread(umpire.now, read), quietly=True)
+        moved = not same and self._only_moved(settled, faces)
+        self._seen, self.dice, self._faces = settled, dice, sorted(faces)
+        self._handled |= moved
+        if same or moved:
+            if throw and read and not throw.dice:
+                umpire.move(e.Reread(umpire.now, read), quietly=True)
+        elif throw and throw.bare and (alone or self._thrower(settled) == umpire.game.roller):
+            umpire.move(e.Reread(umpire.now, read), quietly=True)  # A cocked die is rolled again.
             self.begin(umpire.now)
-        elif throw and read and not throw.dice:
-            umpire.move(e.Reread(umpire.now, read), quietly=True)
+        else:
+            self.roll(read, settled.side)
 
-    def _is_same_throw(self, settled: Settled, faces: Dice) -> bool:
-        """A cocked die is rolled again, and dice are pushed aside to make room for tiles."""
-        game, places = self._umpire.game, self._umpire.seating.hands
-        assert game.throw
-        thrower = nearest(settled.side, places, range(len(places)))
-        if game.throw.bare and (thrower == game.roller or (len(faces) == 1 and self.dice)):
+    def _only_moved(self, settled: Settled, faces: Dice) -> bool:
+        """Dice are pushed aside to make room for tiles, above all when hands are to be shown."""
+        game, tumbled, self._tumbled = self._umpire.game, self._tumbled, -math.inf
+        if settled.at - tumbled < TUMBLE_S:
+            return False
+        if game.may_count and any(game.hands) and not game.stalls:
             return True
-        tumbled = settled.at - self._tumbled < 2 and thrower == game.order[1]
-        return sorted(faces) == sorted(game.throw.dice) and not tumbled and not self._cleared()
+        return sorted(faces) == self._faces and not (self._cleared() and settled.side is None)
+
+    def _thrower(self, settled: Settled) -> Seat | None:
+        places = self._umpire.seating.hands
+        return nearest(settled.side, places, range(len(places)))
 
     def _cleared(self) -> bool:
         """There were plays, and all have left the table."""
@@ -160,12 +169,10 @@ class Throws:
         in_stock = any(len(pile) > 2 and heap[0] in pile for pile in heaps([*heap, *idle]))
         if seat is None or swept or in_stock or all(one.tile.reach > RIM for one in heap):
             seat = None
-        elif self._cleared() and not self.dice and since - max(table.taken.values()) > SWEEP_S:
+        elif self._cleared() and self._handled and since - max(table.taken.values()) > SWEEP_S:
             self.roll((), None)  # The camera has missed a roll.
         throw = umpire.game.throw
-        if throw and (throw.verdicts or umpire.game.challenge) and not throw.plays[seat or 0]:
-            seat = None
-        if seat is None or not throw or len(heap) + len(table.play(seat)) > 2:
+        if seat is None or not throw or throw.verdicts or len(heap) + len(table.play(seat)) > 2:
             for one in heap:
                 one.spare = True
             return

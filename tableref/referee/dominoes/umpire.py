@@ -33,6 +33,7 @@ from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
 
+LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie there still.
 # These answer or outdate whatever question is open.
 SETTLING = (e.Rolled, e.Reread, e.Judged, e.Dropped, e.Amended, e.RoundEnded, Undone)
 
@@ -171,6 +172,12 @@ class DominoesUmpire(Umpire[Dominoes]):
     def alarms(self) -> Iterator[Alarm]:
         if self._reviews:
             yield min(self._reviews), self._review
+
+    def run_out(self) -> None:
+        if self.senses != Senses():
+            self.run_until(self.now + LAST_LOOK_S)
+        super().run_out()
+        self._review()
 
     def wishes(self) -> Iterator[Wish]:
         game, dealing = self.game, self.dealing

@@ -9,7 +9,7 @@ from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing, Senses
 from tableref.referee.referee import Referee
 from tableref.station import typed
-from vision.sightings import Die, Domino, Laid, Lifted, Settled, Tile
+from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Tile
 
 NAMES = ("Ana", "Ben", "Cy", "Di")
 ANA, BEN, CY, DI = 0, 90, 180, 270
@@ -33,8 +33,10 @@ class Table:
     def wait(self, seconds):
         self.referee.advance(self.referee.now + seconds)
 
-    def roll(self, side, *faces, sure=True, again=False):
+    def roll(self, side, *faces, sure=True, again=False, thrown=True):
         self.throw += not again
+        if thrown and not again:
+            self.referee.take(Rolled(self.referee.now, side))
         dice = tuple(Die(6, face, sure, None, None, (0, 0), 50) for face in faces)
         self.referee.take(Settled(self.referee.now, self.throw, dice, side, 0))
         self.wait(0.5)
@@ -83,7 +85,6 @@ def nearly_over(settings=()):
         table.say(f"referee {name} has {count} tiles")
     table.roll(ANA, 2, 6)
     table.lay(ANA, DOWN)
-    table.take(ANA)
     return table
 
 
@@ -248,8 +249,39 @@ def test_dice_that_are_rolled_again_or_pushed_aside_are_the_same_throw():
     table.roll(ANA, 1, 1)
     table.roll(ANA, 2, 6)
     table.lay(BEN, DOWN)
-    table.roll(None, 6, 2)
+    table.roll(BEN, 6, 2, thrown=False)
     assert (table.game.throws, table.game.throw.dice, table.game.throw.plays[1]) == (1, (2, 6), 1)
+
+
+def test_dice_that_make_room_for_the_hands_are_no_roll():
+    table = nearly_over()
+    table.lay(BEN, (2, 4), (4, 6), stay=4)
+    table.roll(BEN, 3, 3, thrown=False)
+    assert (table.game.round, table.game.throws) == (1, 1)
+
+
+def test_a_recording_that_ends_on_a_question_still_gets_its_verdict():
+    table = laid()
+    table.say("challenge Cy")
+    table.lay(CY, (2, 5), stay=0)
+    table.referee.finish()
+    assert table.game.hands == (5, 8, 9, 8)
+
+
+def test_the_word_challenge_in_table_talk_costs_no_play():
+    table = Table()
+    table.roll(ANA, 2, 6)
+    table.lay(ANA, DOWN)
+    table.say("challenge")
+    table.lay(BEN, DOWN, stay=30)
+    assert (table.game.hands, table.game.challenge) == ((7, 7, 8, 8), None)
+
+
+def test_a_last_play_that_flashes_is_not_taken_for_a_hand():
+    table = nearly_over()
+    table.lay(BEN, (2, 4), (4, 6), stay=2)
+    table.lay(BEN, DOWN, DOWN)
+    assert (table.game.hands, table.game.scored) == ((0, 0, 3, 1), ())
 
 
 def test_the_referee_follows_dice_that_have_skipped_a_player():
@@ -304,7 +336,7 @@ def test_a_hand_of_another_size_is_asked_about():
 
 def test_a_third_copy_is_asked_about():
     table = nearly_over()
-    table.lay(BEN, (2, 4), (2, 4))
+    table.lay(BEN, (2, 4), (2, 4), stay=3.1)
     table.lay(DI, (2, 4))
     assert table.words.startswith("I see a third two-four")
     table.say("six")
@@ -315,13 +347,13 @@ def test_a_third_copy_is_asked_about():
 
 def test_unsure_halves_do_not_matter_when_tiles_are_scored():
     table = nearly_over((("scoring", "tiles"),))
-    table.lay(BEN, (2, 4), (4, 6), sure=False)
+    table.lay(BEN, (2, 4), (4, 6), sure=False, stay=3.1)
     assert table.game.points == (0, 2, 0, 0)
 
 
 def test_a_hand_that_was_never_counted_leaves_a_gap_in_the_sheet():
     table = nearly_over()
-    table.lay(BEN, (2, 4), (4, 6))
+    table.lay(BEN, (2, 4), (4, 6), stay=3.1)
     table.lay(DI, (0, 5))
     table.roll(BEN, 1, 1)
     assert (table.game.sheet, table.game.throw.dice) == (((0, 16, None, 5),), (1, 1))
