@@ -17,7 +17,7 @@ TILE_DICE = 2.2  # A tile is as long as so many dice.
 class CropReader:
     def __init__(self, kinds: Sequence[Kind], home: Path | None) -> None:
         self._kinds = tuple(kinds)
-        self._reader = PieceReader()
+        self._reader = PieceReader(home)
         self.view = View()
 
     def read(self, frame: np.ndarray, box: Box, die: float | None) -> list[Reading]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision import colours
 from vision.changes import SHORT_SIDE, Box, Changes
 from vision.pieces import Reading, decide
 from vision.sightings import Die, Domino
@@ -68,9 +69,7 @@ class Lying:
             self.bare_at = changes.at
 
     def unlike(self, other: "Lying") -> float:
-        """From 0 for the same colour, in any light, to 1 for plainly another."""
-        change = np.log(np.add(self.readings[0].tint, 20) / np.add(other.readings[0].tint, 20))
-        return min(1.0, float(np.ptp(change) / 0.45 + abs(change.mean()) / 3) ** 2)
+        return colours.unlike(self.readings[0].tint, other.readings[0].tint)
 
     def looks_like(self, other: "Lying", frame: np.ndarray) -> bool:
         """Whether the other is this one, not even turned."""

@@ -1,5 +1,6 @@
 """Runs the networks in vision/weights, which `python -m lab.train` makes."""
 
+import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,10 @@ class Network:
         # The other cores are for hearing.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
+        weights = path.read_bytes()
+        self.version = hashlib.sha256(weights).hexdigest()[:16]
         self._model = onnxruntime.InferenceSession(
-            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            weights, options, providers=["CPUExecutionProvider"]
         )
 
     def __call__(self, *pictures: Array) -> list[Array]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import colours, crops
+from vision import colours, crops, taught
 from vision.crops import Array
 from vision.networks import WEIGHTS, Network, sigmoid, softmax
 from vision.search import Place, every_size, search, shrunk
@@ -36,7 +36,7 @@ class Reading:
     chances: Array  # A die's by value, where 0 is unreadable; a domino's by end, then by pips.
     view: View  # The normal of the face that was read.
     features: Array  # A unit vector that a turn of the face leaves alone; empty for a domino.
-    tint: tuple[float, float, float]
+    tint: colours.Tint
     outline: Array  # A polygon round the piece.
     presence: float  # The chance that it is a piece of its kind at all.
 
@@ -56,10 +56,14 @@ def decide(chances: Array) -> tuple[int, bool, int | None]:
 
 
 class PieceReader:
-    def __init__(self, weights: Path = WEIGHTS) -> None:
+    """`home` is the folder where taught dice are kept."""
+
+    def __init__(self, home: Path | None = None, weights: Path = WEIGHTS) -> None:
         self._finder, self._poser, self._squarer, self._reader = (
             Network(weights / f"{name}.onnx") for name in ("finder", "poser", "squarer", "reader")
         )
+        self.version = self._reader.version
+        self._taught = taught.load(home, self.version) if home else []
 
     def find(
         self,
@@ -134,17 +138,19 @@ class PieceReader:
         shares = np.array([share for share, _ in faces])
         scores, features = self._reader(*(_unwrap(patch, xy, size, sides, f) for _, f in faces))
         first = 1 if sides == 12 else crops.NO_PIPS + 1
-        legible = shares @ softmax(scores)[:, first : first + sides]
+        by_face, tint = softmax(scores)[:, first : first + sides], colours.tint(crop)
+        features /= np.linalg.norm(features, axis=1, keepdims=True)
+        for known in self._taught:
+            by_face = known.amend(by_face, features) if known.is_like(sides, tint) else by_face
+        legible = shares @ by_face
         normal = faces[0][1][2:4]
         cocked = view is not None and math.dist(normal, view) > COCKED
         legible *= presence * (1 - sigmoid(verdict[3])) * (0.5 if cocked else 1)
         chances = np.r_[max(0, 1 - legible.sum()), legible]
-        tint = colours.tint(crop)
         die = Die(sides, *decide(chances), colours.name(tint), (xy[0], xy[1]), size)
         outline = xy + crops.SQUARE * 0.4 * size
-        unit = features[0] / np.linalg.norm(features[0])
         seen = (float(normal[0]), float(normal[1]))
-        return Reading(die, chances, seen, unit, tint, outline, presence)
+        return Reading(die, chances, seen, features[0], tint, outline, presence)
 
     def _domino(self, patch: Array, corners: Array) -> Reading | None:
         for _ in range(2):

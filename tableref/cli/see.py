@@ -10,6 +10,7 @@ import cv2
 from tqdm import tqdm
 
 from tableref.cli.main import one_line
+from tableref.station.home import home
 from vision import drawing, pictures
 from vision.pieces import PieceReader
 from vision.sightings import Die, Domino, Kind
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     """A bad file gets its line on standard error, and the others are still read."""
-    reader, kinds = PieceReader(), [args.pieces] if args.pieces else get_args(Kind)
+    reader, kinds = PieceReader(home()), [args.pieces] if args.pieces else get_args(Kind)
     taken, status = {Path(name).resolve() for name in args.images}, 0
     if args.draw:
         if args.draw.is_file():

@@ -17,11 +17,17 @@ from tableref.station.stages import Report, Sight, Sound
 def seeing(
     sight: Sight, settings: Settings, focus: Callable[[], Focus]
 ) -> Iterator[Iterator[Report]]:
+    with watching(settings) as frames:
+        yield (sight.feed(frame, focus()) for frame in frames)
+
+
+@contextmanager
+def watching(settings: Settings) -> Iterator[Iterator[Frame]]:
     if not (spec := settings.camera or find_camera()):
         raise OSError("no camera was found; is one plugged in?")
     with open_camera(spec, settings.size, settings.rate) as camera:  # noqa: SIM117
         with _newest(camera.frames()) as frames:
-            yield (sight.feed(frame, focus()) for frame in frames)
+            yield frames
 
 
 @contextmanager
