@@ -86,7 +86,8 @@ class Loudspeaker:
     def _disconnect(self) -> None:
         self.stop()
         stream, self._stream = self._stream, None
-        close_stream(stream)
+        if stream is not None:
+            close_stream(stream)
 
     def _give(self, block: NDArray[np.float32], count: int, *_: object) -> None:
         with self._lock:
