@@ -45,7 +45,8 @@ function update(old, next) {
     return old;
   }
   const { value, checked } = next;
-  for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames())
+    if (!next.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) {
     if (old.getAttribute(name) === value) continue;
     if (name === "style") old.style.cssText = value;
@@ -62,9 +63,11 @@ function update(old, next) {
 /** GET, or POST if there is a body: an object or a file. A refusal is thrown, with its status. */
 export async function ask(url, body) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(url, body === undefined ? {} : { method: "POST", body: sent }).catch(() => {
-    throw new Error("The station does not answer.");
-  });
+  const response = await fetch(url, body === undefined ? {} : { method: "POST", body: sent }).catch(
+    () => {
+      throw new Error("The station does not answer.");
+    },
+  );
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
   const why = answer.error ?? "The station could not do that.";

@@ -15,11 +15,18 @@ let state, source, silence;
 function draw() {
   if (!state) return;
   const name = location.hash.slice(1) in VIEWS ? location.hash.slice(1) : "table";
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   const gliders = () => [...main.querySelectorAll("[data-glide]")];
-  const before = new Map(gliders().map((node) => [node.dataset.glide, [node.closest("li"), node.getBoundingClientRect()]]));
+  const before = new Map(
+    gliders().map((node) => [
+      node.dataset.glide,
+      [node.closest("li"), node.getBoundingClientRect()],
+    ]),
+  );
   patch(main, el(`.${name}-view`, {}, VIEWS[name].draw(state, games)));
-  if (!matchMedia("(prefers-reduced-motion)").matches) gliders().forEach((node) => glide(node, before));
+  if (!matchMedia("(prefers-reduced-motion)").matches)
+    gliders().forEach((node) => glide(node, before));
 }
 
 /** A piece that has changed seats is seen to travel. */
@@ -58,7 +65,9 @@ for (const name of station.games) games[name] = await import(`./games/${name}.js
 if (station.teacher) {
   document.getElementById("teacher").hidden = false;
   // A Pi has no clock of its own, and its reports need the date.
-  ask("/teacher/clock", { now: Date.now() / 1000, zone: -new Date().getTimezoneOffset() }).catch(() => {});
+  ask("/teacher/clock", { now: Date.now() / 1000, zone: -new Date().getTimezoneOffset() }).catch(
+    () => {},
+  );
 }
 addEventListener("redraw", draw);
 addEventListener("hashchange", () => {

@@ -5,15 +5,26 @@ import { el, fill } from "./dom.js";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export const pips = (count) =>
-  el("span.pips", {}, PIPS[count].map((at) => el("i", { "--row": Math.floor(at / 3) + 1, "--column": (at % 3) + 1 })));
+  el(
+    "span.pips",
+    {},
+    PIPS[count].map((at) => el("i", { "--row": Math.floor(at / 3) + 1, "--column": (at % 3) + 1 })),
+  );
 
 /** A face of null is a die that has not been rolled. With `onclick` it is a button. */
 export function die(sides, face, { colour = "", sure = true, onclick, key } = {}) {
   const name = face == null ? "die, not rolled" : `die showing ${face}${sure ? "" : ", unsure"}`;
-  const does = onclick ? { onclick, "aria-label": `${name}: correct it` } : { role: "img", "aria-label": name };
+  const does = onclick
+    ? { onclick, "aria-label": `${name}: correct it` }
+    : { role: "img", "aria-label": name };
   return el(
     `${onclick ? "button" : "span"}.die.d${sides}`,
-    { ...does, "data-colour": colour, "data-key": key ?? `die ${colour} ${face}`, "data-rolled": face != null },
+    {
+      ...does,
+      "data-colour": colour,
+      "data-key": key ?? `die ${colour} ${face}`,
+      "data-rolled": face != null,
+    },
     face != null && (sides === 6 ? pips(face) : el("b", {}, face)),
     !sure && el("span.doubt", {}, "?"),
   );
@@ -21,7 +32,9 @@ export function die(sides, face, { colour = "", sure = true, onclick, key } = {}
 
 /** One of icons.svg. With no label it is only decoration. */
 export function icon(name, label) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, use] = ["svg", "use"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   use.setAttribute("href", `/static/icons.svg#${name}`);
   const meaning = label ? { role: "img", "aria-label": label } : { "aria-hidden": true };
   svg.setAttribute("viewBox", "0 0 24 24");
@@ -36,9 +49,13 @@ export function dialog(title, content) {
       answer = value;
       box.close();
     };
+    const onclose = () => {
+      box.remove();
+      resolve(answer);
+    };
     const box = el(
       "dialog.card",
-      { "aria-label": title, onclose: () => (box.remove(), resolve(answer)) },
+      { "aria-label": title, onclose },
       el("h2", {}, title),
       content(close),
       el("button.shut", { "aria-label": "Close", onclick: () => close() }, icon("cross")),
@@ -51,7 +68,11 @@ export function dialog(title, content) {
 /** One of [[value, label], …], or null. */
 export const choose = (title, choices) =>
   dialog(title, (close) =>
-    el(".row", {}, choices.map(([value, label]) => el("button.big", { onclick: () => close(value) }, label))),
+    el(
+      ".row",
+      {},
+      choices.map(([value, label]) => el("button.big", { onclick: () => close(value) }, label)),
+    ),
   );
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, i) => first + i);

@@ -3,8 +3,16 @@ import { ask, el } from "./dom.js";
 
 const EVERY_MS = 130;
 const QUIETEST_DB = -60;
-const picture = el("img.camera", { alt: "The camera’s view, with the pieces that it found marked" });
-const meter = el("meter", { "aria-label": "Microphone level", max: 1, low: 0.02, high: 0.97, optimum: 0.5 });
+const picture = el("img.camera", {
+  alt: "The camera’s view, with the pieces that it found marked",
+});
+const meter = el("meter", {
+  "aria-label": "Microphone level",
+  max: 1,
+  low: 0.02,
+  high: 0.97,
+  optimum: 0.5,
+});
 
 function refresh(node, update) {
   const again = async () => {

@@ -3,8 +3,20 @@ import { redraw } from "./acts.js";
 import { el } from "./dom.js";
 import { icon } from "./pieces.js";
 
-const WORDS = { go: "Go!", heard: "Heard", right: "Right", wrong: "Wrong", hint: "Hint", question: "Question",
-  foul: "Foul", challenge: "Challenge", caught: "Caught", out: "Out", win: "Hooray!", help: "Help" };
+const WORDS = {
+  go: "Go!",
+  heard: "Heard",
+  right: "Right",
+  wrong: "Wrong",
+  hint: "Hint",
+  question: "Question",
+  foul: "Foul",
+  challenge: "Challenge",
+  caught: "Caught",
+  out: "Out",
+  win: "Hooray!",
+  help: "Help",
+};
 const MARKS = { green: "tick", yellow: "dot", red: "cross" };
 const URGENT = ["challenge", "caught", "out", "win", "go"]; // These cut short what is being said.
 const MOST_WAITING = 3;
@@ -32,24 +44,37 @@ export function give(state, before) {
   if (cue) {
     lit = cue;
     clearTimeout(dimming);
-    dimming = setTimeout(() => ((lit = null), redraw()), cue.cue === "heard" ? 600 : 2000);
+    dimming = setTimeout(dim, cue.cue === "heard" ? 600 : 2000);
   }
   if (!audio) return;
   follow(state, before);
   if (cues.some(({ cue }) => URGENT.includes(cue))) hush();
-  const lines = state.lines.filter(({ id, text }) => id > last && text).map(({ id }) => `/voice/${id}`);
+  const lines = state.lines
+    .filter(({ id, text }) => id > last && text)
+    .map(({ id }) => `/voice/${id}`);
   waiting = [...waiting.slice(-MOST_WAITING), ...(cue ? [`/buzzer/${cue.cue}`] : []), ...lines];
   playNext();
 }
 
+function dim() {
+  lit = null;
+  redraw();
+}
+
 export function lamps(state) {
-  const staying = state.help ? { cue: "help", lamps: ["green", "yellow"] } : state.paused && { lamps: ["yellow"] };
+  const staying = state.help
+    ? { cue: "help", lamps: ["green", "yellow"] }
+    : state.paused && { lamps: ["yellow"] };
   const shown = lit || staying || { lamps: [] };
   const word = WORDS[shown.cue] ?? (state.paused ? "Paused" : "");
-  return el(".lamps", { role: "img", "aria-label": `Lamps: ${word || "off"}` },
+  return el(
+    ".lamps",
+    { role: "img", "aria-label": `Lamps: ${word || "off"}` },
     Object.entries(MARKS).map(([colour, mark]) =>
-      el(`span.lamp.${colour}`, { "data-lit": shown.lamps.includes(colour) }, icon(mark))),
-    el("b", {}, word));
+      el(`span.lamp.${colour}`, { "data-lit": shown.lamps.includes(colour) }, icon(mark)),
+    ),
+    el("b", {}, word),
+  );
 }
 
 /** In the demo the players are heard too, in step with the picture. */
@@ -58,7 +83,8 @@ function follow(state, before) {
   if (state.recorded === before.recorded) return;
   const source = `/soundtrack/${state.game}`;
   if (!soundtrack.src.endsWith(source)) soundtrack.src = source;
-  if (Math.abs(soundtrack.currentTime - state.recorded) > MOST_DRIFT_S) soundtrack.currentTime = state.recorded;
+  if (Math.abs(soundtrack.currentTime - state.recorded) > MOST_DRIFT_S)
+    soundtrack.currentTime = state.recorded;
   soundtrack.play().catch(() => {});
 }
 
@@ -72,7 +98,8 @@ async function playNext() {
   const { signal } = (playing = new AbortController());
   try {
     const response = await fetch(waiting.shift(), { signal });
-    if (response.status === 200) await play(await audio.decodeAudioData(await response.arrayBuffer()), signal);
+    if (response.status === 200)
+      await play(await audio.decodeAudioData(await response.arrayBuffer()), signal);
   } catch {
     // Cut short, or the station is away. The words are on the page anyway.
   }
@@ -87,6 +114,9 @@ function play(buffer, signal) {
   source.start();
   return new Promise((done) => {
     source.onended = done;
-    signal.onabort = () => (source.stop(), done());
+    signal.onabort = () => {
+      source.stop();
+      done();
+    };
   });
 }

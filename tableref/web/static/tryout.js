@@ -4,7 +4,11 @@ import { ask, el } from "./dom.js";
 import { die, icon, pips } from "./pieces.js";
 
 const MOST_MB = 20;
-const SAMPLES = [["dice.jpg", "Dice"], ["dominoes.jpg", "Dominoes"], ["calls.mp3", "Calls"]];
+const SAMPLES = [
+  ["dice.jpg", "Dice"],
+  ["dominoes.jpg", "Dominoes"],
+  ["calls.mp3", "Calls"],
+];
 const SIGNS = { "*": "×", "+": "+", "-": "−" };
 let result = () => null;
 let busy = false;
@@ -19,20 +23,49 @@ export function draw() {
     read(target.files[0]);
     target.value = "";
   };
-  const sample = async (name) => read(new File([await (await fetch(`/static/samples/${name}`)).blob()], name));
-  return el(".sheet", { ondragover: (event) => event.preventDefault(), ondrop },
+  const sample = async (name) =>
+    read(new File([await (await fetch(`/static/samples/${name}`)).blob()], name));
+  return el(
+    ".sheet",
+    { ondragover: (event) => event.preventDefault(), ondrop },
     el("h1", { tabindex: -1 }, "Try the referee’s eyes and ears"),
-    el(".grid", {},
-      el("label.drop.card", {},
+    el(
+      ".grid",
+      {},
+      el(
+        "label.drop.card",
+        {},
         icon("camera"),
         el("b", {}, "Drop a photograph or a recording here, or choose one"),
-        el("span.faint", {}, `Dice, dominoes or spoken sums. Up to ${MOST_MB} MB and one minute. It is not kept.`),
-        el("input.unseen", { type: "file", accept: "image/*,audio/*,video/*", onchange })),
-      el("section.card", {},
+        el(
+          "span.faint",
+          {},
+          `Dice, dominoes or spoken sums. Up to ${MOST_MB} MB and one minute. It is not kept.`,
+        ),
+        el("input.unseen", { type: "file", accept: "image/*,audio/*,video/*", onchange }),
+      ),
+      el(
+        "section.card",
+        {},
         el("h2", {}, "Samples from the simulator"),
-        el(".samples", {}, SAMPLES.map(([name, label]) => el("button", { onclick: () => sample(name) },
-          name.endsWith(".jpg") ? el("img", { src: `/static/samples/${name}`, alt: "" }) : icon("loud"), label))))),
-    el(".found", { role: "status" }, result()));
+        el(
+          ".samples",
+          {},
+          SAMPLES.map(([name, label]) =>
+            el(
+              "button",
+              { onclick: () => sample(name) },
+              name.endsWith(".jpg")
+                ? el("img", { src: `/static/samples/${name}`, alt: "" })
+                : icon("loud"),
+              label,
+            ),
+          ),
+        ),
+      ),
+    ),
+    el(".found", { role: "status" }, result()),
+  );
 }
 
 async function read(file) {
@@ -57,32 +90,64 @@ async function read(file) {
   busy = false;
 }
 
-const counted = (things, name) => `${things.length || "No"} ${name}${things.length === 1 ? "" : "s"}`;
+const counted = (things, name) =>
+  `${things.length || "No"} ${name}${things.length === 1 ? "" : "s"}`;
 
 function seen({ picture, pieces }) {
-  const tile = ({ halves, sure }) => el("span.found-tile",
-    { role: "img", "aria-label": `domino ${halves?.join("-") ?? "face down"}${sure ? "" : ", unsure"}` },
-    halves?.map(pips), !sure && el("span.doubt", {}, "?"));
-  return el(".card.grid", {},
+  const tile = ({ halves, sure }) =>
+    el(
+      "span.found-tile",
+      {
+        role: "img",
+        "aria-label": `domino ${halves?.join("-") ?? "face down"}${sure ? "" : ", unsure"}`,
+      },
+      halves?.map(pips),
+      !sure && el("span.doubt", {}, "?"),
+    );
+  return el(
+    ".card.grid",
+    {},
     el("img.camera", { src: picture, alt: "The photograph, with the pieces marked" }),
-    el("div", {},
+    el(
+      "div",
+      {},
       el("h2", {}, `${counted(pieces, "piece")} found`),
-      el(".row.haul", {}, pieces.map((piece) => (piece.sides ? die(piece.sides, piece.value, piece) : tile(piece)))),
-      el("p.faint", {}, "A question mark means unsure. The referee never rules on those.")));
+      el(
+        ".row.haul",
+        {},
+        pieces.map((piece) => (piece.sides ? die(piece.sides, piece.value, piece) : tile(piece))),
+      ),
+      el("p.faint", {}, "A question mark means unsure. The referee never rules on those."),
+    ),
+  );
 }
 
 function heard({ engine, heard }) {
-  const words = (one) => ({
-    Equation: `${one.a} ${SIGNS[one.op]} ${one.b} = ${one.answer}`,
-    Number: `${one.value}`,
-    Challenge: "Challenge!",
-    Command: `Referee, ${one.name}`,
-  })[one.kind];
+  const words = (one) =>
+    ({
+      Equation: `${one.a} ${SIGNS[one.op]} ${one.b} = ${one.answer}`,
+      Number: `${one.value}`,
+      Challenge: "Challenge!",
+      Command: `Referee, ${one.name}`,
+    })[one.kind];
   const calls = heard.filter(words);
-  return el(".card.stack", {},
+  return el(
+    ".card.stack",
+    {},
     el("h2", {}, `${counted(calls, "call")} heard`),
     el("audio", { controls: true, src: source, "aria-label": "The recording" }),
-    el("ol.row.haul", {}, calls.map((one) =>
-      el("li", {}, el("span.call", {}, words(one)), el("small", {}, `${one.sure ? "" : "unsure, "}at ${one.at.toFixed(1)} s`)))),
-    el("p.faint", {}, `Written down as spoken, right or wrong. Recogniser: ${engine}.`));
+    el(
+      "ol.row.haul",
+      {},
+      calls.map((one) =>
+        el(
+          "li",
+          {},
+          el("span.call", {}, words(one)),
+          el("small", {}, `${one.sure ? "" : "unsure, "}at ${one.at.toFixed(1)} s`),
+        ),
+      ),
+    ),
+    el("p.faint", {}, `Written down as spoken, right or wrong. Recogniser: ${engine}.`),
+  );
 }

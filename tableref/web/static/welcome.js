@@ -3,23 +3,63 @@ import { say, start } from "./acts.js";
 import { el } from "./dom.js";
 import { dialog, die, icon } from "./pieces.js";
 
-export const COMPUTERS = ["Ada", "Bit", "Cog", "Dot", "Echo", "Fizz", "Gig", "Hex", "Ion", "Jolt", "Kit", "Lux"];
+export const COMPUTERS = [
+  "Ada",
+  "Bit",
+  "Cog",
+  "Dot",
+  "Echo",
+  "Fizz",
+  "Gig",
+  "Hex",
+  "Ion",
+  "Jolt",
+  "Kit",
+  "Lux",
+];
 export const PACES = ["slow", "steady", "quick"];
 const RIVALS = 3;
 
 export function welcome(state, games) {
   const { plan, locked } = state;
-  return el(".welcome.board", {},
-    el(".felt", {},
-      el(".parade", { "aria-hidden": true },
-        die(12, 8, { colour: "blue" }), el("img", { src: "/static/icon.svg", alt: "" }), die(12, 4, { colour: "purple" })),
+  return el(
+    ".welcome.board",
+    {},
+    el(
+      ".felt",
+      {},
+      el(
+        ".parade",
+        { "aria-hidden": true },
+        die(12, 8, { colour: "blue" }),
+        el("img", { src: "/static/icon.svg", alt: "" }),
+        die(12, 4, { colour: "purple" }),
+      ),
       el("h1", { tabindex: -1 }, "Ready when you are!"),
-      el("p", {}, locked ? "Your teacher will start the game." : "I watch the dice, listen to the calls and keep it fair."),
-      !locked && el(".row", {},
-        plan && el("button.big.primary", { onclick: () => say(null, "referee new game") },
-          icon("repeat"), `Start with ${plan.players.join(", ")}`),
-        el("a.button.big", { href: "#setup" }, icon("people"), "Set up a game"),
-        playButton(games, !plan))));
+      el(
+        "p",
+        {},
+        locked
+          ? "Your teacher will start the game."
+          : "I watch the dice, listen to the calls and keep it fair.",
+      ),
+      el("p", { role: "status" }, state.lines.at(-1)?.text),
+      !locked &&
+        el(
+          ".row",
+          {},
+          plan &&
+            el(
+              "button.big.primary",
+              { onclick: () => say(null, "referee new game") },
+              icon("repeat"),
+              `Start with ${plan.players.join(", ")}`,
+            ),
+          el("a.button.big", { href: "#setup" }, icon("people"), "Set up a game"),
+          playButton(games, !plan),
+        ),
+    ),
+  );
 }
 
 export function playButton(games, primary = true) {
@@ -27,7 +67,12 @@ export function playButton(games, primary = true) {
     const plan = await dialog("Play against the computer", (close) => form(games, close));
     if (plan) start(plan);
   };
-  return el(`button.big${primary ? ".primary" : ""}`, { onclick }, icon("robot"), "Play it yourself");
+  return el(
+    `button.big${primary ? ".primary" : ""}`,
+    { onclick },
+    icon("robot"),
+    "Play it yourself",
+  );
 }
 
 function form(games, close) {
@@ -35,7 +80,10 @@ function form(games, close) {
     event.preventDefault();
     const { name, game, pace } = Object.fromEntries(new FormData(event.target));
     const player = name.trim() || "Player";
-    const rivals = COMPUTERS.filter((rival) => rival.toLowerCase() !== player.toLowerCase()).slice(0, RIVALS);
+    const rivals = COMPUTERS.filter((rival) => rival.toLowerCase() !== player.toLowerCase()).slice(
+      0,
+      RIVALS,
+    );
     close({
       game,
       players: [player, ...rivals],
@@ -43,12 +91,37 @@ function form(games, close) {
       settings: Object.entries(games[game].presets[0]?.settings ?? {}),
     });
   };
-  const pick = (name, legend, choices) => el("fieldset.row", {}, el("legend", {}, legend),
-    choices.map(([value, ...label], place) =>
-      el("label.pick", {}, el("input", { type: "radio", name, value, checked: !place }), label)));
-  return el("form.stack", { onsubmit },
-    el("label.field", {}, "Your name", el("input", { name: "name", placeholder: "Player", maxlength: 40, autocomplete: "off" })),
-    pick("game", "Game", Object.entries(games).map(([name, game]) => [name, el("span", {}, el("b", {}, game.title), el("small", {}, game.blurb))])),
-    pick("pace", "The computer players are", PACES.map((pace) => [pace, pace])),
-    el("button.big.primary", {}, "Play"));
+  const pick = (name, legend, choices) =>
+    el(
+      "fieldset.row",
+      {},
+      el("legend", {}, legend),
+      choices.map(([value, ...label], place) =>
+        el("label.pick", {}, el("input", { type: "radio", name, value, checked: !place }), label),
+      ),
+    );
+  return el(
+    "form.stack",
+    { onsubmit },
+    el(
+      "label.field",
+      {},
+      "Your name",
+      el("input", { name: "name", placeholder: "Player", maxlength: 40, autocomplete: "off" }),
+    ),
+    pick(
+      "game",
+      "Game",
+      Object.entries(games).map(([name, game]) => [
+        name,
+        el("span", {}, el("b", {}, game.title), el("small", {}, game.blurb)),
+      ]),
+    ),
+    pick(
+      "pace",
+      "The computer players are",
+      PACES.map((pace) => [pace, pace]),
+    ),
+    el("button.big.primary", {}, "Play"),
+  );
 }

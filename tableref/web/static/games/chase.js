@@ -15,38 +15,112 @@ export const title = "Math Dice Chase";
 export const blurb = "Call your roll before the next dice catch you, and challenge wrong calls.";
 export const players = [1, 12];
 export const presets = [
-  { name: "Family", about: "The classic game, with three lives each.", settings: { mode: "classic", lives: "3" } },
+  {
+    name: "Family",
+    about: "The classic game, with three lives each.",
+    settings: { mode: "classic", lives: "3" },
+  },
   { name: "By the book", about: "Caught once, and you are out.", settings: { mode: "classic" } },
-  { name: "Classroom", about: "Hints, one pair, nobody out. Soft chimes, low volume.",
-    settings: { mode: "coach", pairs: "1" }, gentle: true },
+  {
+    name: "Classroom",
+    about: "Hints, one pair, nobody out. Soft chimes, low volume.",
+    settings: { mode: "coach", pairs: "1" },
+    gentle: true,
+  },
 ];
 export const options = [
-  { name: "mode", label: "Mode", choices: [["classic", "Classic: players challenge"], ["strict", "Strict: a buzzer for slips"],
-    ["coach", "Coach: a shared goal"], ["practice", "Practice: one player"]] },
+  {
+    name: "mode",
+    label: "Mode",
+    choices: [
+      ["classic", "Classic: players challenge"],
+      ["strict", "Strict: a buzzer for slips"],
+      ["coach", "Coach: a shared goal"],
+      ["practice", "Practice: one player"],
+    ],
+  },
   { name: "lives", label: "Lives", choices: [["", "1"], ...numbers(2, 3, 4, 5)], when: competing },
-  { name: "pairs", label: "Pairs of dice", choices: [["", "As usual"], ...numbers(1, 2, 3, 4)], when: ({ mode }) => mode === "coach" },
-  { name: "goal", label: "Right calls to reach", choices: [["", "20, unless timed"], ...numbers(5, 10, 30, 50, 100)], when: together },
-  { name: "minutes", label: "Minutes", choices: [["", "No limit"], ...numbers(1, 2, 3, 5, 10, 15)], when: together },
-  { name: "dice", label: "Dice", choices: [["", "Twelve-sided"], ["d6", "Six-sided"]] },
+  {
+    name: "pairs",
+    label: "Pairs of dice",
+    choices: [["", "As usual"], ...numbers(1, 2, 3, 4)],
+    when: ({ mode }) => mode === "coach",
+  },
+  {
+    name: "goal",
+    label: "Right calls to reach",
+    choices: [["", "20, unless timed"], ...numbers(5, 10, 30, 50, 100)],
+    when: together,
+  },
+  {
+    name: "minutes",
+    label: "Minutes",
+    choices: [["", "No limit"], ...numbers(1, 2, 3, 5, 10, 15)],
+    when: together,
+  },
+  {
+    name: "dice",
+    label: "Dice",
+    choices: [
+      ["", "Twelve-sided"],
+      ["d6", "Six-sided"],
+    ],
+  },
 ];
 export const levels = [
-  { name: "operation", label: "Sums", choices: [["", "× Times"], ["+", "+ Plus"], ["-", "− Minus"]] },
-  { name: "table", label: "Table", choices: [["", "Every table"], ["2 5 10", "2, 5 and 10"], ...range(2, 12).map((n) => [`${n}`, `Table of ${n}`])] },
-  { name: "short_answers", label: "Says", choices: [["", "Whole sum"], [true, "Answer only"]] },
+  {
+    name: "operation",
+    label: "Sums",
+    choices: [
+      ["", "× Times"],
+      ["+", "+ Plus"],
+      ["-", "− Minus"],
+    ],
+  },
+  {
+    name: "table",
+    label: "Table",
+    choices: [
+      ["", "Every table"],
+      ["2 5 10", "2, 5 and 10"],
+      ...range(2, 12).map((n) => [`${n}`, `Table of ${n}`]),
+    ],
+  },
+  {
+    name: "short_answers",
+    label: "Says",
+    choices: [
+      ["", "Whole sum"],
+      [true, "Answer only"],
+    ],
+  },
 ];
 
 export function seat(view, seat, state) {
   const { lives } = view.seats[seat];
-  const held = view.pairs.map((pair, place) => pair.holder === seat && dice(view, state, pair.roll, place)).filter(Boolean);
+  const held = view.pairs
+    .map((pair, place) => pair.holder === seat && dice(view, state, pair.roll, place))
+    .filter(Boolean);
   const call = view.pairs.find((pair) => pair.call?.seat === seat)?.call;
-  const hearts = view.lives > 1 && el("span.lives", { role: "img", "aria-label": `${lives} of ${view.lives} lives` },
-    view.lives > 5 ? [icon("heart"), lives] : range(1, view.lives).map((life) => icon(life > lives ? "no-heart" : "heart")));
+  const hearts =
+    view.lives > 1 &&
+    el(
+      "span.lives",
+      { role: "img", "aria-label": `${lives} of ${view.lives} lives` },
+      view.lives > 5
+        ? [icon("heart"), lives]
+        : range(1, view.lives).map((life) => icon(life > lives ? "no-heart" : "heart")),
+    );
   if (view.winners.includes(seat)) return { mood: "won", note: "Winner" };
   if (!lives) return { mood: "out", note: "Out" };
   if (state.over) return {};
   if (view.final) return { mood: "turn", note: "In the final" };
   const alarm = view.challenge?.seat === seat ? "Challenges!" : view.caught === seat && "Caught!";
-  return { mood: alarm ? "alarm" : held.length ? "turn" : null, pieces: held, note: alarm || (call ? bubble(call) : hearts) };
+  return {
+    mood: alarm ? "alarm" : held.length ? "turn" : null,
+    pieces: held,
+    note: alarm || (call ? bubble(call) : hearts),
+  };
 }
 
 function dice(view, state, roll, place) {
@@ -55,16 +129,21 @@ function dice(view, state, roll, place) {
     const face = await choose("What does that die show?", numbers(...range(1, view.sides)));
     if (face) move(null, ["reread", place + 1, ...faces.with(which, face)]);
   };
-  return el("span.pair", { "data-glide": view.final ? null : place, "data-key": place, "data-passed": roll?.passed },
-    faces.map((face, which) => die(view.sides, face, {
-      colour: COLOURS[view.final ? place : which],
-      sure: roll?.sure ?? true,
-      onclick: face && !state.dealt ? () => correct(which) : undefined,
-    })));
+  return el(
+    "span.pair",
+    { "data-glide": view.final ? null : place, "data-key": place, "data-passed": roll?.passed },
+    faces.map((face, which) =>
+      die(view.sides, face, {
+        colour: COLOURS[view.final ? place : which],
+        sure: roll?.sure ?? true,
+        onclick: face && !state.dealt ? () => correct(which) : undefined,
+      }),
+    ),
+  );
 }
 
-const bubble = ({ text, verdict }) => el("span.call", { "data-verdict": verdict }, text,
-  verdict && icon(VERDICTS[verdict], verdict));
+const bubble = ({ text, verdict }) =>
+  el("span.call", { "data-verdict": verdict }, text, verdict && icon(VERDICTS[verdict], verdict));
 
 export function centre(view, state) {
   if (view.challenge) return el("p.burst.loud", {}, "Challenge!");
@@ -72,12 +151,29 @@ export function centre(view, state) {
   const call = view.last_call;
   const left = Math.max(0, Math.ceil(view.ends - state.seconds));
   return [
-    view.final && el(".final", {}, view.final.map((roll, place) => dice(view, state, roll, place))),
-    view.score != null && el(".score", {},
-      el("p", {}, el("b", {}, view.score), view.goal ? ` of ${view.goal}` : " right"),
-      view.goal && el("progress", { max: view.goal, value: view.score, "aria-label": "Toward the goal" }),
-      view.ends != null && el("p", {}, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`)),
-    call && el("p.last", {}, el("small", {}, `${state.players[call.seat] ?? "Someone"} called`), bubble(call)),
+    view.final &&
+      el(
+        ".final",
+        {},
+        view.final.map((roll, place) => dice(view, state, roll, place)),
+      ),
+    view.score != null &&
+      el(
+        ".score",
+        {},
+        el("p", {}, el("b", {}, view.score), view.goal ? ` of ${view.goal}` : " right"),
+        view.goal &&
+          el("progress", { max: view.goal, value: view.score, "aria-label": "Toward the goal" }),
+        view.ends != null &&
+          el("p", {}, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`),
+      ),
+    call &&
+      el(
+        "p.last",
+        {},
+        el("small", {}, `${state.players[call.seat] ?? "Someone"} called`),
+        bubble(call),
+      ),
   ];
 }
 
@@ -89,31 +185,50 @@ export function ending(view, state) {
 export function expected(view) {
   if (view.challenge) return [view.challenge.seat];
   if (view.final) return view.seats.flatMap(({ lives }, seat) => (lives ? [seat] : []));
-  const waiting = view.pairs.filter(({ roll, call }) => roll && !roll.passed && (!call || call.verdict === "wrong"));
+  const waiting = view.pairs.filter(
+    ({ roll, call }) => roll && !roll.passed && (!call || call.verdict === "wrong"),
+  );
   return (waiting.length ? waiting : view.pairs).map((pair) => pair.holder);
 }
 
 export function hand(view, me, state) {
   const { challenge } = view;
   if (challenge?.seat === null) {
-    const named = (name, seat) => view.seats[seat].lives > 0 && !state.computers.includes(seat)
-      && el("button.big", { onclick: () => move(seat, ["challenged"]) }, name);
+    const named = (name, seat) =>
+      view.seats[seat].lives > 0 &&
+      !state.computers.includes(seat) &&
+      el("button.big", { onclick: () => move(seat, ["challenged"]) }, name);
     return [el("h2", {}, "Who challenged?"), el(".row", {}, state.players.map(named))];
   }
-  if (!view.seats[me].lives) return el("p", {}, `${state.players[me]} is out, but can still help to judge.`);
+  if (!view.seats[me].lives)
+    return el("p", {}, `${state.players[me]} is out, but can still help to judge.`);
   if (challenge?.seat === me && challenge.pair === null) return wrongCalls(view, me, state);
   const mayShout = view.mode === "classic" && !view.final && !challenge;
   const shout = () => (state.shared ? move(null, ["challenge"]) : say(me, "challenge"));
-  return keypad({ ...task(view, me), send: (text) => say(me, text), shout: mayShout ? shout : null, shouts: view.mode === "classic" });
+  return keypad({
+    ...task(view, me),
+    send: (text) => say(me, text),
+    shout: mayShout ? shout : null,
+    shouts: view.mode === "classic",
+  });
 }
 
 function wrongCalls(view, me, state) {
   const open = view.pairs.filter(({ call }) => call && call.seat !== me);
   return [
     el("h2", {}, open.length ? "Which call is wrong?" : "No call is open now."),
-    el(".stack", {},
-      open.map(({ call }) => el("button.big", { onclick: () => say(me, call.text) }, `${state.players[call.seat]}: ${call.text}`)),
-      el("button", { onclick: () => move(null, ["drop"]) }, "Never mind")),
+    el(
+      ".stack",
+      {},
+      open.map(({ call }) =>
+        el(
+          "button.big",
+          { onclick: () => say(me, call.text) },
+          `${state.players[call.seat]}: ${call.text}`,
+        ),
+      ),
+      el("button", { onclick: () => move(null, ["drop"]) }, "Never mind"),
+    ),
   ];
 }
 
@@ -129,40 +244,83 @@ function task(view, me) {
     if (operation === "-") operands.sort((a, b) => b - a);
     return { label, sum: `${operands.join(` ${sign} `)} =` };
   };
-  if (challenge?.seat === me) return about("Put it right", pairs[challenge.pair].roll, pairs[challenge.pair].roll.seat);
+  if (challenge?.seat === me)
+    return about("Put it right", pairs[challenge.pair].roll, pairs[challenge.pair].roll.seat);
   if (challenge || view.caught != null) return { idle: "Play has stopped" };
-  if (final?.length === 2) return about("Be first!", { faces: final.flatMap((one) => one.faces), sure: final.every((one) => one.sure) }, me);
-  const mine = pairs.filter(({ roll }) => roll?.seat === me).sort((a, b) => a.roll.passed - b.roll.passed)[0];
+  if (final?.length === 2)
+    return about(
+      "Be first!",
+      { faces: final.flatMap((one) => one.faces), sure: final.every((one) => one.sure) },
+      me,
+    );
+  const mine = pairs
+    .filter(({ roll }) => roll?.seat === me)
+    .sort((a, b) => a.roll.passed - b.roll.passed)[0];
   if (mine && !mine.call) return about("Your turn", mine.roll, me);
   if (mine?.call.verdict === "wrong" && !mine.roll.passed) return about("Try again", mine.roll, me);
-  if (mine && view.mode === "classic") return { ...about("You may still correct it", mine.roll, me), done: true };
-  return { idle: final || pairs.some((pair) => pair.holder === me) ? "Get ready…" : "Watch the others…" };
+  if (mine && view.mode === "classic")
+    return { ...about("You may still correct it", mine.roll, me), done: true };
+  return {
+    idle: final || pairs.some((pair) => pair.holder === me) ? "Get ready…" : "Watch the others…",
+  };
 }
 
 export function tools(view, state) {
   const caught = async () => {
-    const seat = await choose("Who is caught?", state.players.map((name, seat) => [seat + 1, name]));
+    const seat = await choose(
+      "Who is caught?",
+      state.players.map((name, seat) => [seat + 1, name]),
+    );
     if (seat) say(null, `referee caught seat ${seat}`);
   };
-  return !state.over && [
-    !state.dealt && view.pairs.length > 1 && el("button", { onclick: caught, "data-key": "caught" }, icon("hand"), "Caught"),
-    !state.locked && view.mode !== "practice"
-      && el("button", { onclick: () => comeAndGo(view, state), "data-key": "people" }, icon("people"), "Players"),
-  ];
+  return (
+    !state.over && [
+      !state.dealt &&
+        view.pairs.length > 1 &&
+        el("button", { onclick: caught, "data-key": "caught" }, icon("hand"), "Caught"),
+      !state.locked &&
+        view.mode !== "practice" &&
+        el(
+          "button",
+          { onclick: () => comeAndGo(view, state), "data-key": "people" },
+          icon("people"),
+          "Players",
+        ),
+    ]
+  );
 }
 
-function comeAndGo(view, state) {
-  dialog("Add or drop a player", (close) => {
+async function comeAndGo(view, state) {
+  const change = await dialog("Add or drop a player", (close) => {
     const onsubmit = (event) => {
       event.preventDefault();
-      move(null, ["join", event.target.elements.player.value.trim()]);
-      close();
+      close([null, ["join", event.target.elements.player.value.trim()]]);
     };
-    return el(".stack", {},
-      el("form.row", { onsubmit },
-        el("input", { name: "player", "aria-label": "New player’s name", placeholder: "Name", required: true, maxlength: 40 }),
-        el("button.primary", {}, "Add")),
-      el(".row", {}, state.players.map((name, seat) => view.seats[seat].lives > 0
-        && el("button", { onclick: () => (move(seat, ["leaves"]), close()) }, `Drop ${name}`))));
+    return el(
+      ".stack",
+      {},
+      el(
+        "form.row",
+        { onsubmit },
+        el("input", {
+          name: "player",
+          "aria-label": "New player’s name",
+          placeholder: "Name",
+          required: true,
+          maxlength: 40,
+        }),
+        el("button.primary", {}, "Add"),
+      ),
+      el(
+        ".row",
+        {},
+        state.players.map(
+          (name, seat) =>
+            view.seats[seat].lives > 0 &&
+            el("button", { onclick: () => close([seat, ["leaves"]]) }, `Drop ${name}`),
+        ),
+      ),
+    );
   });
+  if (change) move(...change);
 }

@@ -15,17 +15,27 @@ export function keypad(next) {
   const key = (label, onclick, more = {}) =>
     el("button", { type: "button", onclick, disabled: Boolean(task.idle), ...more }, label);
   const figure = (text) => key(text, () => type(text), { "data-key": text });
-  return el(".keypad", { "data-asking": !task.idle && !task.done },
-    el("p.ask", {},
+  return el(
+    ".keypad",
+    { "data-asking": !task.idle && !task.done },
+    el(
+      "p.ask",
+      {},
       el("small", {}, task.label),
       el("span.sum", {}, task.idle ?? (!/[-+×=]/.test(typed.slice(1)) && task.sum)),
-      !task.idle && el("output", { "aria-label": "Your answer" }, typed)),
-    el(".keys", {},
+      !task.idle && el("output", { "aria-label": "Your answer" }, typed),
+    ),
+    el(
+      ".keys",
+      {},
       [..."1234567890"].map(figure),
       task.sign && [figure(task.sign), figure("=")],
       key(icon("rub"), rubOut, { "aria-label": "Rub out", class: "rub-key" }),
       key("Call it", send, { class: "primary send" }),
-      task.shouts && key("Challenge!", task.shout, { class: "danger shout", disabled: !task.shout })));
+      task.shouts &&
+        key("Challenge!", task.shout, { class: "danger shout", disabled: !task.shout }),
+    ),
+  );
 }
 
 function type(text) {
@@ -45,7 +55,8 @@ function send() {
 }
 
 addEventListener("keydown", (event) => {
-  const elsewhere = event.target.closest?.("input, select, dialog") || !document.querySelector(".keypad");
+  const elsewhere =
+    event.target.closest?.("input, select, dialog") || !document.querySelector(".keypad");
   if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   if (/^[-\d+=x*]$/.test(event.key)) type(event.key.replace(/[x*]/, "×"));
   else if (event.key === "Backspace") rubOut();
@@ -54,4 +65,5 @@ addEventListener("keydown", (event) => {
   else if (event.key === "Enter" && typed && !event.target.matches(".keys :focus-visible")) send();
   else return;
   event.preventDefault();
+  document.activeElement.closest(".keys button")?.blur(); // Or Enter would press it again.
 });

@@ -1,0 +1,87 @@
+"""Try it, aiming and the doctor, through the real eyes and ears."""
+
+import itertools
+import threading
+import time
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from device.captures import Frame
+from device.recorded import RecordedMicrophone
+from lab import samples
+from speech.ears import open_engine
+from tableref.referee.messages import Focus
+from tableref.station.home import home
+from tableref.station.stages import Sight, Sound
+from vision import pictures
+
+
+def test_the_samples_are_read_and_a_bad_file_is_named(station, browse, accessible):
+    tab = browse(f"{station.url}/#try", "phone")
+    tab.get_by_role("button", name="Dice").click()
+    expect(tab.get_by_role("status")).to_contain_text("6 pieces found")
+    faces = sorted(map(int, tab.locator(".found .die b").all_inner_texts()))
+    assert faces == sorted(face for throw in samples.DICE for face in throw.faces)
+    accessible(tab)
+
+    tab.get_by_role("button", name="Dominoes").click()
+    expect(tab.get_by_role("img", name="domino 2-4")).to_be_visible()
+    expect(tab.get_by_role("img", name="domino face down")).to_be_visible()
+
+    tab.get_by_label("Drop a photograph").set_input_files(samples.FOLDER / "calls.mp3")
+    expect(tab.locator(".found .call")).to_have_text(["8 × 4 = 32", "7 × 6 = 48", "Challenge!"])
+
+    broken = {"name": "<i>.png", "mimeType": "image/png", "buffer": b"not a picture"}
+    tab.get_by_label("Drop a photograph").set_input_files(broken)
+    expect(tab.get_by_role("status")).to_contain_text("<i>.png: Not a JPEG")
+
+
+@pytest.fixture
+def wired(make_station):
+    """A station whose camera sees the sample dice, and whose microphone hears the sample calls."""
+    sight, sound, stop = Sight(), Sound(open_engine(None, home()), None), threading.Event()
+
+    def plug_in(station):
+        station.loop.sight, station.loop.sound = sight, sound
+        station.loop.referee.senses = replace(
+            station.loop.referee.senses, camera=True, microphone=True
+        )
+
+    def sense():
+        image = pictures.load(samples.FOLDER / "dice.jpg")
+        blocks = itertools.cycle(RecordedMicrophone(samples.FOLDER / "calls.mp3").blocks())
+        for number, block in enumerate(blocks):
+            if stop.is_set():
+                return
+            sound.feed(replace(block, at=number / 50), Focus())
+            if number % 5 == 0:
+                sight.feed(Frame(number / 50, image), Focus())
+            time.sleep(0.02)
+
+    thread = threading.Thread(target=sense)
+    thread.start()
+    yield make_station(plug_in)
+    stop.set()
+    thread.join()
+
+
+def test_set_up_shows_the_senses_and_the_doctor_checks_them(wired, browse, accessible):
+    tab = browse(f"{wired.url}/#setup")
+    tab.wait_for_function("() => document.querySelector('.aim img')?.naturalWidth > 0")
+    tab.wait_for_function("() => document.querySelector('meter').value > 0.5")
+    tab.get_by_role("link", name="Check").click()
+    tab.get_by_role("button", name="Check each part").click()
+    for found in ("dice: 6 in view", "channel 0: ", "disk: "):
+        expect(tab.locator(".checks")).to_contain_text(found)
+    accessible(tab)
+
+
+def test_the_doctor_leaves_a_game_in_peace_and_says_what_is_absent(station):
+    station.ask("/start", {"players": ["Ana", "Ben", "Cy"]})
+    assert station.ask("/check", {}).status == 409
+    station.ask("/say", {"text": "referee pause"})
+    station.skip(0)
+    states = {check["part"]: check["state"] for check in station.ask("/check", {}).body["checks"]}
+    assert (states["camera"], states["microphone"], states["model"]) == ("absent", "absent", "ok")
