@@ -6,7 +6,7 @@ the referee's ruling is scored against it. Then they go on from where the refere
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -34,13 +34,12 @@ ANSWERS = 0.9  # The share of the referee's questions that get an answer.
 
 
 class Children:
-    def __init__(
-        self, setup: Setup, seed: int, voices: Sequence[str], length: Length, unruly: bool
-    ) -> None:
-        """Unruly children fidget, chatter, ignore some questions and roll before they are told."""
+    """They fidget, chatter, ignore some questions and roll before they are told."""
+
+    def __init__(self, setup: Setup, seed: int, voices: Sequence[str], length: Length) -> None:
         self.truth = Match(RULES, chase.start(setup.players, setup.settings))
         self.tally: Counter[str] = Counter()  # Of "right", "missed" and "unjust" rulings.
-        self._seed, self._unruly, self._random = seed, unruly, Random(seed)
+        self._seed, self._random = seed, Random(seed)
         self.bodies = Bodies(voices, length, self._random)
         paces: tuple[Pace, ...] = ("slow", "steady", "steady", "quick")
         self._paces = [self._random.choice(paces) for _ in setup.players]
@@ -49,6 +48,8 @@ class Children:
         self._owed: list[Event] = []  # The true rulings, which the referee has yet to give.
         self._before = self.truth.state  # As things stood before those.
         self._argument: tuple[Seat, list[Sum]] | None = None
+        self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
+        self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
         self._hushed = 0.0  # The referee speaks until then.
         self._stirred = 0.0  # When anyone last did something about a ruling.
@@ -64,7 +65,7 @@ class Children:
             self._abide(now, umpire.game, event)
         self._seen = len(umpire.match.events)
         for signal in signals:
-            if signal.cue == "question" and not (self._unruly and self._random.random() > ANSWERS):
+            if signal.cue == "question" and self._random.random() < ANSWERS:
                 self._answer(umpire.game, signal.text)
             elif signal.text.startswith("Go on"):
                 self._give_equations(self._hushed)
@@ -73,8 +74,10 @@ class Children:
         if (self._owed or self.truth.state.catch) and not stopped:
             self._remind(now)
         waiting = self._owed or umpire.game.challenge or umpire.question or now < self._hushed
-        wishes = () if waiting else self._wishes(bool(umpire.game.catch))
-        self._agenda.update((wish for wish in wishes if not self._begun(wish.move)), now)
+        outlook = self.truth.state, bool(waiting), bool(umpire.game.catch), len(self._under_way)
+        if outlook != self._outlook:
+            self._outlook, wishes = outlook, () if waiting else self._wishes(outlook[2])
+            self._agenda.update((wish for wish in wishes if not self._begun(wish.move)), now)
         while (planned := self._agenda.next()) and planned.at <= now:
             self._agenda.tick_off(planned)
             self._start(now, planned)
@@ -88,6 +91,8 @@ class Children:
             yield replace(wish, after=delay + head_start)
         for seat, pace in enumerate(self._paces):
             for wish in computer.wishes(game, seat, pace, self._seed):
+                if isinstance(wish.move, e.Shouted) and wish.cause in self._shouted:
+                    continue
                 speaking = 2.0 if isinstance(wish.move, e.Said) else 0.5
                 yield replace(wish, after=max(0.4, wish.after - speaking))
 
@@ -105,9 +110,9 @@ class Children:
             case _:
                 return
         heapq.heappush(self._under_way, (at, next(self._order), replace(move, at=at)))
-        if self._unruly and not game.in_final and self._random.random() < 0.06:
+        if not game.in_final and self._random.random() < 0.06:
             bodies.fidget(now)
-        if self._unruly and self._random.random() < 0.04:
+        if self._random.random() < 0.04:
             seat = self._random.randrange(len(game.players))
             if seat not in game.holders:
                 bodies.say(now, seat, self._random.choice(CHATTER))
@@ -145,6 +150,7 @@ class Children:
             return
         self._record(decision)
         if isinstance(move, e.Shouted) and move.seat is not None:
+            self.tally["challenges"] += 1
             self._argue(move.at, move.seat, game)
 
     def _record(self, events: list[Event]) -> None:
@@ -169,7 +175,7 @@ class Children:
 
     def _abide(self, now: float, ruled: Chase, event: Event) -> None:
         match event:
-            case e.Shouted() if not (self._unruly and self._random.random() < SHY):
+            case e.Shouted() if self._random.random() > SHY:
                 self._give_equations(max(now + 0.4, self._hushed))
             case e.Lost() | e.Won() | e.Tied():
                 self._score(event)
@@ -184,7 +190,7 @@ class Children:
             self._owed, self._under_way, self._argument = [], [], None
             for dice in list(self.bodies.lying):
                 self.bodies.lift(now + 0.5, dice)
-            if self._unruly and self._random.random() < 0.3:
+            if self._random.random() < 0.3:
                 self._hushed = now + 1.5
 
     def _score(self, ruling: Event) -> None:
@@ -203,10 +209,13 @@ class Children:
     def _let_go(self) -> None:
         """The referee has not ruled, so play goes on from where it stopped."""
         if self._owed:
-            self.tally["missed"] += 1
+            # Finalists who tie roll again, whether or not they are told to.
+            self.tally["missed"] += not isinstance(self._owed[0], e.Tied)
             final = self._before.in_final
             self.truth.state = self._before.spread_to(()) if final else self._before
-            self._seed += 1  # Or the same child would challenge the same call again.
+            for seat in self._before.playing:
+                wishes = computer.wishes(self._before, seat, "quick", self._seed)
+                self._shouted |= {wish.cause for wish in wishes}
         self._owed, self._argument = [], None
 
     def _remind(self, now: float) -> None:
@@ -222,6 +231,7 @@ class Children:
             winner = self._owed[0].seat
             bodies.call(now, winner, [c.sum for c in game.calls if c.seat == winner][-1])
         elif game.catch and not self._owed:
+            self.tally["catches called"] += 1
             teller = game.catch.before.holders[game.catch.pair or 0]
             bodies.say(now, teller, f"referee, caught {game.players[game.catch.seat]}")
         else:

@@ -25,7 +25,8 @@ class Referee:
         self.setup: Setup | None = None  # What "new game" starts.
         self.dealing: Dealing | None = None
         self.now = 0.0
-        self.locked = False  # The table may neither start again nor undo.
+        self.locked = False  # The table may not start again, and has only `undos_left`.
+        self.undos_left = 0
         self.help_wanted = False
         self._origin = 0.0
         self._waiting: list[tuple[float, int, Message]] = []
@@ -50,6 +51,10 @@ class Referee:
         self.setup, self.dealing = setup, dealing
         self._seat(umpire)
         umpire.say("go", f"We go on with our game. {umpire.briefing()}")
+
+    def stop(self) -> None:
+        """Leaves the table empty."""
+        self._seat(None)
 
     def take(self, message: Message) -> None:
         at = message.end if isinstance(message, Hearing) else message.at
@@ -167,6 +172,8 @@ class Referee:
         if command.name == "help":
             self.help_wanted = True
             self.say("help", "I have lit the lamp for help.")
+        elif self.locked and command.name == "undo" and umpire and self.undos_left:
+            self.undos_left -= umpire.move(Undone(umpire.now))
         elif self.locked and command.name in ("new game", "undo"):
             self.say(None, "Please ask your teacher for that.")
         elif command.name == "new game":

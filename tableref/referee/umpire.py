@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
 from speech.hearings import Hearing, Listening, Phrase, Unclear
@@ -17,6 +18,7 @@ from vision.sightings import Die, Domino, Sighting
 Alarm = tuple[float, Callable[[], None]]
 Parse = Callable[[str], Phrase | None]
 ANSWER_S = 8  # Counted from when the question starts to be spoken.
+AGAIN_S = 2  # After an answer that was not made out.
 KEPT_SIGNALS = 100_000
 LOST = Unclear(lost=True)
 
@@ -204,9 +206,10 @@ class Umpire(ABC, Generic[S]):
 
     def sounds_between(self, start: float, end: float, seat: Seat | None = None) -> list[Hearing]:
         """With a seat, only those that may have come from there."""
+        recent = takewhile(lambda sound: sound.decided > start - 10, reversed(self.sounds))
         return [
             sound
-            for sound in self.sounds
+            for sound in recent
             if sound.end > start and sound.start < end
             if seat is None or self.seating.may_be_from(sound.bearing, seat)
         ]
@@ -237,7 +240,7 @@ class Umpire(ABC, Generic[S]):
 
     def _alarms(self) -> Iterator[Alarm]:
         if self.question:
-            yield self.lull(self.question.until), self._lapse
+            yield self._lapses(self.question), self._lapse
         elif due := self.match.due(float("inf")):
             yield due[0].at + self.grace(), lambda: self.time_out(due)
         playing = self.game.paused is None and not self.game.over
@@ -247,11 +250,19 @@ class Umpire(ABC, Generic[S]):
         if playing:
             yield from self.alarms()
 
+    def _muffled_answers(self, question: Question) -> list[Hearing]:
+        asked = question.until - ANSWER_S
+        sounds = self.sounds_between(asked, question.until)
+        return [s for s in sounds if s.start > asked + 1 and not s.sure and s.phrase != LOST]
+
+    def _lapses(self, question: Question) -> float:
+        muffled = self._muffled_answers(question) if question.repeats else []
+        return self.lull(min([question.until, *(sound.end + AGAIN_S for sound in muffled)]))
+
     def _lapse(self) -> None:
         question = self.question
         assert question
-        sounds = self.sounds_between(self.now - ANSWER_S, self.now)
-        if question.repeats > all(sound.phrase == LOST for sound in sounds):
+        if question.repeats > (not self._muffled_answers(question)):
             until = self.now + ANSWER_S
             self.question = replace(question, until=until, repeats=question.repeats - 1)
             self.say("question", question.text)

@@ -9,6 +9,7 @@ from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
 from tableref.referee.agenda import Wish
+from tableref.referee.chase.dealer import meant
 from tableref.referee.chase.lines import right_sum
 from tableref.referee.messages import Pace
 
@@ -55,7 +56,7 @@ def _calls_again(game: Chase, pair: int, seed: int) -> bool:
 def _call(game: Chase, seat: Seat, roll: Roll, tries: int, think: float, seed: int) -> Wish:
     random = Random(f"{seed} {seat} {roll.at} {tries}")
     level = game.levels[seat]
-    said = level.right_sums(roll.faces)[0]
+    said = meant(level, roll.faces)
     if random.random() < ERRS:
         said = replace(said, answer=_near_miss(said, random))
     after = think * random.lognormvariate(0, 0.25)

@@ -5,13 +5,15 @@ from random import Random
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
-from tableref.games.chase.sums import Faces
+from tableref.games.chase.sums import Faces, Level, Sum
 from tableref.games.match import Seat
 from tableref.referee.agenda import Wish
+from tableref.referee.chase.witnesses import operands
 from tableref.referee.messages import Dealing
 
 ROLL_S = 1.0
 PASS_S = 1.0
+CHECK_S = 2.5  # Time for a beginner to check a computer's call before it is passed.
 BRIEFING_S = 2.0  # Time to take in a ruling, and the head start when three play.
 REVISIT = 0.3  # How often a roll is one that the player has missed.
 STUCK_S = 30
@@ -33,7 +35,9 @@ def wishes(game: Chase, dealing: Dealing, turn: int) -> Iterator[Wish]:
         if roll and not finished(game, pair):
             continue
         if roll and len(game.playing) > 1:
-            yield Wish(("pass", pair, roll.calls), PASS_S, e.Passed(0, seat, silent=False))
+            slow = dealing.computers.get(seat) == "slow" and game.options.mode == "classic"
+            after = CHECK_S if slow else PASS_S
+            yield Wish(("pass", pair, roll.calls), after, e.Passed(0, seat, silent=False))
             continue
         rolled = () if dealing.own_dice else _faces(game, seat, dealing, f"{turn} {pair}")
         after = ROLL_S if held.roll else ROLL_S + BRIEFING_S
@@ -73,3 +77,8 @@ def _faces(game: Chase, seat: Seat, dealing: Dealing, roll: str) -> Faces:
     tables = [table for table in level.table if table <= game.options.sides]
     first = random.choice(tables) if tables else random.randint(1, largest)
     return first, random.randint(1, largest)
+
+
+def meant(level: Level, faces: Faces) -> Sum:
+    """The call that a dealt roll asks for. With a table, the first die shows the table."""
+    return min(level.right_sums(faces), key=lambda right: operands(right) != tuple(sorted(faces)))

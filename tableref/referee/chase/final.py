@@ -21,34 +21,37 @@ from vision.sightings import Die, Lifted, Settled, Sighting
 class Final:
     def __init__(self, umpire: Umpire[Chase]) -> None:
         self._umpire = umpire
-        self._dice: dict[Seat, tuple[int, Die]] = {}  # Those in view, with their throws.
+        self._lying: dict[int, Settled] = {}  # The throws in view, the oldest first.
+        self._dice: dict[Seat, Die] = {}
         self._old: set[int] = set()  # Throws that were made before the dice were last cleared.
 
     def forget(self) -> None:
-        self._old = {throw for throw, _ in self._dice.values()}
-        self._dice.clear()
+        self._old = set(self._lying)
+        self._lying, self._dice = {}, {}
 
     def see(self, sighting: Sighting) -> None:
         if isinstance(sighting, Lifted):
-            self._dice = {s: die for s, die in self._dice.items() if die[0] != sighting.throw}
-        elif isinstance(sighting, Settled) and sighting.throw not in self._old:
-            seats = [seat for seat, (throw, _) in self._dice.items() if throw == sighting.throw]
-            for place, die in enumerate(sighting.dice[:2]):
-                if place < len(seats):
-                    self._dice[seats[place]] = sighting.throw, die
-                    self._reread(seats[place], die.value, die.sure)
-                else:
-                    self._landed(sighting, die)
+            self._lying.pop(sighting.throw, None)
+        elif isinstance(sighting, Settled) and sighting.dice and sighting.throw not in self._old:
+            old, self._lying[sighting.throw] = self._lying.get(sighting.throw), sighting
+            self._dice = self._owners()
+            if old and len(old.dice) == len(sighting.dice):
+                for seat, die in self._dice.items():
+                    self._reread(seat, die.value, die.sure)
+            else:
+                self._landed(sighting.at)
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
+        if len(umpire.game.dice) == 1 and hearing.sure and hearing.start > umpire.game.dice[0].at:
+            umpire.say("question", "I can see only one die. Roll them both again?")
         if not umpire.game.final_roll or umpire.question:
             return
         seats = umpire.game.playing
         speaker = nearest(hearing.bearing, umpire.seating.voices, range(len(umpire.game.players)))
         if speaker not in (None, *seats):
             return  # Those who are out like to help.
-        dice = [self._dice[seat][1] for seat in seats if seat in self._dice]
+        dice = [self._dice[seat] for seat in seats if seat in self._dice]
         if hearing.sure and (faces := faces_named(dice, called)):
             for seat, face in zip(seats, faces, strict=True):
                 self._reread(seat, face, sure=True)
@@ -104,20 +107,29 @@ class Final:
 
         umpire.ask("Who was first?", answered, Player, insist=True)
 
-    def _landed(self, settled: Settled, die: Die) -> None:
-        umpire, game = self._umpire, self._umpire.game
+    def _owners(self) -> dict[Seat, Die]:
+        """The two newest dice in view, each with the finalist who more likely threw it."""
+        hands, seats = self._umpire.seating.hands, self._umpire.game.playing
+        dice = [
+            (settled.lies if settled.side is None else settled.side, die)
+            for settled in self._lying.values()
+            for die in settled.dice
+        ][-2:]
+        order = min(
+            (seats, seats[::-1]),
+            key=lambda order: sum(apart(dice[n][0], hands[order[n]]) for n in range(len(dice))),
+        )
+        return {seat: die for seat, (_, die) in zip(order, dice, strict=False)}
+
+    def _landed(self, at: float) -> None:
+        """Makes the game's dice those in view, whichever throws and lifts were missed."""
+        umpire, known = self._umpire, [die.seat for die in self._umpire.game.dice]
         umpire.question = None  # They have chosen to roll again.
-        if len(game.dice) == 1 and game.dice[0].seat in self._dice:
-            seat = game.left_of(game.dice[0].seat)
-        else:
-            side = settled.lies if settled.side is None else settled.side
-            seat = min(game.playing, key=lambda seat: apart(side, umpire.seating.hands[seat]))
-            if len(game.dice) == 1:
-                seat = game.dice[0].seat  # That die has gone, so this roll must clear it.
-        if umpire.move(e.Rolled(settled.at, seat, (die.value,), die.sure), quietly=True):
-            rolled = [roll.seat for roll in umpire.game.dice]
-            self._dice = {s: known for s, known in self._dice.items() if s in rolled}
-            self._dice[seat] = settled.throw, die
+        if len(known) == len(self._dice) == 1:
+            self._dice = dict.fromkeys(known, *self._dice.values())
+        # A second roll by the same player is what clears the dice, so theirs comes first.
+        for seat, die in sorted(self._dice.items(), key=lambda owned: owned[0] not in known):
+            umpire.move(e.Rolled(at, seat, (die.value,), die.sure), quietly=True)
 
     def _reread(self, seat: Seat, face: int, sure: bool) -> None:
         umpire = self._umpire

@@ -32,6 +32,10 @@ class Lying:
     def dice(self) -> tuple[Die, ...]:
         return tuple(die for dice in self.throws.values() for die in dice)
 
+    @property
+    def colours(self) -> frozenset[str | None]:
+        return frozenset(die.colour for die in self.dice)
+
 
 def reading(dice: tuple[Die, ...], wanted: int) -> tuple[tuple[int, ...], bool]:
     """The faces, and whether they are sure. With too few or too many dice they are not."""
@@ -46,12 +50,22 @@ class Follower:
         self._umpire = umpire
         self.pairs: dict[int, Lying] = {}
         self._colours: dict[int, frozenset[str | None]] = {}
+        self._put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
+        self.wary = False  # There may have been a shout, so throws are put off as after one.
         self._strays = 0  # Throws in a row that were made while play had stopped.
 
     def forget(self) -> None:
         """The pairs have been gathered up and dealt out again."""
         self.pairs.clear()
         self._colours.clear()
+        self._put_off.clear()
+
+    def _catch_up(self) -> None:
+        """Play goes on after a challenge, with the dice that were in the air at the shout."""
+        self._landed(self._put_off.pop(min(self._put_off)))
+
+    def thrown_since(self, at: float) -> bool:
+        return any(settled.at > at for settled in self._put_off.values())
 
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
@@ -60,7 +74,10 @@ class Follower:
         throw = getattr(sighting, "throw", None)
         pair = next((pair for pair, lying in self.pairs.items() if throw in lying.throws), None)
         if pair is None:
-            if isinstance(sighting, Settled) and sighting.dice:
+            if isinstance(sighting, Lifted) and self._put_off.pop(sighting.throw, None):
+                for lying in self.pairs.values():
+                    lying.trusted = False
+            elif isinstance(sighting, Settled) and sighting.dice:
                 self._landed(sighting)
             return
         lying = self.pairs[pair]
@@ -75,6 +92,11 @@ class Follower:
                 lying.clear, lying.lifted = None, at
                 if side is not None and self._off(side, lying.seat) > 2 * SIDE_SPREAD:
                     lying.trusted = False  # Someone else took them.
+                elif (
+                    nearest(side, self._umpire.seating.hands, self._umpire.game.playing)
+                    == lying.seat
+                ):
+                    lying.trusted = True
 
     def thrown_by(self, pair: int, seat: Seat) -> None:
         umpire, roll, lying = self._umpire, self._umpire.game.pairs[pair].roll, self.pairs.get(pair)
@@ -85,8 +107,10 @@ class Follower:
 
     def alarms(self) -> Iterator[Alarm]:
         game = self._umpire.game
-        if game.catch or game.challenge:
+        if game.catch or game.challenge or self.wary:
             return
+        if self._put_off and not self._umpire.question:
+            yield self._umpire.now, self._catch_up
         for pair, lying in self.pairs.items():
             if lying.lifted is not None and (at := self._arrival(pair, lying.lifted)) is not None:
                 yield at, partial(self._arrive, pair)
@@ -108,6 +132,8 @@ class Follower:
         other, theirs = self.pairs.get(ahead), game.pairs[ahead].standing
         if not (other and theirs and other.trusted and self.pairs[pair].trusted):
             return None
+        if theirs.at > lifted + REACH_S and not other.colours.isdisjoint(self.pairs[pair].colours):
+            return None  # What lies there may be the very pair that was passed.
         if other.clear is None or (self._umpire.senses.microphone and not call):
             return None
         return max(lifted + REACH_S, other.clear + PLAIN_S)
@@ -150,7 +176,7 @@ class Follower:
         )
         least, pair, seat = ranked[0]
         rival = next((cost for cost, _, other in ranked if other != seat), least + CLEAR_BY)
-        trusted = rival - least >= CLEAR_BY and least < 4
+        trusted = rival - least >= CLEAR_BY and least < 4 and settled.side is not None
         if len(settled.dice) != 2 and self.in_view(pair) and len(umpire.game.pairs) > 1:
             return  # A stray die is no reason to forget a roll that still lies there.
         if self._bring(pair, seat, trusted):
@@ -171,11 +197,12 @@ class Follower:
                 umpire.move(e.Dropped(settled.at, "doubt"))
         if not umpire.game.challenge:
             self._strays = 0
-        if umpire.game.catch or umpire.game.challenge:
+        if umpire.game.catch:
             for lying in self.pairs.values():
                 lying.trusted = False
-            return False
-        return True
+        elif umpire.game.challenge or self.wary:
+            self._put_off[settled.throw] = settled
+        return not (umpire.game.catch or umpire.game.challenge or self.wary)
 
     def _cost(self, settled: Settled, pair: int, seat: Seat) -> float:
         """How unlikely it is that this player threw this pair."""
@@ -245,5 +272,5 @@ class Follower:
         faces, sure = reading(settled.dice, 2)
         self.pairs[pair] = Lying({settled.throw: settled.dice}, seat, trusted, settled.at)
         if trusted and len(settled.dice) == 2:
-            self._colours[pair] = frozenset(die.colour for die in settled.dice)
+            self._colours[pair] = self.pairs[pair].colours
         umpire.move(e.Rolled(settled.at, seat, faces, sure, trusted, silent), quietly=True)

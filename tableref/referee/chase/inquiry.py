@@ -9,6 +9,7 @@ from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
 from tableref.referee.chase.calls import Calls
+from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.lines import spoken
 from tableref.referee.chase.witnesses import as_sum, could_be_call, operands, surely_said
 from tableref.referee.seating import middle, nearest
@@ -23,10 +24,11 @@ REPEAT_S = 2.5  # A child whose shout goes unheeded shouts again within this tim
 
 
 class Inquiry:
-    def __init__(self, umpire: Umpire[Chase], calls: Calls) -> None:
-        self._umpire, self._calls = umpire, calls
+    def __init__(self, umpire: Umpire[Chase], follower: Follower, calls: Calls) -> None:
+        self._umpire, self._follower, self._calls = umpire, follower, calls
         self._words: list[Hearing] = []  # What the challenger said, not yet put to the rules.
         self._correction: Hearing | None = None  # Given first, for a call that we had missed.
+        self._denied: list[Sum] = []  # What the caller says they did not call.
         self._questions = 0
         self._pause: float | None = None  # When the challenger will have finished.
         self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
@@ -44,11 +46,12 @@ class Inquiry:
             self._open(seat, hearing.bearing)
         elif self._maybe is None:
             self._maybe = hearing.end
+            self._follower.wary = True
 
     def _after_maybe(self) -> None:
         umpire, since, self._maybe = self._umpire, self._maybe or 0, None
-        game = umpire.game
-        played_on = any(pair.roll and pair.roll.at > since + PAUSE_S for pair in game.pairs)
+        game, played_on = umpire.game, self._follower.thrown_since(since + PAUSE_S)
+        self._follower.wary = False
         if any(map(game.open_call, range(len(game.pairs)))) and not (played_on or umpire.question):
             self.ask_if_shouted()
 
@@ -87,9 +90,9 @@ class Inquiry:
             yield self._umpire.lull(self._maybe + REPEAT_S), self._after_maybe
 
     def _open(self, seat: Seat | None, bearing: float | None = None) -> None:
-        umpire, self._maybe = self._umpire, None
+        umpire, self._maybe, self._follower.wary = self._umpire, None, False
         self._bearings = [] if bearing is None else [bearing]
-        self._words, self._correction, self._questions = [], None, 0
+        self._words, self._correction, self._denied, self._questions = [], None, [], 0
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
             self._pause = umpire.now + START_S
             if umpire.senses.stopgap:
@@ -188,7 +191,9 @@ class Inquiry:
         self._agree_on_faces(pair, first)
         call, right = umpire.game.open_call(pair), self._is_right(said, pair)
         repeat = pick(game, said) == (pair, True)
-        if right and not self._words and call and call.verdict == "wrong":
+        # A call about other numbers may have been another pair's, so it has to be repeated.
+        about = call and (call.sum.bare or operands(call.sum) == operands(said))
+        if right and not self._words and call and call.verdict == "wrong" and about:
             self._rely(pair, call.sum, said, agreed=call.sure)  # The correction, given alone.
         elif right and not (self._words or self._correction) and (lost or not repeat):
             self._correction = first
@@ -265,7 +270,8 @@ class Inquiry:
                 if not (call and call.sure and call.sum.same_as(called)):
                     umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
                 self._put(then)
-            elif phrase and call and call.verdict == "wrong" and not call.sum.same_as(called):
+            elif phrase:
+                self._denied.append(called)
                 self._words.clear()  # Then it may be the challenger whom we misheard.
                 self._prompt("say that again?")
             else:
@@ -274,6 +280,8 @@ class Inquiry:
         if agreed and roll.seat_sure and self._calls.is_last_word(pair):
             answered(YesNo(True))
             self._carry_on()
+        elif called in self._denied:
+            self._give_up()
         else:
             text = umpire.addressed(roll.seat, f"was your last call {spoken(called)}?")
             self._ask(text, answered, YesNo)

@@ -39,7 +39,7 @@ class ChaseUmpire(Umpire[Chase]):
         super().__init__(setup, senses, dealing)
         self._follower, self._final = Follower(self), Final(self)
         self._calls = Calls(self, self._follower)
-        self._inquiry = Inquiry(self, self._calls)
+        self._inquiry = Inquiry(self, self._follower, self._calls)
         self._early: set[str] = set()  # Cues that were given before their event's turn came.
 
     def new_match(self) -> Match[Chase]:
@@ -139,7 +139,7 @@ class ChaseUmpire(Umpire[Chase]):
                 return self.addressed(seat, "roll and call.") if len(game.playing) > 1 else None
             case e.Rolled(seat=seat, faces=faces) if seat not in dealing.computers:
                 return self.addressed(
-                    seat, f"{lines.asked(game.levels[seat].right_sums(faces)[0])}?"
+                    seat, f"{lines.asked(dealer.meant(game.levels[seat], faces))}?"
                 )
             case e.Called(seat=int(seat), sum=called) if seat in dealing.computers:
                 return f"{game.players[seat]} says {lines.spoken(called)}."
@@ -167,7 +167,7 @@ class ChaseUmpire(Umpire[Chase]):
             until = self.lull(max(pending.deadline, self._inquiry.patient_until), pending.seat)
             return until - pending.deadline
         if not game.catch:
-            return BLUR_S / 2 if game.lead else 0
+            return BLUR_S / 3 if game.lead else 0
         # Our own announcement takes up part of the time, and a muffled shout will be repeated.
         deadline = game.catch.deadline
         sounds = self.sounds_between(deadline - 2 * CATCH_S, deadline + MOST_GRACE_S)
