@@ -2,14 +2,12 @@
 
 import soundfile
 
-from device.captures import Frame
-from device.recorder import Recorder
-from lab.chase.staging import staged
+from lab.chase.staging import shoot, staged
 from lab.sound.room import Room
 from lab.sound.soundtrack import soundtrack
 from lab.sound.voices import duration
 from lab.table.actions import Speak, Throw
-from lab.table.film import FPS, film
+from lab.table.film import film
 from speech import arrays
 from speech.audio import RATE
 from tableref.station.demo import FOLDER, MICS
@@ -32,9 +30,8 @@ def main() -> None:
         for first in range(0, len(sound), RATE):
             ogg.write(sound[first : first + RATE].clip(-1, 1))
     gestures = [action for action in actions if not isinstance(action, Speak)]
-    with Recorder(FOLDER / "chase.mp4", quality=24) as video:
-        for number, image in enumerate(film(gestures, SECONDS, SEED)):
-            video.write(Frame(number / FPS, image))
+    # The video's own sound, from one of the microphones, is for onlookers.
+    shoot(FOLDER / "chase.mp4", film(gestures, SECONDS, SEED), sound[:, :1])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,16 @@
 """Acts out a typed game, in which every line has a time, for the camera and the microphone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+import numpy as np
+
+from device.captures import Frame, Samples
+from device.recorder import Recorder
 from lab.chase.bodies import HAND_OVER_S, Action, Length
 from lab.table.actions import Lift, Speak, Throw
+from lab.table.film import FPS
+from speech.audio import RATE, Audio
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import apply
 from tableref.station import typed
@@ -38,3 +45,11 @@ def staged(text: str, voices: Sequence[str], length: Length) -> list[Action]:
             start = float(line[0]) - length(voices[seat], words)
             actions.append(Speak(start, 360 * seat / len(players), voices[seat], words))
     return sorted(actions, key=lambda action: action.at)
+
+
+def shoot(path: Path, frames: Iterable[np.ndarray], sound: Audio) -> None:
+    with Recorder(path, quality=24) as video:
+        for number, image in enumerate(frames):
+            first, last = (round(frame * RATE / FPS) for frame in (number, number + 1))
+            video.write(Frame(number / FPS, image))
+            video.write(Samples(first / RATE, RATE, sound[first:last]))

@@ -14,7 +14,7 @@ from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
-SIDE_SPREAD = 25  # Degrees by which a hand's side usually misses its seat.
+SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
 CLEAR_BY = 1.5  # In units of `_cost`: minus the log of a likelihood.
 
 
@@ -90,7 +90,7 @@ class Follower:
                 lying.clear = at
             case Lifted(at=at, side=side):
                 lying.clear, lying.lifted = None, at
-                if side is not None and self._off(side, lying.seat) > 2 * SIDE_SPREAD:
+                if side is not None and self._off(side, lying.seat) > 2.5 * SIDE_SPREAD:
                     lying.trusted = False  # Someone else took them.
                 elif (
                     nearest(side, self._umpire.seating.hands, self._umpire.game.playing)

@@ -1,0 +1,140 @@
+"""A challenge puts someone out only on words that are beyond doubt."""
+
+import pytest
+
+WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
+CONFIRM = "Ana, was your last call 8 times 4 is 36?"
+
+
+def called(table, words=WRONG, **how):
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", words, **how)
+    return table
+
+
+@pytest.mark.parametrize(
+    ("call", "equations", "out"),
+    [
+        (WRONG, (WRONG, RIGHT), ("Ana", "wrong call")),
+        (WRONG, (RIGHT,), ("Ana", "wrong call")),
+        (WRONG, ("mumble", RIGHT), ("Ana", "wrong call")),
+        (RIGHT, (RIGHT, WRONG), ("Di", "wrong challenge")),
+    ],
+)
+def test_a_plain_challenge_needs_no_question(table, call, equations, out):
+    called(table, call).challenges("Di", *equations)
+    assert (table.out, table.questions) == ([out], [])
+
+
+def test_the_buzzer_does_not_wait_for_the_camera(table):
+    called(table).says("Di", "challenge")
+    late = type(table)()
+    for evidence in table.evidence:
+        late.give(evidence)
+    assert "challenge" in [signal.cue for signal in late.referee.collect()]
+
+
+def test_the_challengers_repeat_bears_out_an_unsure_call(table):
+    called(table, sure=False).challenges("Di", WRONG, RIGHT)
+    assert (table.out, table.questions) == ([("Ana", "wrong call")], [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "out"), [("yes", [("Ana", "wrong call")]), ("no", []), ("", [])]
+)
+@pytest.mark.parametrize("missed", ["the call", "a correction"])
+def test_the_caller_is_asked_about_what_may_have_been_missed(table, missed, answer, out):
+    called(table, "mumble" if missed == "the call" else WRONG)
+    if missed == "a correction":
+        table.says("Ana", "mumble")
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([CONFIRM], [])
+    table.says("Ana", answer)
+    table.wait(60)
+    assert (table.out, table.referee.umpire.game.challenge) == (out, None)
+
+
+def test_talk_from_across_the_table_is_no_missed_correction(table):
+    called(table).says("Cy", "mumble")
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.out, table.questions) == ([("Ana", "wrong call")], [])
+
+
+def test_an_unsure_correction_is_asked_for_again(table):
+    called(table).challenges("Di", WRONG)
+    table.says("Di", "8 x 4 = 30", sure=False)
+    table.wait(2)
+    assert (table.out, table.questions) == ([], ["Di, say the right one again?"])
+    table.says("Di", RIGHT)
+    assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_wrong_call_that_was_misheard_as_right_does_not_cost_the_challenger(table):
+    called(table, RIGHT).challenges("Di", RIGHT)
+    table.says("Di", RIGHT)
+    table.wait(60)
+    assert table.out == []
+
+
+def test_a_misread_die_gives_way_to_what_caller_and_challenger_both_name(table):
+    table.rolls("Ana", 3, 4)
+    table.says("Ana", WRONG)
+    table.challenges("Di", WRONG, RIGHT)
+    assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_true_equation_about_other_dice_can_be_challenged(table):
+    called(table, "8 x 5 = 40").challenges("Di", "8 x 5 = 40", RIGHT)
+    assert table.out == [("Ana", "wrong call")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("Di", [("Ana", "wrong call")]), ("Ana", [])])
+def test_one_microphone_lets_the_challenger_finish_and_then_asks_who_it_was(seated, answer, out):
+    table = called(seated(array=False))
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Di", answer)
+    assert (table.questions, table.out) == (["Who challenged?"], out)
+
+
+def test_an_unanswered_question_is_asked_once_more_and_then_lapses(seated):
+    table = called(seated(array=False))
+    table.challenges("Di", WRONG, RIGHT)
+    table.wait(30)
+    assert (table.questions, table.out, table.cues[-1]) == (["Who challenged?"] * 2, [], "go")
+
+
+@pytest.mark.parametrize(("sound", "out"), [(None, [("Di", "wrong challenge")]), ("mumble", [])])
+def test_only_sure_silence_fails_a_challenge(table, sound, out):
+    called(table).challenges("Di", WRONG)
+    if sound:
+        table.says("Di", sound)
+    table.wait(60)
+    assert table.out == out
+
+
+def test_an_unsure_shout_sounds_no_buzzer_but_keeps_the_call_open(table):
+    called(table).lifts("Ana")
+    table.says("Di", "challenge", sure=False, seconds=0.5)
+    table.rolls("Ben", 1, 2)
+    assert "challenge" not in table.cues
+    table.challenges("Di", WRONG, RIGHT)
+    assert table.out == [("Ana", "wrong call")]
+
+
+def test_when_players_carry_on_through_a_challenge_the_referee_follows(table):
+    called(table).says("Di", "challenge")
+    table.lifts("Ana")
+    table.wait(3)
+    table.turn("Ben", 2, 2)
+    table.rolls("Di", 3, 3)
+    table.rolls("Cy", 4, 4)
+    table.wait(1)
+    assert (table.referee.umpire.game.challenge, table.out) == (None, [])
+    assert sorted(table.result["holders"]) == ["Cy", "Di"]
+
+
+def test_the_stopgap_puts_nobody_out_by_a_challenge(seated):
+    table = called(seated(stopgap=True))
+    table.challenges("Di", WRONG, RIGHT)
+    table.wait(60)
+    assert (table.out, table.verdicts[0]) == ([], ("Ana", "unsure"))

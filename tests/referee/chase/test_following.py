@@ -1,0 +1,172 @@
+"""Rolls, calls, passes and catches, from evidence that is doubtful, late or missing."""
+
+from random import Random
+
+import pytest
+
+from lab.chase.evidence import Spoiling
+from lab.chase.game import from_evidence
+from speech.hearings import Hearing, Unclear
+from tableref.station import typed
+
+
+def catch_cy(table, **how_cy_rolls):
+    table.rolls("Cy", 3, 3, **how_cy_rolls)
+    table.turn("Ana", 8, 4)
+    table.turn("Ben", 7, 6)
+
+
+def test_a_pair_that_reaches_dice_that_plainly_lie_there_is_a_catch(table):
+    catch_cy(table)
+    table.wait(4)
+    assert (table.out, table.questions) == ([("Cy", "caught")], [])
+
+
+@pytest.mark.parametrize("doubt", [{"seen": False}, {"side": False}])
+def test_a_catch_that_was_not_plainly_seen_is_left_to_the_table(table, doubt):
+    catch_cy(table, **doubt)
+    table.wait(20)
+    assert table.out == []
+    table.says("Ben", "referee caught Cy")
+    table.wait(4)
+    assert table.out == [("Cy", "caught")]
+
+
+def test_when_it_is_close_the_player_is_safe(table):
+    catch_cy(table)
+    table.lifts("Cy")
+    table.wait(20)
+    assert table.out == []
+
+
+def test_dice_that_were_picked_up_to_be_rolled_again_catch_nobody(table):
+    catch_cy(table)
+    table.rolls("Ben", 2, 2)
+    table.wait(20)
+    assert (table.out, table.result["holders"]) == ([], ["Ben", "Cy"])
+
+
+def test_a_catch_waits_for_a_muffled_shout_to_be_repeated(table):
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.turn("Ben", 7, 6, 41)
+    table.says("Cy", "mmf")
+    table.wait(1.2)
+    table.challenges("Cy", "7 x 6 = 41", "7 x 6 = 42")
+    assert table.out == [("Ben", "wrong call")]
+
+
+def test_the_order_in_which_evidence_arrives_makes_no_difference(table, seated):
+    catch_cy(table)
+    table.wait(4)
+    late = seated()
+    for evidence in Random(0).sample(table.evidence, len(table.evidence)):
+        late.give(evidence)
+    late.wait(table.now)
+    assert late.result == table.result
+
+
+def test_the_holders_are_found_again_after_turns_that_were_missed(seated):
+    table = seated(players=6)
+    table.rolls("Cy", 5, 5)
+    table.says("Cy", "5 x 5 = 25")
+    table.rolls("Flo", 2, 9)
+    assert (sorted(table.result["holders"]), table.out) == (["Cy", "Flo"], [])
+    assert table.verdicts == [("Cy", "right")]
+
+
+def test_the_faces_tell_whose_call_it_is_with_one_microphone(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4)
+    table.rolls("Cy", 7, 6)
+    table.says("Cy", "6 x 7 = 41")
+    table.says("Ana", "8 x 4 = 32")
+    assert table.verdicts == [("Cy", "wrong"), ("Ana", "right")]
+
+
+@pytest.mark.parametrize(("die", "verdict"), [((6, 9), "right"), ((6, None), "unsure")])
+def test_the_operands_may_settle_which_of_two_likely_faces_a_die_shows(table, die, verdict):
+    table.rolls("Ana", die, 4)
+    table.says("Ana", "9 x 4 = 36")
+    assert table.verdicts == [("Ana", verdict)]
+
+
+@pytest.mark.parametrize("doubt", [{"sure": False}, {"rival": "8 x 4 = 32"}])
+def test_a_doubtful_call_gets_a_question_and_no_buzzer(seated, doubt):
+    table = seated("mode strict")
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", "8 x 4 = 30", **doubt)
+    assert (table.verdicts, table.cues) == ([("Ana", "unsure")], ["go", "question"])
+
+
+def test_the_right_answer_never_decodes_the_spoken_one(seated):
+    table = seated("mode strict")
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", "8 x 4 = 30", sure=False, rival="8 x 4 = 32")
+    assert table.result["calls"][0]["answer"] == 30
+
+
+def test_a_classic_referee_keeps_a_poker_face(seated):
+    right, wrong = seated(), seated()
+    for table, answer in ((right, 32), (wrong, 36)):
+        table.turn("Ana", 8, 4, answer)
+        table.wait(10)
+    assert [(s.at, s.cue, s.text) for s in right.signals] == [
+        (s.at, s.cue, s.text) for s in wrong.signals
+    ]
+    assert right.cues == ["go", "heard"]
+
+
+@pytest.mark.parametrize(("sound", "fouls"), [(None, 1), (Unclear(), 0), (Unclear(lost=True), 0)])
+def test_a_foul_for_not_calling_needs_sure_silence(table, sound, fouls):
+    table.rolls("Ana", 8, 4)
+    if sound:
+        table.give(Hearing(sound, False, table.now, table.now + 0.2, table.now + 0.2))
+    table.lifts("Ana")
+    table.wait(5)
+    assert (table.cues.count("foul"), table.result["holders"][0]) == (fouls, ("Ben", "Ana")[fouls])
+
+
+def test_the_first_right_call_wins_the_final(seated):
+    table = seated(players=2)
+    table.rolls("Ana", 8)
+    table.rolls("Ben", 4)
+    table.says("Ben", "8 x 4 = 32")
+    table.wait(1)
+    assert (table.result["winners"], table.questions) == (["Ben"], [])
+
+
+@pytest.mark.parametrize(("answer", "winners"), [("Ana", ["Ana"]), ("seat two", ["Ben"]), ("", [])])
+def test_one_microphone_asks_who_was_first(seated, answer, winners):
+    table = seated(players=2, array=False)
+    table.rolls("Ana", 8)
+    table.rolls("Ben", 4)
+    table.says("Ben", "8 x 4 = 32")
+    table.says("Ana", answer)
+    table.wait(30)
+    assert (table.questions[0], table.result["winners"]) == ("Who was first?", winners)
+
+
+def test_the_final_goes_on_after_a_die_that_was_missed(seated):
+    table = seated(players=2)
+    table.rolls("Ana", 8, seen=False)
+    table.rolls("Ben", 4)
+    table.lifts("Ana")
+    table.rolls("Ana", 5)
+    table.lifts("Ben")
+    table.rolls("Ben", 6)
+    table.says("Ana", "5 x 6 = 30")
+    table.wait(1)
+    assert table.result["winners"] == ["Ana"]
+
+
+@pytest.mark.parametrize("array", [True, False])
+def test_whole_games_from_badly_spoilt_evidence_are_fair_and_can_be_typed_again(array):
+    spoiling = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 12, 0.5, 0.1, 0.5, 0.3, 0.1, 0.01, 6)
+    for seed in (0, 1, 2, 3, 5):
+        played = from_evidence(seed, array, spoiling)
+        assert (played.tally["unjust"], played.tally["stalled"]) == (0, 0)
+        again = typed.play(typed.transcript(played.umpire)).result()
+        ruled = played.umpire.result()
+        assert [out["player"] for out in again["out"]] == [out["player"] for out in ruled["out"]]
+        assert again["winners"] == ruled["winners"] != []
