@@ -29,9 +29,12 @@ def any_call(rng: Random) -> Equation:
     """A call on two twelve-sided dice. One in four is a near miss."""
     a, b = rng.randint(1, 12), rng.randint(1, 12)
     ops: tuple[Op, ...] = ("*", "*", "*", "*", "+", "-")
-    op = rng.choice(ops)
+    return call_on(a, rng.choice(ops), b, rng.random() >= 0.25, rng)
+
+
+def call_on(a: int, op: Op, b: int, true: bool, rng: Random) -> Equation:
     right = {"*": a * b, "+": a + b, "-": a - b}[op]
-    if rng.random() >= 0.25:
+    if true:
         return Equation(a, op, b, right)
     misses = [right + step for step in (-2, -1, 1, 2, 10, a, -a)]
     if 13 <= right <= 19:
