@@ -84,7 +84,7 @@ class Tile:
     domino: Domino
     bearing: float
     reach: float
-    side: float | None  # The bearing from which the hand that laid it came.
+    side: float | None  # The bearing from which the hand that last laid or turned it came.
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,7 @@ class Tiles:
         moves = [(abs(a.lying.place - b.lying.place), a, b) for a in gone for b in new]
         for distance, old, fresh in sorted(moves, key=lambda move: move[0]):
             if old.lying.gone and not fresh.number and distance < PUSHED_SIZES * old.lying.size:
-                old.lying, fresh.number = fresh.lying, old.number
+                old.lying, old.side, fresh.number = fresh.lying, fresh.side, old.number
         self._kept = [kept for kept in self._kept if not kept.lying.gone]
         self._kept += [_Kept(next(self._numbers), k.lying, k.side) for k in new if not k.number]
         self._new = []
