@@ -11,10 +11,16 @@ from vision.sightings import Die, Domino
 GREEN, AMBER, BLACK = (90, 220, 90), (40, 190, 255), (0, 0, 0)
 
 
-def draw(image: Array, pieces: Iterable[Die | Domino]) -> Array:
-    """Draws in place. An unsure piece is amber and has a question mark."""
+def draw(image: Array, pieces: Iterable[Die | Domino], least: float = 0.45) -> Array:
+    """Draws in place. An unsure piece is amber and has a question mark.
+
+    `least` is the labels' smallest scale, for a picture that will be shown small.
+    """
     for piece in pieces:
-        colour, weight = GREEN if piece.sure else AMBER, max(1, round(piece.size / 30))
+        colour, weight = (
+            GREEN if piece.sure else AMBER,
+            max(1, round(piece.size / 30), round(2 * least)),
+        )
         x, y = round(piece.xy[0]), round(piece.xy[1])
         if isinstance(piece, Die):
             outline = np.array(
@@ -25,7 +31,7 @@ def draw(image: Array, pieces: Iterable[Die | Domino]) -> Array:
             outline = np.rint(box).astype(np.int32)
         cv2.polylines(image, [outline], True, colour, weight, cv2.LINE_AA)
 
-        text, scale = label(piece), max(0.45, piece.size / (70 if isinstance(piece, Die) else 140))
+        text, scale = label(piece), max(least, piece.size / (70 if isinstance(piece, Die) else 140))
         (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, weight)
         left = max(0, min(x - width // 2, image.shape[1] - width))
         foot = max(height + 3, int(outline[:, 1].min()))

@@ -21,7 +21,7 @@ def main() -> int:
         return tableref(["run" if find_camera() else "demo", "--open"])
     typing = sys.stdin.isatty() and sys.stdout.isatty()
     skip = " Ctrl-C skips it." if typing else ""
-    print(f"The demo: a simulated game, seen and heard by the real referee.{skip}", flush=True)
+    print(f"First, the demo.{skip}", flush=True)
     status = tableref(["demo", "--fast"])
     if typing:
         status = tableref(["play"]) if _wants_to_play() else 0

@@ -23,7 +23,7 @@ def seen(loop: Loop, width: int) -> NDArray[np.uint8] | None:
     frame, pieces = loop.sight.latest
     public = loop.referee.umpire.public_pieces() if loop.referee.umpire else None
     if public is None:
-        image = draw(frame.image_bgr.copy(), pieces)
+        image = draw(frame.image_bgr.copy(), pieces, least=frame.image_bgr.shape[1] / 1300)
     else:
         # A tile may flash in a hand, where nothing finds it, so not one pixel is passed on.
         image = sketch(frame.image_bgr.shape[1], frame.image_bgr.shape[0], public)

@@ -68,7 +68,7 @@ def _seen(path: Path) -> Found:
         replace(piece, xy=(piece.xy[0] * scale, piece.xy[1] * scale), size=piece.size * scale)
         for piece in pieces
     ]
-    jpeg = cv2.imencode(".jpg", drawing.draw(shown, pieces))[1].tobytes()
+    jpeg = cv2.imencode(".jpg", drawing.draw(shown, pieces, least=0.9))[1].tobytes()
     return {
         "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
         "pieces": [asdict(piece) for piece in pieces],

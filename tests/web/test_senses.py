@@ -20,13 +20,13 @@ from vision import pictures
 
 def test_the_samples_are_read_and_a_bad_file_is_named(station, browse, accessible):
     tab = browse(f"{station.url}/#try", "phone")
-    tab.get_by_role("button", name="Dice").click()
+    tab.get_by_role("button", name="Dice", exact=True).click()
     expect(tab.get_by_role("status")).to_contain_text("6 pieces found")
     faces = sorted(map(int, tab.locator(".found .die b").all_inner_texts()))
     assert faces == sorted(face for throw in samples.DICE for face in throw.faces)
     accessible(tab)
 
-    tab.get_by_role("button", name="Dominoes").click()
+    tab.get_by_role("button", name="Dominoes", exact=True).click()
     expect(tab.get_by_role("img", name="domino 2-4")).to_be_visible()
     expect(tab.get_by_role("img", name="domino face down")).to_be_visible()
 
