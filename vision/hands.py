@@ -170,7 +170,7 @@ class Hands:
         return abs(place - self.centre) / HALF
 
     def side_over(self, places: list[complex], since: float) -> float | None:
-        """The side of the arm that has been over some places; if several, the one whose hand was."""
+        """The side of the arm that has been over some places; of several, the nearest hand."""
         origin = Origin()
         for arm in self._real_arms():
             if poses := [pose for pose in arm.poses if pose.at >= since]:

@@ -1,4 +1,4 @@
-"""Frames in, sightings out. A small copy of each frame is watched, and only what changed is read."""
+"""Frames in, sightings out. A small copy of each frame is watched, and only changes are read."""
 
 import math
 import statistics

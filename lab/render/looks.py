@@ -36,6 +36,11 @@ def d12(rng: Generator, held_out: bool = False, colour: str | None = None) -> Pi
     return numbered(rng, 12, held_out, colour)
 
 
+def lettered(rng: Generator, colour: str) -> Piece:
+    """A twelve-sided die that can be read only once it has been taught."""
+    return replace(d12(rng, colour=colour), reliefs=marks.signs(rng, "AFGHKMRTXY&?"))
+
+
 def numbered(rng: Generator, sides: int, held_out: bool, colour: str | None = None) -> Piece:
     """A die with numerals. Opposite faces add up to one more than its sides."""
     low = [int(v if rng.random() < 0.5 else sides + 1 - v) for v in rng.permutation(sides // 2) + 1]

@@ -73,6 +73,18 @@ def numerals(rng: np.random.Generator, values: tuple[int, ...], held_out: bool) 
     return cv2.GaussianBlur(reliefs.reshape(-1, SIDE), (5, 5), 1.1).reshape(reliefs.shape)
 
 
+def signs(rng: np.random.Generator, text: str) -> Array:
+    """Reliefs of signs that no network has been trained on, one to a face."""
+    families = fonts(held_out=True)
+    font = families[rng.integers(len(families))][0]
+    reliefs = np.zeros((len(text), SIDE, SIDE), np.uint8)
+    for relief, sign in zip(reliefs, text, strict=True):
+        figure = _figure(font, sign)
+        x, y = (SIDE - figure.shape[1]) // 2, (SIDE - HEIGHT) // 2
+        relief[y : y + HEIGHT, x : x + figure.shape[1]] = figure
+    return cv2.GaussianBlur(reliefs.reshape(-1, SIDE), (5, 5), 1.1).reshape(reliefs.shape)
+
+
 @cache
 def _figure(font: Path, figure: str) -> Array:
     if figure == "l":  # A one that is a plain bar, as thick as the side of the font's zero.

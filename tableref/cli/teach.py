@@ -70,7 +70,7 @@ def _learn(
     for frame in frames:
         if frame.at - asked.setdefault(teaching.wanted, frame.at) > PATIENCE_S:
             break
-        if words := teaching.feed(frame.at, frame.image):
+        if words := teaching.feed(frame.at, frame.image_bgr):
             say(words)
         if teaching.die:
             return teaching.die
