@@ -34,7 +34,7 @@ SETUPS = (
     Setup("dominoes", ("Ana", "Ben", "Cy")),
 )
 RULINGS = ("Lost", "Fouled", "Tied", "Won", "Judged", "Scored")
-LONGEST_LIFE_S = 0.1
+LAST_MOMENTS_S = 0.02  # The kill comes up to this long after a random announcement.
 
 
 def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> None:
@@ -87,11 +87,8 @@ def run(kills: int, announce_first: bool = False) -> Counter[str]:
             child.start()
             room.close()
             # Most lives reach play; the others may end while the journal is opened or backed up.
-            heard = [ears.recv() for _ in range(3 if life % 5 else 1)]
-            until = time.monotonic() + random.uniform(0, LONGEST_LIFE_S)
-            while (left := until - time.monotonic()) > 0:
-                if ears.poll(left):
-                    heard.append(ears.recv())
+            heard = [ears.recv() for _ in range(random.randint(3, 50) if life % 5 else 1)]
+            time.sleep(random.uniform(0, LAST_MOMENTS_S))
             child.kill()
             with suppress(EOFError, OSError):
                 while True:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from tableref.classroom import backups, madeup, pupils
-from tableref.classroom.journal import FILE, opened
+from tableref.classroom.journal import FILE, Journal, change, opened
 from tableref.classroom.mending import mend
 from tableref.station.announcer import Announcer
 from tableref.station.classroom import Classroom
@@ -21,6 +21,26 @@ from tableref.web.server import Page
 
 WEEKS, GAMES, ROLLS = 36, 15, 20  # With 28 pupils, 302,400 calls.
 REPEATS = 3
+
+
+def fill_a_year(journal: Journal, today: date) -> None:
+    """Four weeks are played through the rules, and copied into the weeks before them."""
+    madeup.fill(journal, today, 4, GAMES, ROLLS)
+    game = "start, length, day - 28 * :copy, dated, boot, uptime, drill, pace"
+    copied = {
+        "games": ("id", game),
+        "seats": ("game", "seat, pupil"),
+        "events": ("game", "place, event"),
+        "marks": ("game", "place, pupil, op, a, b, wrong, seconds"),
+    }
+    with change(journal):
+        for copy in range(1, WEEKS // 4):
+            for table, (id, others) in copied.items():
+                journal.execute(
+                    f"INSERT INTO {table} SELECT {id} + (:copy << 52), {others} FROM {table}"
+                    f" WHERE {id} < 1 << 52",
+                    {"copy": copy},
+                )
 
 
 def timed(name: str, job: Callable[[], object], repeats: int = 1) -> None:
@@ -53,7 +73,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Announcer() as announcer:
         folder, today = Path(scratch, "station"), date.today()
         with opened(folder) as journal:
-            madeup.fill(journal, today, WEEKS, GAMES, ROLLS)
+            fill_a_year(journal, today)
             calls, games = journal.execute(
                 "SELECT count(*), count(DISTINCT game) FROM marks"
             ).fetchone()

@@ -81,7 +81,7 @@ def forget(folder: Path, id: int) -> None:
         others = {other.id for other in pupils.everyone(journal)} - {id}
         whole = [*copies(folder, "automatic"), *copies(folder, "replaced")]
         # Damaged and half-written files cannot be searched, so they go altogether.
-        for path in set((folder / FOLDER).glob("*")) - set(whole):
+        for path in {*(folder / FOLDER).glob("damaged-*"), *(folder / FOLDER).glob("*.part*")}:
             path.unlink()
         for path in whole:
             try:

@@ -96,6 +96,7 @@ def connect_file(path: Path, busy_s: float = BUSY_S) -> Journal:
     # NORMAL may lose the last commits in a power cut.
     for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
         journal.execute(f"PRAGMA {pragma}")
+    journal.execute("PRAGMA cache_size = -32000")  # In kB: room for a year's index.
     return journal
 
 
@@ -139,7 +140,7 @@ def explained(path: Path) -> Iterator[None]:
         if code.startswith("SQLITE_IOERR"):
             raise OSError(f"{path}: the disk is full or failing; make room on it") from None
         if code.startswith("SQLITE_BUSY"):
-            raise OSError(f"{path}: is busy with another job; try again") from None
+            raise TimeoutError(f"{path}: is busy with another job; try again") from None
         raise OSError(f"{path}: {error}") from None
 
 

@@ -11,6 +11,7 @@ from tableref.games.match import Event, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 
 LONGEST_S = 60  # A longer wait is not thought about the sum.
+LARGEST = 10**9  # Any number can be typed, but SQLite cannot hold it.
 INTERRUPTIONS = (e.Shouted, e.Caught, Resumed, Undone, Overruled)
 
 
@@ -70,7 +71,8 @@ class Marker:
         if not (asked.op and asked.a and asked.b and {asked.a, asked.b} <= set(range(1, 13))):
             return None
         a, b = (asked.a, asked.b) if asked.op == "-" else sorted((asked.a, asked.b))
-        return Mark(call.seat, asked.op, a, b, call.sum.answer if wrong else None, self._time(call))
+        answer = max(-LARGEST, min(call.sum.answer, LARGEST))
+        return Mark(call.seat, asked.op, a, b, answer if wrong else None, self._time(call))
 
     def _asked(self, call: Call, seat: Seat) -> Sum:
         if not call.sum.bare or len(call.roll.faces) != 2:

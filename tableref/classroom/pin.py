@@ -124,9 +124,9 @@ class Pin:
         try:
             stored = json.loads(self._path.read_bytes())
             bytes.fromhex(stored["salt"] + stored["hash"])
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return {}
-        except (ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError):
             # No PIN fits a damaged file, and the way back in is a reset that she will see.
             return _hashed(f"{secrets.randbelow(10**12):012}")
         return dict(stored)

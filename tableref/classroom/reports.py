@@ -186,7 +186,7 @@ def report(journal: Journal, period: Period, fluent_s: int, only: Pupil | None =
 
 def missed(journal: Journal, id: int) -> tuple[tuple[str, int, int], ...]:
     """The facts that a pupil should practise next."""
-    pupil = pupils.get(journal, id)
+    pupil = Pupil(id, "", 1, True)  # Only the number matters, and they may just have been deleted.
     results = report(journal, Period(), fluent_seconds(journal), pupil).pupils[pupil]
     return tuple((fact.op, fact.a, fact.b) for fact, _ in results.to_practise())
 
@@ -233,4 +233,5 @@ def _sum(tallies: Iterable[Tally]) -> Tally:
 def _standing(share: float, calls: int, enough: int) -> Standing:
     if calls < enough:
         return "thin" if calls else "none"
+    share = round(share, 2)  # As it is shown.
     return "secure" if share >= SECURE else "nearly" if share >= NEARLY else "practise"

@@ -11,13 +11,13 @@ from tableref.classroom.sheets import Rows
 WHO = r"(student|pupil|child|children|learner)s?"
 HEADINGS = {
     "first": rf"({WHO} )?(legal )?(first( ?names?)?|given ?names?|forenames?|fname)",
-    "last": rf"({WHO} )?(legal )?(last( ?names?)?|family ?names?|surnames?|lname)",
     "whole": rf"({WHO} ?)?(full ?|display ?)?names?( of {WHO})?( last first| first last)?|{WHO}"
     r"|last( name)? first( name)?|surname (forename|first name)",
+    "last": rf"({WHO} )?(legal )?(last( ?names?)?|family ?names?|surnames?|lname)",
 }
 NOT_PUPILS = re.compile(
     r"(due )?dates?|(max(imum)? )?points( possible)?|(class |grand |sub ?)?(average|total)s?"
-    rf"|total {WHO}|mean|median|sum|count|test student|student test|(page|printed|generated)\b.*"
+    rf"|total {WHO}|mean|median|sum|count|test student|student test|page( of)?"
 )
 TITLE = re.compile(
     rf"\b(class|grade|year|period|room|roster|register|list|school|teacher|group|{WHO})\b"
@@ -27,6 +27,10 @@ TITLE = re.compile(
 NUMBERING = re.compile(r"^(\(?#?\d+\s*[.):\-–]+\s*|\d+\s+|[•·*▪\-–]\s+)(?=\S)")
 EMAIL = re.compile(r"[<(]?[\w.+'-]+@[\w-]+(\.[\w-]+)+[>)]?")
 SUFFIX = re.compile(r"[js]r\.?|ii|iii|iv", re.IGNORECASE)
+REMARK = re.compile(
+    r"^[\d\s.,;:/()_\-–]*$|^#|^```|^(printed|generated|exported|source|notes?)\b.*[\d:]",
+    re.IGNORECASE,
+)
 MOST_NAMESAKES = 4
 ADD_HEADINGS = "put Name, or First Name and Last Name, above the names"
 
@@ -48,7 +52,7 @@ class Found:
     def take(self, line: int, text: str) -> None:
         """One cell or line, which may be numbered, or have its surname first."""
         bare = EMAIL.sub("", NUMBERING.sub("", text)).strip(" \t,")
-        if NOT_PUPILS.fullmatch(_words(bare)) or not re.search(r"[^\d\s.,;:/()_\-–]", bare):
+        if NOT_PUPILS.fullmatch(_words(bare)) or REMARK.search(bare):
             self.skipped += [text] if text else []
             return
         if "\n" in bare and bare.count("\n") + bare.count(",") > 1:
@@ -119,15 +123,13 @@ def _from_one_line(line: str, tables: list[Rows]) -> Found:
 
 
 def _headed(rows: Rows, least_columns: int = 1) -> Found | None:
-    at = next((n for n, row in enumerate(rows) if len(row) >= least_columns and _roles(row)), None)
-    if at is None:
+    fitting = [n for n, row in enumerate(rows) if len(row) >= least_columns and _roles(row)]
+    if not fitting:
         return None
+    # A title such as "Pupils" may stand above the real headings.
+    at = max(fitting, key=lambda n: (len(_roles(rows[n])), sum(map(bool, rows[n])) > 1))
     heading, roles = rows[at], _roles(rows[at])
-    used = next(
-        choice
-        for choice in (["first", "last"], ["whole", "last"], ["whole"], ["first"], ["last"])
-        if set(choice) <= roles.keys()
-    )
+    used = ["first", "last"] if len(roles) == 3 else [role for role in HEADINGS if role in roles]
     for role in used:
         if len(roles[role]) > 1:
             twice = " and ".join(repr(heading[column]) for column in roles[role])
@@ -138,30 +140,29 @@ def _headed(rows: Rows, least_columns: int = 1) -> Found | None:
             continue
         if any(row[len(heading) :]) and roles[used[0]][0] < len(heading):
             raise ValueError(f"line {line} has more cells than the headings; is a name unquoted?")
-        cells = [row[column] for role in used if (column := roles[role][0]) < len(row)]
-        if any(NOT_PUPILS.fullmatch(_words(cell)) for cell in cells) and not all(
-            map(_is_text, cells)
-        ):
-            found.skipped.append(_first(row))
-        elif len(used) == 1 or (
-            used[0] == "whole" and cells[-1:] and cells[-1] in cells[0].split()
-        ):
-            found.take(line, "".join(cells[:1]))
-        else:
-            found.take(line, " ".join(cells).replace(",", " ").strip())
+        cells = {role: row[column] for role in used if (column := roles[role][0]) < len(row)}
+        found.take(line, _joined({role: cell for role, cell in cells.items() if cell}))
     return found
+
+
+def _joined(cells: dict[str, str]) -> str:
+    """Beside a first name or a surname, "Name" may be the other half or the whole."""
+    whole = cells.get("whole", "").replace(",", " ").split()
+    if whole and all(set(cell.replace(",", " ").split()) <= set(whole) for cell in cells.values()):
+        return cells["whole"]
+    return " ".join(cells.values()).replace(",", " ")
 
 
 def _unheaded(rows: Rows) -> Found:
     filled = [(line, row) for line, row in enumerate(rows, 1) if any(row)]
     numbered = [bool(NUMBERING.match(_first(row)) or _first(row).isdigit()) for _, row in filled]
     found, start = Found(), 0
-    while start < len(filled) - 1 and not numbered[start]:
-        title = _first(filled[start][1])
-        if not (TITLE.search(title) or sum(numbered) > max(1, len(filled) / 2)):
-            break
-        found.skipped.append(title)
-        start += 1
+    titles = [bool(TITLE.search(_first(row))) for _, row in filled]
+    if sum(numbered) > max(1, len(filled) / 2):
+        start = numbered.index(True)
+    elif not all(titles):  # A list may be of "Pupil 1", "Pupil 2" and so on.
+        start = titles.index(False)
+    found.skipped += [_first(row) for _, row in filled[:start]]
     body = filled[start:]
     texts = Counter(column for _, row in body for column, cell in enumerate(row) if _is_text(cell))
     columns = [column for column, count in texts.items() if count > len(body) / 2] or list(texts)
@@ -169,6 +170,13 @@ def _unheaded(rows: Rows) -> Found:
         line, row = max(body, key=lambda each: sum(map(_is_text, each[1])))
         one, other, *_ = [cell for cell in row if _is_text(cell)] * 2
         raise ValueError(f"line {line}: {one!r} or {other!r} could be the name; {ADD_HEADINGS}")
+    # Words above a column of numbers are headings that we do not know.
+    if body[2:] and any(
+        _is_text(top) and re.search(r"\d", below)
+        for column, (top, below) in enumerate(zip(body[0][1], body[1][1], strict=False))
+        if column not in columns
+    ):
+        found.skipped.append(" ".join(body.pop(0)[1]))
     for line, row in body:
         found.take(line, "".join(row[column] for column in columns if column < len(row)))
     return found

@@ -76,4 +76,7 @@ class Classroom:
         remembered = settings.load()[0].game.get("players", ())
         if any(pupils.folded(str(name)).split()[:1] == [first] for name in remembered):
             settings.update(game={})
+        for damaged in self.folder.glob("settings.damaged-*.json"):
+            if gone.first_name.encode() in damaged.read_bytes():
+                damaged.unlink()
         backups.forget(self.folder, pupil)

@@ -2,10 +2,11 @@
 
 import errno
 import math
+import sqlite3
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -74,6 +75,8 @@ class Keeper:
                 self._disconnect()
                 if told := mend(self._folder):
                     self.mended = told
+                    for scribe in self._scribes:
+                        scribe.start_over()
                     self._tell(told, "My record of games was damaged, and I have mended it.")
                 self._suspect = False
             self._journal = self._journal or connect(self._folder, BUSY_S)
@@ -179,9 +182,7 @@ class Keeper:
             self._mending = True
             return
         if not self.fault:
-            full = "is full" in str(error) or error.errno == errno.ENOSPC
-            cause = "The disk is full" if full else "Something is wrong with my disk"
-            self._tell(str(error), f"{cause}, so I cannot save the game. Please tell a grown-up.")
+            self._tell(str(error), _spoken(error))
         self.fault, self._retry_at = str(error), self._loop.referee.now + RETRY_S
 
     def _use_history(self) -> None:
@@ -216,7 +217,9 @@ class Keeper:
         if self._journal and not self._backup.is_alive():
             self._backup_at = self._loop.referee.now + BACKUP_S
             # Our own changes, and a number that moves with everyone else's.
-            others = self._journal.execute("PRAGMA data_version").fetchone()
+            others = None
+            with suppress(sqlite3.Error):  # The copy will meet the same trouble, and say so.
+                others = self._journal.execute("PRAGMA data_version").fetchone()
             if self._backed_up != (self._journal.total_changes, others):
                 self._backed_up = (self._journal.total_changes, others)
                 self._backup = threading.Thread(target=copy, name="backup")
@@ -230,6 +233,14 @@ class Keeper:
     def _tell(self, written: str, spoken: str) -> None:
         _note(written)
         self._loop.referee.say(None, spoken)
+
+
+def _spoken(error: OSError) -> str:
+    if isinstance(error, TimeoutError):
+        return "I am busy with my records, and will save the game in a moment."
+    full = "is full" in str(error) or error.errno == errno.ENOSPC
+    cause = "The disk is full" if full else "Something is wrong with my disk"
+    return f"{cause}, so I cannot save the game. Please tell a grown-up."
 
 
 def _note(line: str) -> None:

@@ -56,6 +56,8 @@ class Rotation:
         known = {group.id: group for group in groups.saved(journal) if group.members}
         turns = [Turn(known[id], minutes) for id, minutes in stored["turns"] if id in known]
         if not turns or time.time() - stored["saved"] > STALE_S:
+            if self._referee.umpire:
+                self._referee.umpire.signals.clear()  # It was about to say that the game goes on.
             self.stop()
         elif self._referee.umpire and turns[0].group.id == stored["turns"][0][0]:
             self._begin(turns, stored["left"], stored["undos"])

@@ -1,0 +1,306 @@
+"""The journal and the rotation on a running loop, through power cuts and failing disks."""
+
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+
+from lab.running import Running
+from speech.hearings import Command, Equation, YesNo
+from tableref.classroom import backups, games, groups, pupils, reports
+from tableref.classroom.journal import FILE, note, opened
+from tableref.games.settings import Setup
+from tableref.station import settings
+from tableref.station.announcer import Announcer
+from tableref.station.classroom import Classroom
+from tableref.station.home import home
+from tableref.station.loop import Loop
+from tableref.station.plan import Plan
+from tableref.station.rotation import Turn
+
+NAMES = ("Ana", "Ben", "Cy", "Di")
+PRACTICE = Plan(Setup("chase", ("Ana",), (("goal", "2"),)))
+
+
+class Table:
+    def __init__(self, stack, folder):
+        self.loop = Loop(stack.enter_context(Announcer()), None, None)
+        self.referee, self.folder, self.said = self.loop.referee, folder, []
+        self.loop.watchers.append(lambda signals: self.said.extend(s.text for s in signals))
+        self.room = stack.enter_context(Classroom(self.loop, folder))
+        self.room.resume()
+        self.wait(0)
+
+    def wait(self, seconds):
+        for _ in range(seconds + 1):
+            self.loop.step(self.referee.now + bool(seconds))
+
+    def tell(self, *phrases, seat=None):
+        for phrase in phrases:
+            self.loop.tell(seat, phrase)
+            self.wait(0)
+
+    def call(self, after=4, off_by=0):
+        self.wait(after)
+        roll = self.referee.umpire.game.pairs[0].standing
+        a, b = roll.faces
+        self.tell(Equation(a, "*", b, a * b + off_by), seat=roll.seat)
+
+    def heard(self, words):
+        return sum(words in text for text in self.said)
+
+    def calls(self):
+        with opened(self.folder) as journal:
+            report = reports.report(journal, reports.Period(), 6)
+        return {p.label: own.total().calls for p, own in report.pupils.items() if own.facts}
+
+    def queue(self, mode="coach", **members):
+        with opened(self.folder) as journal:
+            for name, names in members.items():
+                pupils.enrol(journal, names)
+                chosen = tuple(pupils.find(journal, each) for each in names)
+                groups.save(journal, groups.Group(None, name, chosen, mode))
+            self.room.rotation.start([Turn(group, 5) for group in groups.saved(journal)])
+        self.wait(31)
+
+
+@pytest.fixture
+def power_on(own_home, tmp_path):
+    """Given a table, the new one finds the files as they are now, with nothing closed."""
+    copies = count()
+
+    def start(after=None):
+        folder = home()
+        if after:
+            with backups.copying:
+                folder = shutil.copytree(after.folder, tmp_path / str(next(copies)))
+        return Table(stack, folder)
+
+    with ExitStack() as stack:
+        yield start
+
+
+def computers(game):
+    return Plan(Setup(game, NAMES), dict.fromkeys(NAMES, "steady"))
+
+
+@pytest.mark.parametrize("game", ["chase", "dominoes"])
+def test_every_event_is_committed_before_it_is_announced(power_on, game):
+    table, checked = power_on(), []
+
+    def give(signals):
+        with opened(table.folder) as journal:
+            stored = games.read(journal, *journal.execute("SELECT id FROM games").fetchone())
+        checked.append(stored.events == table.referee.umpire.match.events)
+
+    table.loop.announcer.give = give
+    table.loop.start(computers(game), seed=1)
+    table.wait(60)
+    assert len(checked) > 10 and all(checked)
+
+
+@pytest.mark.parametrize("game", ["chase", "dominoes"])
+def test_after_a_power_cut_the_same_game_goes_on(power_on, game):
+    table = power_on()
+    table.loop.start(computers(game), seed=1)
+    table.wait(20)
+    again = power_on(after=table)
+    before, after = table.referee.umpire, again.referee.umpire
+    assert after.view() == before.view() and again.heard("We go on")
+    again.wait(30)
+    assert after.match.events[: len(before.match.events)] == before.match.events
+    assert len(after.match.events) > len(before.match.events) + 4
+    assert again.calls() == {}  # Computer players are nobody's pupils.
+
+
+def test_a_finished_or_stopped_game_is_not_taken_up(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    table.call()
+    assert power_on(after=table).referee.umpire is None
+    table.loop.start(PRACTICE)
+    table.call()
+    table.referee.stop()
+    table.wait(0)
+    assert power_on(after=table).referee.umpire is None
+
+
+def test_a_senseless_stored_game_does_not_stop_the_station(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    with opened(table.folder) as journal:
+        journal.execute("""UPDATE events SET event = '{"is": "Dropped?"}'""")
+    again = power_on(after=table)
+    assert again.heard("I cannot go on with the last game") and again.calls() == {"Ana": 1}
+
+
+def test_killed_stations_lose_no_announced_event():
+    bench = [sys.executable, "-m", "lab.bench.kills", "--kills", "4"]
+    done = subprocess.run(bench, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_real_command_comes_back_after_a_kill():
+    words = "run --camera none --mic none --speaker none --port 0 --players Ana".split()
+    with Running(*words) as first:
+        first.until(r"Ana, .*\?")
+    with Running(*words) as second:
+        second.until("We go on with our game")
+    with opened(home()) as journal:
+        assert journal.execute("SELECT count(*), min(length) > 0 FROM games").fetchone() == (1, 1)
+
+
+def test_a_full_disk_is_said_once_and_the_game_is_saved_when_there_is_room(power_on):
+    resource = pytest.importorskip("resource")
+    table = power_on()
+    table.loop.start(Plan(Setup("chase", ("Ana",))))
+    table.call()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with backups.copying:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2048, limits[1]))  # No write gets past this.
+        try:
+            table.call(after=15)
+            table.call(after=15)
+            fault = table.room.keeper.fault
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "the disk is full" in fault and table.heard("The disk is full") == 1
+    assert table.calls() == {"Ana": 1}
+    table.wait(11)
+    assert table.calls() == {"Ana": 3} and table.heard("saved again") == 1
+    assert power_on(after=table).referee.umpire.game.score == 3
+
+
+def test_a_station_with_no_place_for_a_journal_still_referees(power_on, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("TABLEREF_HOME", str(tmp_path / "file"))
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    assert table.heard("I cannot save the game") == 1 and table.referee.umpire.game.score == 1
+
+
+def test_a_journal_that_is_damaged_in_play_is_mended_and_the_game_kept(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    table.call()
+    table.wait(15 * 60)  # Time for an automatic backup.
+    table.room.keeper.close()
+    table.loop.start(PRACTICE)
+    (table.folder / FILE).write_bytes(b"rubbish" * 1000)
+    table.call()
+    assert table.heard("I have mended it") == 1 and table.room.keeper.fault is None
+    assert table.calls() == {"Ana": 3}
+
+
+def test_practice_is_set_against_ones_own_best(power_on):
+    table = power_on()
+    for seconds in (9, 4, 9):
+        table.loop.start(PRACTICE)
+        table.call(seconds)
+        table.call(seconds)
+    assert [text for text in table.said if "best" in text] == [
+        "A new best! Your old one was one every 10.0 seconds.",
+        "Your best is one every 5.0 seconds.",
+    ]
+
+
+def test_the_dealer_leans_to_a_fact_missed_in_an_earlier_game(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE, seed=1)
+    table.call(off_by=1)
+    missed = sorted(table.referee.umpire.game.calls[0].roll.faces)
+    table.loop.start(Plan(Setup("chase", ("Ana",), (("goal", "40"),))), seed=2)
+    for _ in range(40):
+        table.call()
+    assert sum(sorted(c.roll.faces) == missed for c in table.referee.umpire.game.calls) > 5
+
+
+def test_a_rotation_calls_each_group_and_records_only_those_who_answer(power_on):
+    table = power_on()
+    table.queue(Blue=["Ana Ruiz", "Ben Lee", "Cy Fu"], Green=["Di", "Eve"], Red=["Ana Day"])
+    table.tell(YesNo(True))
+    table.wait(13)  # Ben is away.
+    table.tell(YesNo(True))
+    for _ in range(4):
+        table.call()
+    table.wait(300 - 65 + 125)  # Nobody of Green comes, though they are called twice.
+    assert table.heard("Di, say yes") == 2 and table.heard("Red, come to the table: Ana.")
+    table.wait(20)
+    table.tell(YesNo(True))
+    table.call()
+    table.wait(300)
+    assert table.heard("the last group") == 1
+    table.loop.press()
+    table.wait(5)
+    assert table.referee.umpire is None
+    assert table.calls() == {"Ana Day": 1, "Ana Ruiz": 2, "Cy Fu": 2}
+
+
+def test_pupils_cannot_reset_or_undo_without_limit(power_on):
+    table = power_on()
+    table.queue(Blue=["Ana", "Ben"])
+    table.tell(YesNo(True), YesNo(True))
+    umpire = table.referee.umpire
+    table.tell(Command("new game"))
+    for _ in range(5):
+        table.wait(4)
+        umpire.move(umpire.read_line(umpire.now, 0, ["passes"], None))  # A foul.
+        table.tell(Command("undo"))
+    assert table.referee.umpire is umpire
+    assert (table.heard("Undone"), table.heard("ask your teacher")) == (3, 3)
+    assert power_on(after=table).referee.locked
+
+
+def test_a_finished_game_is_played_again_within_the_turn(power_on):
+    table = power_on()
+    table.queue(Blue=["Ana", "Ben", "Cy"])
+    table.tell(YesNo(True), YesNo(False), YesNo(True))
+    first = table.referee.umpire
+    first.record(first.match.due(10**6))
+    table.wait(22)
+    assert table.referee.umpire is not first and table.referee.umpire.game.players == ("Ana", "Cy")
+
+
+def test_a_rotation_outlasts_a_power_cut_but_not_the_night(power_on, monkeypatch):
+    table = power_on()
+    table.queue(Blue=["Ana"], Red=["Ben"])
+    table.tell(YesNo(True))
+    table.call()
+    again = power_on(after=table)
+    again.call()
+    again.wait(270)
+    assert again.calls() == {"Ana": 2} and again.heard("Red, come to the table")
+    tomorrow = time.time() + 86_400
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    late = power_on(after=table)
+    assert (late.referee.umpire, late.referee.locked, late.heard("We go on")) == (None, False, 0)
+
+
+def test_deleting_a_pupil_in_play_leaves_no_trace_and_the_rest_play_on(power_on):
+    table = power_on()
+    settings.update(game=Plan(Setup("chase", ("Zebedee",))).stored())
+    table.queue(Blue=["Ana", "Zebedee Ruiz"])
+    table.tell(YesNo(True), YesNo(True))
+    table.call()
+    table.call()
+    with opened(table.folder) as journal:
+        gone = pupils.find(journal, "Zebedee").id
+    table.room.clear_table(gone)
+    table.room.forget(gone)
+    table.wait(31)
+    table.tell(YesNo(True))
+    table.call()
+    assert table.calls() == {"Ana": 2}
+    with backups.copying:
+        files = [path for path in table.folder.rglob("*") if path.is_file()]
+        assert [path for path in files if b"zebedee" in path.read_bytes().lower()] == []
+    with opened(table.folder) as journal:
+        assert note(journal, "playing")

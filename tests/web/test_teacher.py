@@ -1,0 +1,260 @@
+"""The teacher's pages, through real requests and in real Chromium."""
+
+import csv
+import io
+import re
+from contextlib import ExitStack
+from datetime import date
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from speech.hearings import Command, Equation, YesNo
+from tableref.classroom import madeup, pupils
+from tableref.classroom.journal import opened
+from tableref.station.classroom import Classroom
+from tableref.web import teacher
+
+AWKWARD = ["<b>Bo</b>", "=1+1", "O'Neil; --"]
+FORM = "application/x-www-form-urlencoded"
+
+
+@pytest.fixture
+def school(own_home, request):
+    with ExitStack() as stack:
+
+        def prepare(station):
+            station.classroom = stack.enter_context(Classroom(station.loop))
+            teacher.attach(station.page.app, station.classroom)
+
+        station = request.getfixturevalue("make_station")(prepare)
+        yield station
+        station.do(lambda loop: loop.keepers.clear())
+
+
+def post(school, path, visit="", **fields):
+    body = urlencode(fields, doseq=True)
+    return school.ask(f"/teacher/{path}", body, content_type=FORM, cookie=f"teacher={visit}")
+
+
+def press(tab, name):
+    with tab.expect_navigation():
+        tab.get_by_role("button", name=name, exact=True).click()
+
+
+def go(tab, name):
+    with tab.expect_navigation():
+        tab.get_by_role("link", name=name, exact=True).first.click()
+
+
+def answer_roll_call(school, *answers):
+    school.skip(31)
+    for yes in answers:
+        school.do(lambda loop, yes=yes: loop.tell(None, YesNo(yes)))
+
+
+def call(school, off_by=0):
+    """Whoever has the dice calls them."""
+
+    def say(loop):
+        game = loop.referee.umpire.game
+        roll = game.pairs[0].standing
+        if not roll or any(game.calls[n].verdict == "right" for n in roll.calls):
+            return False
+        right = game.levels[roll.seat].right_sums(roll.faces)[0]
+        loop.tell(roll.seat, Equation(right.a, right.op, right.b, right.answer + off_by))
+        return True
+
+    assert any(school.skip(1) or school.do(say) for _ in range(10))
+
+
+@pytest.mark.parametrize("screen", ["phone", "laptop"])
+def test_from_an_empty_station_to_a_printout(school, browse, accessible, capfd, screen):
+    tab = browse(school.url, screen)
+    go(tab, "Teacher")
+    accessible(tab)
+    press(tab, "Print a code in the terminal")
+    tab.get_by_label("Code").fill(re.search(r"PIN is (\d{6})", capfd.readouterr().err)[1])
+    tab.get_by_label("New PIN").fill("2468")
+    press(tab, "Set the PIN")
+
+    go(tab, "Add pupils")
+    tab.get_by_label("Paste names").fill("Ana,Ruiz\nBen,Lee")
+    press(tab, "Add pupils")
+    expect(tab.get_by_role("alert")).to_contain_text("could be the name")
+    expect(tab.get_by_label("Paste names")).to_have_value("Ana,Ruiz\nBen,Lee")
+    tab.get_by_label("Paste names").fill("\n".join(["1. Ruiz, Ana", "2. Lee, Cy", *AWKWARD]))
+    press(tab, "Add pupils")
+    expect(tab.get_by_role("status")).to_have_text("Added 5 pupils.")
+    accessible(tab)
+
+    go(tab, "Groups")
+    for name, members in {"Blue": ["<b>Bo</b>", "Ana Ruiz", "Cy Lee"], "Red": AWKWARD[1:]}.items():
+        go(tab, "New group")
+        tab.get_by_label("Name, as").fill(name)
+        for label in ("2", "5", "10", *members):
+            tab.get_by_label(label, exact=True).check()
+        accessible(tab)
+        press(tab, "Save the group")
+    go(tab, "Queue the groups")
+    tab.get_by_label("Minutes for Blue").fill("2")
+    accessible(tab)
+    press(tab, "Start")
+
+    answer_roll_call(school, True, True, False)  # Cy is absent.
+    call(school)
+    call(school, off_by=1)
+    school.do(lambda loop: loop.tell(None, Command("help")))
+    expect(tab.get_by_text("The table is asking for help.")).to_be_visible(timeout=30_000)
+    accessible(tab)
+    press(tab, "Overrule")
+    press(tab, "Put out the lamp")
+    call(school)
+    call(school)
+    school.skip(120)
+    answer_roll_call(school, True, True)
+    call(school)
+    call(school, off_by=1)
+
+    go(tab, "Reports")
+    accessible(tab)
+    rows = tab.locator("section", has_text="Each pupil").locator("tr")
+    assert [row.locator("th, td").all_inner_texts()[:2] for row in rows.all()[1:]] == [
+        ["<b>Bo</b>", "100% of 2"],
+        ["=1+1", "100% of 1"],
+        ["Ana Ruiz", "100% of 1"],
+        ["Cy Lee", "–"],
+        ["O'Neil; --", "0% of 1"],
+    ]
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Download CSV").click()
+    table = csv.DictReader(io.StringIO(Path(download.value.path()).read_text("utf-8-sig")))
+    assert {row["pupil"] for row in table} == {"<b>Bo</b>", "'=1+1", "Ana Ruiz", "O'Neil; --"}
+
+    go(tab, "Print all")
+    accessible(tab)
+    names = ["<b>Bo</b>", "=1+1", "Ana", "Cy", "O'Neil"]
+    letters = tab.locator("article").all_inner_texts()
+    assert [[name for name in names if name in letter] for letter in letters] == [
+        [n] for n in names
+    ]
+    assert len(re.findall(rb"/Type /Page\b", tab.pdf())) == 5
+
+
+def test_a_made_up_class_is_compared_printed_backed_up_and_deleted(school, browse, accessible):
+    with opened(school.classroom.folder) as journal:
+        madeup.fill(journal, date.today(), games=1)
+        # The fullest page for parents has all three operations on it.
+        journal.execute("UPDATE marks SET op = substr('*+-', place % 3 + 1, 1)")
+    school.classroom.pin.change("2468")
+    tab = browse(f"{school.url}/teacher/report", "phone")
+    tab.get_by_label("PIN", exact=True).fill("2468")
+    press(tab, "Open")
+    go(tab, "Reports")
+    expect(tab.get_by_text("This class and all its results are made up.")).to_be_visible()
+    go(tab, "Otter Made-Up")
+    tab.get_by_text("Choose a pupil or dates").click()
+    go(tab, "Three weeks against the three before")
+    expect(tab.get_by_role("table", name="Before: Right")).to_be_visible()
+    accessible(tab)
+    tab.goto(f"{school.url}/teacher/print")
+    assert len(re.findall(rb"/Type /Page\b", tab.pdf())) == 28
+
+    go(tab, "Station")
+    accessible(tab)
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Download a backup").click()
+    go(tab, "Pupils")
+    go(tab, "Otter Made-Up")
+    accessible(tab)
+    tab.get_by_label("I am sure").check()
+    press(tab, "Delete this pupil")
+    for button, size in (("Merge", 27), ("Restore", 28), ("Undo the last restore", 27)):
+        go(tab, "Station")
+        tab.get_by_label("A backup file").set_input_files(download.value.path())
+        press(tab, button)
+        expect(tab.get_by_role("status")).to_be_visible()
+        go(tab, "Pupils")
+        expect(tab.get_by_role("heading", name=f"The class of {size}")).to_be_visible()
+    press(tab, "Lock these pages")
+    tab.goto(f"{school.url}/teacher/pupils")
+    expect(tab.get_by_role("heading", name="Teacher's PIN")).to_be_visible()
+
+
+@pytest.mark.parametrize("pin_is_set", [False, True])
+def test_no_teachers_route_answers_without_the_pin(school, pin_is_set):
+    with opened(school.classroom.folder) as journal:
+        pupils.enrol(journal, ["Ana Ruiz"])
+        (ana,) = pupils.roster(journal)
+    if pin_is_set:
+        school.classroom.pin.change("2468")
+    routes = [r for r in school.page.app.routes if r.path.startswith("/teacher")]
+    guarded = [r for r in routes if r.path not in ("/teacher/pin", "/teacher/clock")]
+    assert len(guarded) > 10
+    for route in guarded:
+        path = route.path.replace("{id:int}", str(ana.id))
+        for body in (None, "do=delete&sure=on") if "POST" in route.methods else (None,):
+            for cookie in (None, "teacher=", "teacher=guess"):
+                got = school.ask(path, body, content_type=FORM, cookie=cookie)
+                assert (got.status, got.headers["location"], got.body) == (303, "/teacher/pin", b"")
+    assert post(school, "pin", do="enter", pin="").status == 400
+    with opened(school.classroom.folder) as journal:
+        assert pupils.roster(journal) == [ana]
+
+
+def test_a_reset_is_shown_to_the_teacher_and_ends_other_visits(school):
+    old = school.classroom.pin.change("2468")
+    got = post(school, "pin", do="set", code=school.classroom.pin.new_code(), new="1357")
+    cookie = got.headers.get_all("set-cookie")[-1].split(";")[0]
+    assert b"The PIN was reset" in school.ask("/teacher/", cookie=cookie).body
+    assert school.ask("/teacher/", cookie=f"teacher={old}").status == 303
+
+
+def test_the_held_button_speaks_the_address_and_code_and_no_page_sees_them(school):
+    spoken = []
+    school.loop.announcer.give = spoken.extend
+    school.loop.announcer.hold()
+    school.skip(1)
+    assert "The page is at 127 dot 0 dot 0 dot 1, colon" in spoken[0].text
+    assert ", ".join(school.classroom.pin.new_code()) in spoken[0].text
+    assert not school.page.app.state.feed.lines
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "why"),
+    [
+        ("", {"do": "start"}, "Choose at least one group"),
+        ("", {"do": "overrule"}, "No game is under way"),
+        ("groups", {"do": "split", "size": "many"}, "not a whole number"),
+        (
+            "groups/new",
+            {"do": "save", "name": "Blue", "mode": "coach", "op": "*"},
+            "1 to 12 pupils",
+        ),
+        ("pupils/7", {"do": "rename", "name": "Bo"}, "not on this station"),
+        ("station", {"do": "restore"}, "Choose a backup file"),
+        ("station", {"do": "pin", "new": "12"}, "4 to 12 digits"),
+        ("station", {"do": "parts", "volume": "500"}, "from 0 to 1"),
+        ("report?from=soon", None, "year-month-day"),
+        ("report?from=2026-02-01&to=2026-01-01", None, "before it starts"),
+    ],
+)
+def test_a_bad_form_is_answered_with_its_cause(school, path, fields, why):
+    visit = school.classroom.pin.change("2468")
+    if fields:
+        got = post(school, path, visit, **fields)
+    else:
+        got = school.ask(f"/teacher/{path}", cookie=f"teacher={visit}")
+    assert got.status == 400
+    assert why in got.body.decode()
+
+
+def test_a_page_tells_the_time_and_nonsense_is_refused(school):
+    told = [{"now": 1.8e9, "zone": 60}, {"now": 0, "zone": 0}, {"now": "noon"}]
+    assert [school.ask("/teacher/clock", each).status for each in told] == [204, 400, 400]
+
+
+def test_a_page_with_no_journal_says_where_reports_are(station):
+    assert "tableref sample" in station.ask("/teacher/").body["error"]
