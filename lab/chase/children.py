@@ -12,6 +12,7 @@ from itertools import count
 from random import Random
 
 from lab.chase.bodies import Bodies, Length
+from lab.sound.corpus import SHOUT
 from tableref.games.chase import events as e
 from tableref.games.chase import setup as chase
 from tableref.games.chase.rules import RULES
@@ -29,6 +30,8 @@ CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your 
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
 PATIENCE_S = 3.0
 SHOUT_AGAIN_S = 1.5
+SKIPS_REPEAT = 0.2
+WRONG_TOO = 0.04
 SHY = 0.15  # The share of challengers who wait to be told to speak.
 ANSWERS = 0.9  # The share of the referee's questions that get an answer.
 
@@ -48,6 +51,7 @@ class Children:
         self._owed: list[Event] = []  # The true rulings, which the referee has yet to give.
         self._before = self.truth.state  # As things stood before those.
         self._argument: tuple[Seat, list[Sum]] | None = None
+        self._objections: dict[Seat, list[Sum]] = {}
         self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
         self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
@@ -106,7 +110,7 @@ class Children:
             case e.Said(seat=int(seat), sum=called):
                 at = bodies.call(now, seat, called)
             case e.Shouted(seat=int(seat)) if not self._begun(move):
-                at = bodies.say(now, seat, "challenge!")
+                at, self._objections[seat] = bodies.say(now, seat, SHOUT), self._objection(seat)
             case _:
                 return
         heapq.heappush(self._under_way, (at, next(self._order), replace(move, at=at)))
@@ -146,7 +150,7 @@ class Children:
         decision = Refusal("") if self._owed else self.truth.decide(move)
         if isinstance(decision, Refusal):
             if isinstance(move, e.Shouted) and not self._argument and move.seat is not None:
-                self._argument = move.seat, []
+                self._argument = move.seat, self._objections[move.seat]
             return
         self._record(decision)
         if isinstance(move, e.Shouted) and move.seat is not None:
@@ -159,24 +163,34 @@ class Children:
         self._owed += [event for event in events if isinstance(event, e.Lost | e.Won | e.Tied)]
         self._stirred, self._reminders = events[0].at, 0
 
+    def _objection(self, seat: Seat) -> list[Sum]:
+        """What a child who starts to shout means to say. Some get it wrong too."""
+        game, random = self.truth.state, self._random
+        wishes = computer.wishes(game, seat, "quick", self._seed)
+        cause = next(wish.cause for wish in wishes if isinstance(wish.move, e.Shouted))
+        call = next(call for call in game.calls if ("shout", seat, call.at) == cause)
+        self._shouted.add(cause)
+        right = dealer.meant(game.levels[seat], call.roll.faces)
+        if call.verdict == "right" or random.random() < WRONG_TOO:
+            return [call.sum, replace(right, answer=call.sum.answer + 3)]
+        return [call.sum, right]
+
     def _argue(self, at: float, seat: Seat, before: Chase) -> None:
-        """Works out what the challenger will say, once the referee is listening."""
-        sums = []
-        while wish := next(computer.wishes(self.truth.state, seat, "quick", self._seed), None):
-            if not (self.truth.state.challenge and isinstance(wish.move, e.Said)):
-                break
-            sums.append(wish.move.sum)
-            decision = self.truth.decide(replace(wish.move, at=at))
-            assert isinstance(decision, list)
-            self._record(decision)
+        for said in self._objections[seat]:
+            if self.truth.state.challenge:
+                decision = self.truth.decide(e.Said(at, seat, said))
+                assert isinstance(decision, list)
+                self._record(decision)
         if self.truth.state.challenge:
-            self.truth.state = before  # The call was put right, or rolled over, just in time.
-        self._argument, self._before = (seat, sums), before
+            self.truth.state = before  # Their correction alone is what the caller has just said.
+        self._argument, self._before = (seat, self._objections[seat]), before
 
     def _abide(self, now: float, ruled: Chase, event: Event) -> None:
         match event:
             case e.Shouted() if self._random.random() > SHY:
-                self._give_equations(max(now + 0.4, self._hushed))
+                true = self._argument is not None and self._argument[1][-1].true
+                skips = true and self._random.random() < SKIPS_REPEAT
+                self._give_equations(max(now + 0.4, self._hushed), slice(skips, None))
             case e.Lost() | e.Won() | e.Tied():
                 self._score(event)
             case e.Fouled():
@@ -185,7 +199,7 @@ class Children:
                 self._let_go()
         if isinstance(event, e.Spread | e.Won | e.Tied):
             self.tally["missed"] += bool(self._owed or self.truth.state.catch)
-            state = replace(self.truth.state, lives=ruled.lives, over=ruled.over)
+            state = replace(self.truth.state, lives=ruled.lives, over=ruled.over, winner=None)
             self.truth.state = state.spread_to(ruled.holders)
             self._owed, self._under_way, self._argument = [], [], None
             for dice in list(self.bodies.lying):
@@ -213,9 +227,6 @@ class Children:
             self.tally["missed"] += not isinstance(self._owed[0], e.Tied)
             final = self._before.in_final
             self.truth.state = self._before.spread_to(()) if final else self._before
-            for seat in self._before.playing:
-                wishes = computer.wishes(self._before, seat, "quick", self._seed)
-                self._shouted |= {wish.cause for wish in wishes}
         self._owed, self._argument = [], None
 
     def _remind(self, now: float) -> None:
@@ -226,7 +237,7 @@ class Children:
             return
         self._reminders += 1
         if self._argument and self._reminders <= 3:
-            bodies.say(now, self._argument[0], "challenge!")
+            bodies.say(now, self._argument[0], SHOUT)
         elif game.in_final and self._reminders <= 2 and isinstance(self._owed[0], e.Won):
             winner = self._owed[0].seat
             bodies.call(now, winner, [c.sum for c in game.calls if c.seat == winner][-1])

@@ -27,6 +27,7 @@ class Spoiling:
     die_unsure: float = 0
     die_misread: float = 0  # And yet sure.
     side_lost: float = 0
+    side_wrong: float = 0  # Taken from another hand.
     side_spread: float = 0  # Degrees.
     sound_delay: float = 0
     words_lost: float = 0  # Heard only as unclear speech.
@@ -82,6 +83,7 @@ class Seen(_Spoilt):
     def add(self, action: Action) -> None:
         spoiling, at = self._spoiling, action.at
         side = self._random.gauss(action.bearing, spoiling.side_spread) % 360
+        side = self._random.uniform(0, 360) if self._happens(spoiling.side_wrong) else side
         seen = None if self._happens(spoiling.side_lost) else side
         if isinstance(action, Throw):
             throw = next(self._order)

@@ -13,6 +13,7 @@ from tableref.referee.seating import apart
 from vision.sightings import Lifted, Settled
 
 NEAR_S = 0.7
+FAR_OFF = 30
 Trial = tuple[str, float]  # A field of Spoiling, and one observation of it.
 
 
@@ -25,8 +26,10 @@ def faults(played: Played) -> dict[str, float]:
 
 
 def rates(sums: dict[str, float]) -> Spoiling:
-    means = {name: sums[name] / sums[f"{name} trials"] for name in sums if " " not in name}
-    return Spoiling(**{k: mean**0.5 if "spread" in k else mean for k, mean in means.items()})
+    names = [name for name in sums if f"{name} trials" in sums]
+    means = {name: sums[name] / sums[f"{name} trials"] for name in names}
+    roots = {name: mean**0.5 for name, mean in means.items() if "spread" in name}
+    return Spoiling(**{name: round(mean, 3) for name, mean in (means | roots).items()})
 
 
 def _seeing(played: Played) -> Iterator[Trial]:
@@ -49,7 +52,8 @@ def _seeing(played: Played) -> Iterator[Trial]:
         yield "sight_delay", arrived - action.at
         yield "side_lost", settled.side is None
         if settled.side is not None:
-            yield "side_spread", apart(settled.side, action.bearing) ** 2
+            yield "side_wrong", (off := apart(settled.side, action.bearing)) > FAR_OFF
+            yield from [("side_spread", off**2)] * (off <= FAR_OFF)
         sure = Counter(die.value for die in settled.dice if die.sure)
         misread = (sure - Counter(action.faces)).total()
         for die in range(len(action.faces)):

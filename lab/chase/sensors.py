@@ -1,7 +1,5 @@
 """The real eyes and ears, given pictures and sound that are made as the children play."""
 
-import time
-
 import numpy as np
 
 from device.captures import Frame, Samples
@@ -26,7 +24,6 @@ class Filmed:
         self._motion, self._painter = Motion((), rng), film.Painter(seed, setup)
         self._grain = Grain(rng, film.WIDTH, film.HEIGHT) if setup.noise else None
         self._sight = Sight()
-        self.spent = 0.0  # Seconds of one core, without the filming.
 
     def add(self, action: Action) -> None:
         if not isinstance(action, Speak):
@@ -39,10 +36,7 @@ class Filmed:
         image = self._painter.frame(self._motion, now)
         if self._grain:
             self._grain.apply(image)
-        began = time.process_time()
-        report = self._sight.feed(Frame(now, image), focus)
-        self.spent += time.process_time() - began
-        return report
+        return self._sight.feed(Frame(now, image), focus)
 
 
 class Recorded:
@@ -58,7 +52,6 @@ class Recorded:
         self._sound, self._din = Sound(engine, array), din
         self._sounds: list[tuple[float, Audio]] = []
         self._taken = 0
-        self.spent = 0.0
 
     def add(self, action: Action) -> None:
         if isinstance(action, Speak):
@@ -86,7 +79,4 @@ class Recorded:
         ]
         for start, sound in self._sounds:
             add(block, (round(start * RATE) - first) / RATE, sound)
-        began = time.process_time()
-        report = self._sound.feed(Samples(at, RATE, block), focus)
-        self.spent += time.process_time() - began
-        return report
+        return self._sound.feed(Samples(at, RATE, block), focus)

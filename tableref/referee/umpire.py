@@ -29,7 +29,7 @@ class Question:
     kinds: frozenset[type[Phrase]]
     answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
     until: float
-    repeats: int = 0  # How many more times it may be asked.
+    patience: int = 0  # A silence uses up two, and a muffled answer one.
 
 
 class Umpire(ABC, Generic[S]):
@@ -178,8 +178,8 @@ class Umpire(ABC, Generic[S]):
         *kinds: type[Phrase],
         insist: bool = False,
     ) -> None:
-        """With `insist`, it is asked again after a silence, and twice after muffled answers."""
-        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S, 2 * insist)
+        """With `insist`, it is asked once more after a silence, and again after muffled answers."""
+        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S, 4 * insist)
         self.say("question", text)
 
     def answer(self, phrase: Phrase | None) -> None:
@@ -256,15 +256,15 @@ class Umpire(ABC, Generic[S]):
         return [s for s in sounds if s.start > asked + 1 and not s.sure and s.phrase != LOST]
 
     def _lapses(self, question: Question) -> float:
-        muffled = self._muffled_answers(question) if question.repeats else []
+        muffled = self._muffled_answers(question) if question.patience else []
         return self.lull(min([question.until, *(sound.end + AGAIN_S for sound in muffled)]))
 
     def _lapse(self) -> None:
         question = self.question
         assert question
-        if question.repeats > (not self._muffled_answers(question)):
-            until = self.now + ANSWER_S
-            self.question = replace(question, until=until, repeats=question.repeats - 1)
+        patience = question.patience - (1 if self._muffled_answers(question) else 2)
+        if patience > 0:
+            self.question = replace(question, until=self.now + ANSWER_S, patience=patience)
             self.say("question", question.text)
         else:
             self.answer(None)

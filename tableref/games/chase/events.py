@@ -91,6 +91,11 @@ class Caught(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class GotAway(Event):
+    """The catch is off: the player passed at the same instant, or play had already stopped."""
+
+
+@dataclass(frozen=True, slots=True)
 class Tied(Event):
     pass
 
@@ -129,11 +134,6 @@ class HeldUp(Event):
     """A pass at the instant of a catch, which goes ahead if the caught player gets away."""
 
     seat: Seat
-
-
-@dataclass(frozen=True, slots=True)
-class GotAway(Event):
-    """The caught player passed at the same instant."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,6 +66,8 @@ def _while_stopped(game: Chase, move: Event) -> Decision:
     match move:
         case e.Passed():
             return turn.pass_at_catch(game, move) or STOPPED
+        case e.GotAway() if not pending:
+            return [move]
         case e.Said() if pending:
             return challenge.argue(game, pending, move)
         case e.Dropped() if pending:

@@ -41,7 +41,8 @@ class Calls:
         if named:
             pair = min(named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
             speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
-            self._call(hearing, called, pair, len(named) == 1 or speaker == rolls[pair].seat)
+            theirs = len(named) == 1 if speaker is None else speaker == rolls[pair].seat
+            self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)
 

@@ -27,6 +27,7 @@ class Lying:
     trusted: bool  # That it is this player's.
     clear: float | None  # Since when no hand has been on it.
     lifted: float | None = None
+    guess: Settled | None = None  # The throw, if no hand showed whose it was.
 
     @property
     def dice(self) -> tuple[Die, ...]:
@@ -60,6 +61,11 @@ class Follower:
         self._colours.clear()
         self._put_off.clear()
 
+    def go_on(self) -> None:
+        """A pair that was between hands when play stopped catches nobody: who knows who waited?"""
+        for lying in self.pairs.values():
+            lying.trusted &= lying.lifted is None
+
     def _catch_up(self) -> None:
         """Play goes on after a challenge, with the dice that were in the air at the shout."""
         self._landed(self._put_off.pop(min(self._put_off)))
@@ -74,7 +80,8 @@ class Follower:
         throw = getattr(sighting, "throw", None)
         pair = next((pair for pair, lying in self.pairs.items() if throw in lying.throws), None)
         if pair is None:
-            if isinstance(sighting, Lifted) and self._put_off.pop(sighting.throw, None):
+            if isinstance(sighting, Lifted) and sighting.throw in self._put_off:
+                del self._put_off[sighting.throw]  # A whole turn has gone by unheeded.
                 for lying in self.pairs.values():
                     lying.trusted = False
             elif isinstance(sighting, Settled) and sighting.dice:
@@ -176,11 +183,18 @@ class Follower:
         )
         least, pair, seat = ranked[0]
         rival = next((cost for cost, _, other in ranked if other != seat), least + CLEAR_BY)
-        trusted = rival - least >= CLEAR_BY and least < 4 and settled.side is not None
+        # Either witness can err: hands cross, and turns are missed. Trust needs both.
+        agreed = settled.side is not None and seat == self._expected(pair)
+        trusted = agreed and rival - least >= CLEAR_BY and least < 4
+        trusted |= len(umpire.game.players) == 1
         if len(settled.dice) != 2 and self.in_view(pair) and len(umpire.game.pairs) > 1:
             return  # A stray die is no reason to forget a roll that still lies there.
+        displaces = self.in_view(pair) and settled.side is not None
+        guess = self.pairs[pair].guess if displaces else None
         if self._bring(pair, seat, trusted):
             self._roll(settled, pair, seat, trusted)
+        if guess and not all(map(self.in_view, range(len(umpire.game.pairs)))):
+            self._landed(guess)  # That throw still lies there, so it was another pair's.
 
     def _in_play(self, settled: Settled) -> bool:
         """Whether a throw counts. When players carry on through a stop, we follow them."""
@@ -204,9 +218,9 @@ class Follower:
             self._put_off[settled.throw] = settled
         return not (umpire.game.catch or umpire.game.challenge or self.wary)
 
-    def _cost(self, settled: Settled, pair: int, seat: Seat) -> float:
-        """How unlikely it is that this player threw this pair."""
-        game, lying = self._umpire.game, self.pairs.get(pair)
+    def _expected(self, pair: int) -> Seat:
+        """Who throws a pair next, by the order of turns."""
+        game = self._umpire.game
         holder, roll = game.pairs[pair].holder, game.pairs[pair].standing
         call = game.open_call(pair)
         stays = (
@@ -214,13 +228,18 @@ class Follower:
             or (not call and self._umpire.silent_since(roll.at))
             or (game.options.mode != "classic" and call is not None and call.verdict == "wrong")
         )
-        expected = holder if stays else game.left_of(holder)
-        if seat == expected:
+        return holder if stays else game.left_of(holder)
+
+    def _cost(self, settled: Settled, pair: int, seat: Seat) -> float:
+        """How unlikely it is that this player threw this pair."""
+        game, lying = self._umpire.game, self.pairs.get(pair)
+        holder = game.pairs[pair].holder
+        if seat == self._expected(pair):
             cost = 0.0
         elif seat in (holder, game.left_of(holder), lying and lying.seat):
             cost = 1.7
         else:
-            cost = 3
+            cost = 5 if lying else 3  # Newly dealt pairs often go to the wrong hands.
         if lying and not lying.trusted:
             cost *= 0.5
         if self.in_view(pair):
@@ -235,7 +254,7 @@ class Follower:
             cost += 2.5
         if settled.side is None:
             return cost + self._off(settled.lies, seat) / 360
-        return cost + min(6, (self._off(settled.side, seat) / SIDE_SPREAD) ** 2 / 2)
+        return cost + min(4.5, (self._off(settled.side, seat) / SIDE_SPREAD) ** 2 / 2)
 
     def _off(self, bearing: float, seat: Seat) -> float:
         return apart(bearing, self._umpire.seating.hands[seat])
@@ -265,12 +284,15 @@ class Follower:
         silent = (
             old is not None
             and trusted
+            and old.seat_sure
             and pair in self.pairs
             and umpire.game.options.mode != "practice"
             and umpire.silent_since(old.at)
         )
         faces, sure = reading(settled.dice, 2)
         self.pairs[pair] = Lying({settled.throw: settled.dice}, seat, trusted, settled.at)
+        if settled.side is None:
+            self.pairs[pair].guess = settled
         if trusted and len(settled.dice) == 2:
             self._colours[pair] = self.pairs[pair].colours
         umpire.move(e.Rolled(settled.at, seat, faces, sure, trusted, silent), quietly=True)

@@ -13,7 +13,7 @@ from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.lines import spoken
 from tableref.referee.chase.witnesses import as_sum, could_be_call, operands, surely_said
 from tableref.referee.seating import middle, nearest
-from tableref.referee.umpire import Alarm, Umpire
+from tableref.referee.umpire import LOST, Alarm, Umpire
 
 MOST_QUESTIONS = 6  # After that the challenge is dropped, so that play goes on.
 PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
@@ -32,7 +32,7 @@ class Inquiry:
         self._questions = 0
         self._pause: float | None = None  # When the challenger will have finished.
         self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
-        self._maybe: float | None = None  # When there was something like a shout.
+        self._maybe: Hearing | None = None  # Something like a shout.
         self.patient_until = 0.0
 
     def shout(self, hearing: Hearing) -> None:
@@ -45,20 +45,23 @@ class Inquiry:
         if hearing.sure:
             self._open(seat, hearing.bearing)
         elif self._maybe is None:
-            self._maybe = hearing.end
+            self._maybe = hearing
             self._follower.wary = True
 
     def _after_maybe(self) -> None:
-        umpire, since, self._maybe = self._umpire, self._maybe or 0, None
-        game, played_on = umpire.game, self._follower.thrown_since(since + PAUSE_S)
+        umpire, maybe, self._maybe = self._umpire, self._maybe, None
+        assert maybe
+        game, played_on = umpire.game, self._follower.thrown_since(maybe.end + PAUSE_S)
         self._follower.wary = False
         if any(map(game.open_call, range(len(game.pairs)))) and not (played_on or umpire.question):
-            self.ask_if_shouted()
+            self.ask_if_shouted(maybe.bearing)
 
-    def ask_if_shouted(self) -> None:
+    def ask_if_shouted(self, bearing: float | None) -> None:
         def answered(phrase: Phrase | None) -> None:
-            if phrase not in (None, YesNo(False)):
-                self._open(phrase.seat if isinstance(phrase, Player) else None)
+            if isinstance(phrase, Player):
+                self._open(phrase.seat)
+            elif phrase not in (None, YesNo(False)):
+                self._open(None, bearing)
 
         self._umpire.ask("Did someone challenge?", answered, YesNo, Player, Challenge)
 
@@ -74,7 +77,7 @@ class Inquiry:
             return
         short = any(level.short_answers for level in umpire.game.levels)
         if not said or (said.bare and not short):
-            if hearing.phrase == Unclear(lost=True) or not could_be_call(hearing, short):
+            if hearing.phrase == LOST or not could_be_call(hearing, short):
                 return
             hearing = Hearing(Unclear(), False, hearing.start, hearing.end, hearing.decided)
         self._words.append(hearing)
@@ -87,12 +90,17 @@ class Inquiry:
         if self._pause is not None and (pending := self._umpire.game.challenge):
             yield self._umpire.lull(self._pause, pending.seat), self._go_on
         if self._maybe is not None:
-            yield self._umpire.lull(self._maybe + REPEAT_S), self._after_maybe
+            yield self._umpire.lull(self._maybe.end + REPEAT_S), self._after_maybe
 
     def _open(self, seat: Seat | None, bearing: float | None = None) -> None:
         umpire, self._maybe, self._follower.wary = self._umpire, None, False
         self._bearings = [] if bearing is None else [bearing]
         self._words, self._correction, self._denied, self._questions = [], None, [], 0
+        if catch := umpire.game.catch:
+            sounds = umpire.sounds_between(catch.at - 2 * REPEAT_S, catch.at, seat)
+            if any(not sound.sure and sound.phrase != LOST for sound in sounds):
+                # This shout may repeat one that stopped play before the catch.
+                umpire.move(e.GotAway(umpire.now), quietly=True)
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
             self._pause = umpire.now + START_S
             if umpire.senses.stopgap:
@@ -117,7 +125,7 @@ class Inquiry:
                 self._second(words[-1], pending.pair)
         elif self._words:
             self._first()
-        else:
+        elif pending.seat is not None:
             umpire.say(None, f"Go on, {umpire.game.players[pending.seat]}.")
 
     def _know_challenger(self, seat: Seat | None) -> bool:
@@ -178,7 +186,7 @@ class Inquiry:
             if hearing.sure and (said := as_sum(hearing.phrase)):
                 self._calls.settle_faces(said)
         first, lost = self._opening()
-        said, game = first and as_sum(first.phrase), umpire.game
+        said, game = as_sum(first.phrase) if first else None, umpire.game
         assert game.challenge
         if not first or not said:
             self._prompt("say that again?")
@@ -206,12 +214,10 @@ class Inquiry:
 
     def _picks_none(self, said: Sum) -> None:
         game = self._umpire.game
-        if any(self._pair_of(hearing) is not None for hearing in self._words) and not any(
-            call.corrected and call.sum.same_as(said) for call in game.calls
-        ):
+        if any(call.sum.same_as(said) for call in game.calls[-2 * len(game.pairs) :]):
+            self._umpire.move(e.Dropped(self._umpire.now, "no open call"), quietly=True)
+        elif any(self._pair_of(hearing) is not None for hearing in self._words):
             self._first()  # One of its operands was misheard.
-        elif all(game.open_call(pair) for pair, held in enumerate(game.pairs) if held.roll):
-            self._put(said)
         else:
             self._give_up()
 

@@ -45,6 +45,8 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
             return e.Reread(at, _pair(game, pair), _faces(game, faces), sure)
         case "drop", None, []:
             return e.Dropped(at, "no open call" if sure else "doubt")
+        case "safe", None, []:
+            return e.GotAway(at)
         case "tie", None, []:
             return e.Tied(at)
     if seat is None:
@@ -83,6 +85,8 @@ def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
             return None, ["reread", str(pair + 1), *map(str, faces), *doubts]
         case e.Dropped(why=why):
             return None, ["drop", *[UNSURE] * (why == "doubt")]
+        case e.GotAway():
+            return None, ["safe"]
         case e.Tied():
             return None, ["tie"]
     raise ValueError(f"{move} is no move")

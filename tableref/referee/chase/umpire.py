@@ -11,7 +11,7 @@ from tableref.games.chase.challenge import pick
 from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
 from tableref.games.chase.state import Chase
-from tableref.games.match import Event, Match, Overruled, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Wish
 from tableref.referee.chase import computer, dealer, explain, lines, typed, views
@@ -84,7 +84,8 @@ class ChaseUmpire(Umpire[Chase]):
         elif not game.catch:
             self._calls.hear(hearing, called)
         elif hearing.start > game.catch.at and pick(game, called)[1] and not self.question:
-            self._inquiry.ask_if_shouted()  # Someone repeats a call, so we may have missed a shout.
+            # Someone repeats a call, so we may have missed a shout.
+            self._inquiry.ask_if_shouted(hearing.bearing)
         self._early.clear()
 
     def told(self, told: Told) -> None:
@@ -116,6 +117,8 @@ class ChaseUmpire(Umpire[Chase]):
             if not isinstance(event, e.Dropped):
                 self._follower.forget()
                 self._final.forget()
+        if isinstance(event, e.Dropped | Resumed):
+            self._follower.go_on()
         if isinstance(event, e.Nudged):
             self._inquiry.patient_until = self.now + WAIT_S
         if len(self.seating.hands) != len(game.players):
@@ -125,7 +128,11 @@ class ChaseUmpire(Umpire[Chase]):
         if line := lines.about(before, game, event):
             cue, text = line
             caption = views.caption(game) if isinstance(event, e.Called) else ""
-            if isinstance(event, e.Shouted) and self.senses.microphone and not self.dealing:
+            if (
+                isinstance(event, e.Shouted | e.GotAway)
+                and self.senses.microphone
+                and not self.dealing
+            ):
                 text, caption = "", text  # We would be deaf to the challenger's first words.
             self.say(None if cue in self._early else cue, text, caption)
 

@@ -35,6 +35,7 @@ class Table:
         self.wait(1)
         if seen:
             self.give(Settled(self.now, throw, dice, self.bearing(name) if side else None, 0))
+        self.wait(0)
 
     def lifts(self, name):
         self.wait(0.3)

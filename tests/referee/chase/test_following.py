@@ -162,7 +162,7 @@ def test_the_final_goes_on_after_a_die_that_was_missed(seated):
 
 @pytest.mark.parametrize("array", [True, False])
 def test_whole_games_from_badly_spoilt_evidence_are_fair_and_can_be_typed_again(array):
-    spoiling = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 12, 0.5, 0.1, 0.5, 0.3, 0.1, 0.01, 6)
+    spoiling = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 0.04, 8, 0.5, 0.1, 0.5, 0.3, 0.1, 0.01, 6)
     for seed in (0, 1, 2, 3, 5):
         played = from_evidence(seed, array, spoiling)
         assert (played.tally["unjust"], played.tally["stalled"]) == (0, 0)
