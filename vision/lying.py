@@ -27,6 +27,7 @@ class Lying:
         self.hidden = False
         self.bare_at: float | None = None  # Since when it has been astray with nothing over it.
         self.gone = False
+        self.handled = False  # A tile that a hand has turned over may look much as it did.
         self._patch = self._cut(frame, 0)
 
     def box(self, sizes: float = 0.5) -> Box:
@@ -43,6 +44,7 @@ class Lying:
 
     def add(self, reading: Reading | None) -> None:
         """Count one more look, which may have found nothing."""
+        self.handled = False
         if self._looks < 3 * MOST_READINGS:
             self._looks += 1
             if reading and reading.chances.shape == self.readings[0].chances.shape:
@@ -54,6 +56,7 @@ class Lying:
         self._looks, self.since = old._looks, old.since
 
     def check(self, frame: np.ndarray, changes: Changes, under_arm: bool) -> None:
+        self.handled |= isinstance(self.piece, Domino) and (under_arm or not self.in_sight)
         if self._likeness(self._cut(frame, _SLACK)) > 0.8:
             self.astray_at, self.bare_at, self.hidden = None, None, False
             return

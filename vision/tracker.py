@@ -137,7 +137,7 @@ class _Table:
         return [
             one
             for one in self.lying
-            if (one.doubtful if one.in_sight else not one.hidden)
+            if (one.doubtful or one.handled if one.in_sight else not one.hidden)
             and self.changes.still_s(one.box(0.4)) > 0
         ]
 
@@ -167,6 +167,8 @@ class _Table:
         seen, fresh = set(), []
         for reading in self._reader.read(self.frame, box, die):
             new = Lying(reading, self.frame, changes.at)
+            if self._is_imagined(new):
+                continue
             still_s = changes.still_s(new.box(0.35))
             new.since -= min(still_s, BACKDATED_S)
             old = min(self.lying, key=lambda one: abs(one.place - new.place), default=None)
@@ -196,6 +198,11 @@ class _Table:
         for one in seen:
             changes.accept(one.box(0.6))
 
+    def _is_imagined(self, new: Lying) -> bool:
+        """Any plain patch, even the tray itself, is a little like the back of a tile."""
+        usual = math.isclose(new.size, TILE_DICE * self._die, rel_tol=0.3)
+        return isinstance(new.piece, Domino) and not new.piece.sure and not usual
+
     def _is_blank_slide(self, box: Box) -> bool:
         return not self._hands.playing and self.changes.area(box) > self.changes.labels.size / 5
 
@@ -208,7 +215,8 @@ class _Table:
         is_die = isinstance(new.piece, Die)
         if with_scene and not math.isclose(new.size, self._die, rel_tol=0.3) and is_die:
             self._sizes.clear()
-        self._sizes.append(new.size / (1 if is_die else TILE_DICE))
+        if is_die or shown(new.piece):
+            self._sizes.append(new.size / (1 if is_die else TILE_DICE))
         if with_scene:
             self._reader.view.forget()
         else:
@@ -222,6 +230,8 @@ class _Table:
 
 def _contradicts(old: Lying, piece: Die | Domino) -> bool:
     """A piece that has been turned over in place may still look much as it did."""
+    if old.handled and (shown(old.piece) is None) != (shown(piece) is None):
+        return True
     return not old.doubtful and old.piece.sure and piece.sure and shown(old.piece) != shown(piece)
 
 

@@ -98,6 +98,7 @@ class _Actors:
                 self._pass(seat, 0.15)
             else:
                 self._challenge(seat, target)
+        self._wait(0.8)  # In case anyone has a last word.
         self._script.secrets += self._laid.values()
         for lay in self._laid.values():
             self._act(Take(self._wait(0.7), lay.bearing, lay.tiles))

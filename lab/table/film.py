@@ -78,11 +78,18 @@ class Painter:
         self._tumbling: dict[tuple[int, int], np.ndarray] = {}
         self._arms: dict[tuple[float, int], np.ndarray] = {}
         self.table = self._tray(np.random.default_rng([seed, 2]))
+        self._still: tuple[list[Stay], np.ndarray] = [], self.table  # What lies still, painted.
 
     def frame(self, motion: Motion, at: float) -> np.ndarray:
-        frame = self.table.copy()
         present = [stay for stay in motion.stays if stay.start <= at < stay.end]
-        for stay in sorted(present, key=lambda stay: stay.rests):
+        present.sort(key=lambda stay: stay.rests)
+        still = [stay for stay in present if stay.rests <= at]
+        if still != self._still[0]:
+            self._still = still, self.table.copy()
+            for stay in still:
+                self.piece(self._still[1], stay, at)
+        frame = self._still[1].copy()
+        for stay in present[len(still) :]:
             self.piece(frame, stay, at)
         for reach in motion.reaches:
             if reach.times[0] < at < reach.times[-1]:
