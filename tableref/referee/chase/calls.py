@@ -5,6 +5,7 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import WHOLE_SUM
+from tableref.referee.chase.dealer import finished
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.witnesses import (
     as_sum,
@@ -23,6 +24,7 @@ class Calls:
     def __init__(self, umpire: Umpire[Chase], follower: Follower) -> None:
         self._umpire, self._follower = umpire, follower
         self._reminded: Roll | None = None
+        self._asked: Roll | None = None
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire, game = self._umpire, self._umpire.game
@@ -45,6 +47,20 @@ class Calls:
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)
+
+    def missed(self, sound: Hearing) -> None:
+        """Where a player waits for a verdict, words that we did not catch are asked for, once."""
+        umpire, game = self._umpire, self._umpire.game
+        waiting = [
+            roll
+            for pair, held in enumerate(game.pairs)
+            if (roll := held.standing) and roll.at < sound.start and not finished(game, pair)
+            if umpire.seating.may_be_from(sound.bearing, roll.seat)
+            if could_be_call(sound, game.levels[roll.seat].short_answers)
+        ]
+        if game.options.mode != "classic" and len(waiting) == 1 and waiting[0] != self._asked:
+            self._asked = waiting[0]
+            umpire.say("question", umpire.addressed(waiting[0].seat, "say that again?"))
 
     def settle_faces(self, called: Sum) -> None:
         """The operands say which of two likely faces a die shows."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player
+from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player, Unclear
 from tableref.games.chase import events as e
 from tableref.games.chase import setup as chase
 from tableref.games.chase.challenge import pick
@@ -78,7 +78,8 @@ class ChaseUmpire(Umpire[Chase]):
         elif game.challenge:
             self._inquiry.hear(hearing)
         elif not called:
-            return
+            if hearing.phrase == Unclear() and not (game.catch or self.question):
+                self._calls.missed(hearing)
         elif game.in_final:
             self._final.hear(hearing, called)
         elif not game.catch:

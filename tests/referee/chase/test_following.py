@@ -170,3 +170,24 @@ def test_whole_games_from_badly_spoilt_evidence_are_fair_and_can_be_typed_again(
         ruled = played.umpire.result()
         assert [out["player"] for out in again["out"]] == [out["player"] for out in ruled["out"]]
         assert again["winners"] == ruled["winners"] != []
+
+
+def test_a_player_who_waits_for_a_verdict_is_asked_once_for_words_that_were_missed(seated):
+    table = seated("mode coach", "pairs 1")
+    table.rolls("Ana", 8, 4)
+    for words in ("mumble", "mumble", "8 x 4 = 32", "mumble"):
+        table.says("Ana", words)
+    assert (table.questions, table.verdicts) == (["Ana, say that again?"], [("Ana", "right")])
+
+
+def test_a_catch_is_off_if_a_shout_that_was_missed_may_have_come_first(table):
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.rolls("Ben", 7, 6)
+    table.says("Ben", "7 x 6 = 42")
+    table.says("Di", "mumble", seconds=0.5)
+    table.lifts("Ben")
+    table.wait(1)
+    assert "caught" in table.cues
+    table.challenges("Di", "7 x 6 = 42", "7 x 6 = 43")
+    assert table.out == [("Di", "wrong challenge")]
