@@ -36,10 +36,18 @@ WATCH = """words => { window.shown = new Promise((resolve) => {
 }) }"""
 
 
-def rulings(loop: Loop, tab: Tab, count: int) -> tuple[list[float], list[float]]:
-    """Milliseconds from handing the loop a catch: to the end of its step, and to the page."""
+def rulings(loop: Loop, tab: Tab, count: int) -> dict[str, list[float]]:
+    """Milliseconds from handing the loop a catch. CPU time is little changed by other work."""
     stepped: list[float] = []
-    in_loop, on_page = [], []
+    in_loop, on_page, work = [], [], []
+    session = tab.context.new_cdp_session(tab)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_s() -> float:
+        """Of this whole process, and of the tab's main thread."""
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        tasks = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+        return time.process_time() + float(tasks)
 
     def note(signals: list[Signal]) -> None:
         if any(signal.cue == "caught" for signal in signals):
@@ -51,13 +59,14 @@ def rulings(loop: Loop, tab: Tab, count: int) -> tuple[list[float], list[float]]
         tab.locator(".speech", has_text="have the dice").wait_for()
         tab.evaluate(WATCH, "Ana is caught")
         time.sleep(GAP_S)
-        given = time.time()
+        spent, given = cpu_s(), time.time()
         loop.do(lambda: loop.move(Caught(0, 0)))
         on_page.append(tab.evaluate("shown") - 1000 * given)
+        work.append(1000 * (cpu_s() - spent))
         loop.do(lambda: None).result()
         in_loop.append(1000 * (stepped[-1] - given))
     loop.do(lambda: loop.watchers.remove(note)).result()
-    return in_loop, on_page
+    return {"the loop's step": in_loop, "on the page": on_page, "CPU time": work}
 
 
 def stall(loop: Loop, page: Page, stack: ExitStack) -> None:
@@ -72,9 +81,9 @@ def stall(loop: Loop, page: Page, stack: ExitStack) -> None:
         time.sleep(0.05)
 
 
-def report(title: str, in_loop: list[float], on_page: list[float]) -> None:
+def report(title: str, figures: dict[str, list[float]]) -> None:
     print(title)
-    for name, times in (("the loop's step", in_loop), ("on the page", on_page)):
+    for name, times in figures.items():
         median, high, most = np.percentile(times, (50, 95, 100))
         within = sum(time <= TARGET_MS for time in times)
         print(
@@ -87,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true")
     count = 300 if parser.parse_args().full else 50
-    print(f"Wall-clock times, on {os.cpu_count()} cores with a load of {os.getloadavg()[0]:.1f}.")
+    print(f"On {os.cpu_count()} cores with a load of {os.getloadavg()[0]:.1f}.")
     with ExitStack() as stack:
         loop = Loop(stack.enter_context(Announcer()), None, None, time.monotonic())
         page, live = stack.enter_context(Page(loop, port=0)), Live(loop, SILENT)
@@ -96,11 +105,11 @@ def main() -> None:
         chromium = stack.enter_context(browser.chromium())
         tab = chromium.new_page(viewport={"width": 1920, "height": 1080})
         tab.goto(page.url)
-        report("One browser", *rulings(loop, tab, count))
+        report("One browser", rulings(loop, tab, count))
         tab.goto("about:blank")
         stall(loop, page, stack)
         tab.goto(page.url)
-        report(f"And {STALLED} stalled ones", *rulings(loop, tab, count))
+        report(f"And {STALLED} stalled ones", rulings(loop, tab, count))
 
 
 if __name__ == "__main__":
