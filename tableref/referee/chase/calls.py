@@ -161,7 +161,7 @@ class Calls:
         faces = roll.faces if roll.sure else ()
         sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
-        self._check_touch(hearing, pair, first=not old and sure)
+        self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)
 
     def _check_touch(self, hearing: Hearing, pair: int, first: bool) -> None:
         """Dice that were picked up before half of the call was out are a foul."""
