@@ -52,9 +52,15 @@ class Dealer:
 
     def deal(self) -> None:
         game = self._umpire.game
-        tiles = iter(self._random("deal").sample(ALL_TILES, len(ALL_TILES)))
+        shown = Counter(tile for scored in game.scored for tile in scored.tiles)
+        left = list((Counter(ALL_TILES) - shown).elements()) if shown else ALL_TILES
+        tiles = iter(self._random("deal").sample(left, len(left)))
         plays = game.throw.plays if game.throw else [0] * len(game.hands)
-        self.hands = [sorted(next(tiles) for _ in range(held)) for held in game.hands]
+        counted = {scored.seat: sorted(scored.tiles) for scored in game.scored}
+        self.hands = [
+            counted.get(seat) or sorted(next(tiles) for _ in range(held))
+            for seat, held in enumerate(game.hands)
+        ]
         self.laid = [tuple(next(tiles) for _ in range(count)) for count in plays]
 
     def follow(self, event: Event) -> None:
