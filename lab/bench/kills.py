@@ -34,6 +34,7 @@ SETUPS = (
     Setup("dominoes", ("Ana", "Ben", "Cy")),
 )
 RULINGS = ("Lost", "Fouled", "Tied", "Won", "Judged", "Scored")
+STALL_S = 120
 LAST_MOMENTS_S = 0.02  # The kill comes up to this long after a random announcement.
 
 
@@ -72,6 +73,13 @@ def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> 
                     plan = Plan.read(Plan(setup).stored() | {"computers": computers})
                     loop.start(plan, seed=seed + tick)
                 loop.step(tick)
+                umpire = loop.referee.umpire
+                if (
+                    umpire
+                    and umpire.now - max((e.at for e in umpire.match.events[-1:]), default=0)
+                    > STALL_S
+                ):
+                    raise SystemExit(f"the game has stalled after {umpire.match.events[-3:]}")
 
 
 def run(kills: int, announce_first: bool = False) -> Counter[str]:

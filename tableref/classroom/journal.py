@@ -83,7 +83,7 @@ def connect(folder: Path, busy_s: float = BUSY_S) -> Journal:
         path.touch(0o600)
     journal = connect_file(path, busy_s)
     try:
-        migrate(journal, path)
+        migrate(journal, path)  # First, so that a new journal is either whole or empty.
         journal.execute("PRAGMA journal_mode = WAL")
     except BaseException:
         journal.close()

@@ -18,7 +18,10 @@ def mend(folder: Path) -> str | None:
     path = folder / FILE
     with backups.copying, explained(path):
         automatic = backups.copies(folder, "automatic")
-        if not path.exists() or not (path.stat().st_size or automatic) or backups.sound(path):
+        if not path.exists() or backups.sound(path):
+            return None
+        # Opening it has rolled back a journal that was cut off while it was first being made.
+        if not (path.stat().st_size or automatic):
             return None
         aside = backups.next_name(folder, "damaged")
         for suffix in ("", "-wal"):

@@ -164,6 +164,16 @@ def test_a_damaged_journal_comes_back_from_the_backup(results, folder, damage):
     assert backups.copies(folder, "damaged")[0].read_bytes() == spoilt
 
 
+def test_a_journal_cut_off_as_it_was_first_made_is_not_called_damaged(folder, tmp_path):
+    with closing(j.connect_file(tmp_path / FILE)) as first:
+        first.executescript(
+            "PRAGMA cache_size = 1; BEGIN; CREATE TABLE t AS SELECT zeroblob(99999)"
+        )
+        for path in tmp_path.iterdir():
+            (folder / path.name).write_bytes(path.read_bytes())
+    assert (folder / FILE).stat().st_size and mend(folder) is None
+
+
 def test_games_since_the_backup_are_saved_from_the_damaged_file(play, results, folder):
     play(GAME)
     backups.keep(folder)

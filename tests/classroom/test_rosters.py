@@ -15,7 +15,7 @@ Class average,,,8.5
 Ruiz,Ana,ana@school.example,9
 O’Neil,Zoë,zoe@school.example,8
 """
-OWN = "Class 3B, autumn;;\r\n\r\nNo.;Pupil;Parent name\r\n1;Ruiz, Ana;Eva\r\n2;O’Neil, Zoë;Jo\r\n;;\r\n"
+OWN = "Class 3B;;\r\n\r\nNo.;Pupil;Parent name\r\n1;Ruiz, Ana;Eva\r\n2;O’Neil, Zoë;Jo\r\n;;\r\n"
 
 
 def workbook(**sheets):

@@ -117,6 +117,17 @@ def test_after_a_power_cut_the_same_game_goes_on(power_on, game):
     assert again.calls() == {}  # Computer players are nobody's pupils.
 
 
+def test_dealt_hands_are_still_counted_after_a_cut_between_two_of_them(power_on):
+    table = power_on()
+    for seed in range(8):
+        table.loop.start(computers("dominoes"), seed=seed)
+        while not table.referee.umpire.game.scored:
+            table.wait(1)
+        again = power_on(after=table)
+        again.wait(15)
+        assert again.referee.umpire.game.round == 2
+
+
 def test_a_finished_or_stopped_game_is_not_taken_up(power_on):
     table = power_on()
     table.loop.start(PRACTICE)
@@ -147,7 +158,19 @@ def test_killed_stations_lose_no_announced_event():
 
 
 def test_the_real_command_comes_back_after_a_kill():
-    words = "run --camera none --mic none --speaker none --port 0 --players Ana".split()
+    words = [
+        "run",
+        "--camera",
+        "none",
+        "--mic",
+        "none",
+        "--speaker",
+        "none",
+        "--port",
+        "0",
+        "--players",
+        "Ana",
+    ]
     with Running(*words) as first:
         first.until(r"Ana, .*\?")
     with Running(*words) as second:
