@@ -47,6 +47,11 @@ def tile(picture: Array, corners: Array) -> Array:
     return _smoothly(picture, homography(TILE_CORNERS * 2 + 0.5, corners), *TILE_SHAPE)
 
 
+def squared(corners: Array, shifts: Array) -> Array:
+    """A domino's corners, moved as the squarer says."""
+    return carried(TILE_CORNERS + shifts.reshape(4, 2) * 4, TILE_CORNERS, corners)
+
+
 def face(picture: Array, xy: Array, axes: Array) -> Array:
     """The ellipse with these half axes, unwrapped so that a turn of the face becomes a shift."""
     x, y = cv2.split((_DISC @ axes.T + xy).astype(np.float32))

@@ -159,8 +159,7 @@ class PieceReader:
             kinds = softmax(out[:3])
             if kinds[0] > 0.98:
                 return None
-            true = crops.TILE_CORNERS + out[4:].reshape(4, 2) * 4
-            corners = crops.carried(true, crops.TILE_CORNERS, corners)
+            corners = crops.squared(corners, out[4:])
         if 1 - kinds[0] < PRESENT:
             return None
         chances, halves = np.zeros((2, 7)), None

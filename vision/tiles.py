@@ -8,6 +8,7 @@ from vision.hands import Hands
 from vision.lying import Lying
 from vision.sightings import Domino, Laid, Sighting, Tile
 
+NEAR_SIZES = 2  # Tiles further apart than this are not part of one move.
 PUSHED_SIZES = 1.2  # A tile that is turned over or straightened stays as near as this.
 
 
@@ -38,14 +39,17 @@ class Tiles:
     def tell(self, last: bool) -> list[Sighting]:
         now = self._changes.at
         # A list made in the middle of a move would show one tile of two, or one tile twice.
+        every = [kept.lying for kept in self._kept + self._new]
+        news = [lying for lying in every if self._is_news(lying)]
         unsettled = [
             lying
-            for lying in (kept.lying for kept in self._kept + self._new)
+            for lying in every
+            if any(abs(lying.place - one.place) < NEAR_SIZES * one.size for one in news)
             if (lying.doubtful and not lying.gone)
             or (not lying.in_sight and not lying.gone)
             or (self._is_news(lying) and self._stirs_near(lying))
         ]
-        if not any(self._is_news(kept.lying) for kept in self._kept + self._new):
+        if not news:
             self._calm_at = now
         elif unsettled and not last and now - self._calm_at < 1.5:
             return []

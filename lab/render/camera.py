@@ -49,3 +49,18 @@ def photograph(rng: Generator, picture: Array, side: int) -> Array:
     curve = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(-0.03, 0.2))
     photo = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255), curve.astype(np.uint8))
     return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))])[1]
+
+
+def enlarged(rng: Generator, jpeg: Array, shrink: float) -> Array:
+    """The photograph with no more detail than a smaller, sharpened and compressed one has."""
+    photo = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    small = cv2.resize(
+        photo, None, fx=min(1, shrink), fy=min(1, shrink), interpolation=cv2.INTER_AREA
+    )
+    halo = rng.uniform(0, 1)
+    small = cv2.addWeighted(small, 1 + halo, cv2.GaussianBlur(small, (0, 0), 2), -halo, 0)
+    packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 95))])[1]
+    small = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+    return cv2.imencode(".jpg", cv2.resize(small, photo.shape[:2], interpolation=cv2.INTER_CUBIC))[
+        1
+    ]

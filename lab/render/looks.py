@@ -135,6 +135,26 @@ def clutter(rng: Generator) -> Piece:
     return Piece("other", solid, material, reliefs)
 
 
+def harder(rng: Generator, piece: Piece) -> Piece:
+    """The same piece in a finish that real ones were misread in."""
+    material, choice = piece.material, rng.random()
+    if choice < 0.2 and piece.kind != "domino":  # Gold on pearly swirls, or on a deep colour.
+        gold = np.array([rng.uniform(0.15, 0.55), 0.72, 0.9]) * rng.uniform(0.6, 1.1)
+        body = any_colour(rng) * rng.uniform(0.4, 0.75)
+        material = replace(
+            material, body=body, vein=(body + any_colour(rng)) * 0.6, inks=np.tile(gold, (3, 1))
+        )
+        material = replace(
+            material, marble=rng.random() * (choice < 0.12), grain=rng.uniform(3, 12)
+        )
+    elif choice < 0.35:  # Deep marks with a glint in each.
+        material = replace(material, engraving=rng.uniform(1, 2), gloss=rng.uniform(0.7, 1.4))
+    elif choice < 0.42 and piece.kind == "d6":
+        body = np.full(3, rng.uniform(0.05, 0.45))
+        material = replace(material, body=body, marble=0, inks=np.tile(ivory(rng), (3, 1)))
+    return replace(piece, material=material)
+
+
 def _ink(rng: Generator, body: Array) -> Array:
     while True:
         gold = np.array([rng.uniform(0.1, 0.5), 0.72, 0.9]) * rng.uniform(0.65, 1.1)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lab.render import camera, looks, sprites, surfaces
+from lab.render import backdrops, camera, looks, sprites, surfaces
 from lab.render.caster import EMPTY, Light, Piece, Placed
 from lab.render.solids import UP, Array, camera_for
 
@@ -41,14 +41,17 @@ class Scene:
     jpeg: Array
     size: float  # Of a typical piece.
     truths: tuple[Truth, ...]
+    hard: bool = False
 
 
-def scene(seed: int, held_out: bool = False) -> Scene:
+def scene(seed: int, held_out: bool = False, hard: bool = False) -> Scene:
+    """A `hard` one has fewer pieces, a misleading ground, harsher light and a worse camera."""
     rng = np.random.default_rng([seed, held_out])
-    scale, view = rng.uniform(48, 76), _view(rng)
+    scale, view = rng.uniform(48, 76), _view(rng, hard)
     turn, nearness = camera_for(view), rng.uniform(0, 0.4) ** 2
     placed = []
-    for piece, spot, pose in _arrange(rng, SIDE / scale, turn, held_out):
+    for piece, spot, pose in _arrange(rng, SIDE / scale, turn, held_out, hard):
+        piece = looks.harder(rng, piece) if hard else piece
         size = scale * (1 if piece.kind == "domino" else rng.uniform(0.85, 1.12))
         height = (piece.solid.corners @ pose.T)[:, 2].max() * size
         centre = turn @ np.array([*spot * scale, -height]) + (SIDE / 2, SIDE / 2, 0)
@@ -56,7 +59,10 @@ def scene(seed: int, held_out: bool = False) -> Scene:
         placed.append(Placed(piece, pose, turn, centre, size, near))
 
     light = Light(_lamp(rng), ambient := rng.uniform(0.3, 0.95), rng.uniform(0.8, 1.25) - ambient)
-    picture = surfaces.surface(rng, SIDE, SIDE, held_out) * np.float32(1 / 255)
+    ground = backdrops.backdrop(rng, SIDE) if hard else surfaces.surface(rng, SIDE, SIDE, held_out)
+    picture = ground * np.float32(1 / 255)
+    if hard:
+        light = replace(light, lamp=_harsh_lamp(rng, turn))
     shade = _shadows(rng, placed, light.lamp, min(0.85, light.direct + 0.1))
     shade *= _shadows(rng, placed, UP if rng.random() < 0.7 else _lamp(rng), rng.uniform(0, 0.5))
     picture *= cv2.merge([shade] * 3)
@@ -68,16 +74,19 @@ def scene(seed: int, held_out: bool = False) -> Scene:
     side = round(SIDE * min(1, rng.uniform(29, 84) / scale))
     shrink = side / SIDE
     truths = tuple(_truth(one, covered, shrink) for one in placed)
-    return Scene(camera.photograph(rng, picture, side), scale * shrink, truths)
+    jpeg = camera.photograph(rng, picture, side)
+    if hard and rng.random() < 0.25:
+        jpeg = camera.enlarged(rng, jpeg, rng.uniform(19, 36) / (scale * shrink))
+    return Scene(jpeg, scale * shrink, truths, hard)
 
 
-def _view(rng: Generator) -> tuple[float, float]:
+def _view(rng: Generator, hard: bool) -> tuple[float, float]:
     """Steep views are upright, as people hold a camera; a wide lens leans any way."""
     if rng.random() < 0.42:
         tilt, toward = rng.uniform(18, 52), rng.normal(-90, 14)
     else:
         tilt, toward = rng.uniform(0, 28 if rng.random() < 0.8 else 38), rng.uniform(0, 360)
-    lean = math.sin(math.radians(tilt))
+    lean = math.sin(math.radians(tilt * (0.88 if hard else 1)))
     return lean * math.cos(math.radians(toward)), lean * math.sin(math.radians(toward))
 
 
@@ -86,16 +95,28 @@ def _lamp(rng: Generator) -> Array:
     return np.array([lean * math.cos(toward), lean * math.sin(toward), -math.sqrt(1 - lean**2)])
 
 
+def _harsh_lamp(rng: Generator, turn: Array) -> Array:
+    """So low that shadows are as long as tiles, or just where top faces mirror it; or any."""
+    lamp = _lamp(rng)
+    low, mirrored = lamp * (1, 1, 0) / np.hypot(*lamp[:2]) + UP * 0.5, turn[2] * (1, 1, -1)
+    lamp = [low, mirrored + rng.normal(0, 0.15, 3), lamp][rng.choice(3, p=[0.3, 0.15, 0.55])]
+    return np.asarray(lamp / np.linalg.norm(lamp))
+
+
 def _arrange(
-    rng: Generator, side: float, turn: Array, held_out: bool
+    rng: Generator, side: float, turn: Array, held_out: bool, hard: bool
 ) -> list[tuple[Piece, Array, Array]]:
     """Pieces with their places on the table and their poses, none inside another."""
     shares = [(0.62, 0.2, 0, 0.18), (0.2, 0.65, 0, 0.15), (0.04, 0.1, 0.72, 0.14), (0, 0, 0, 1)][
         rng.choice(4, p=[0.42, 0.17, 0.35, 0.06])
     ]
+    tries = (10, 30)
+    if hard:
+        shares = [(0.5, 0.25, 0, 0.25), (0.1, 0.75, 0, 0.15), (0, 0.2, 0.6, 0.2)][rng.integers(3)]
+        tries = (0, 15)
     tile_set, laid, outlines = rng.integers(1 << 31), [], list[Array]()
     last: dict[int, Piece] = {}
-    for _ in range(rng.integers(10, 30) if shares[3] < 1 else rng.integers(5)):
+    for _ in range(rng.integers(*tries) if shares[3] < 1 else rng.integers(5)):
         spot = np.linalg.solve(turn[:2, :2], rng.uniform(-0.45, 0.45, 2) * side)
         spin, kind = rng.uniform(0, 360), int(rng.choice(4, p=shares))
         if any(cv2.pointPolygonTest(o, spot.tolist(), True) > -0.35 for o in outlines):

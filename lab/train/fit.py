@@ -28,10 +28,10 @@ class Course:
     network: Callable[[], torch.nn.Module]
     lessons: Callable[[Generator, Scene, Array], Lessons]
     batch: int
-    steps: int
+    steps: tuple[int, ...]  # In each term.
 
 
-def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
+def fit(name: str, course: Course, term: int, scenes: list[Scene]) -> None:
     """Resumes from its checkpoint, where there is one, with the same result."""
     torch.manual_seed(0)
     network = course.network().to(memory_format=torch.channels_last)
@@ -39,17 +39,20 @@ def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
     others = [p for p in network.parameters() if all(p is not kernel for kernel in kernels)]
     optimisers = [Muon(kernels), torch.optim.AdamW(others, weight_decay=0, fused=True)]
     parts = [network, *optimisers]
-    checkpoint, first = bank.FOLDER / f"{name}-{course.steps}.pt", 0
+    steps, target = course.steps[term], bank.weights(name, term)
+    checkpoint, first = target.with_suffix(".pt"), 0
+    if term:
+        network.load_state_dict(torch.load(bank.weights(name, term - 1).with_suffix(".pt"))[1][0])
     if checkpoint.exists():
         first, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
 
-    for start in range(first, course.steps, CHECKPOINT_STEPS):
-        end, history = min(start + CHECKPOINT_STEPS, course.steps), []
-        batches = _batches(np.random.default_rng(start), course, scenes)
+    for start in range(first, steps, CHECKPOINT_STEPS):
+        end, history = min(start + CHECKPOINT_STEPS, steps), []
+        batches = _batches(np.random.default_rng([start, term]), course, scenes)
         for step in range(start, end):
-            pace = min((step + 1) / 30, 1, 1.4 * (1 - step / course.steps))
+            pace = min((step + 1) / 30, 1, 1.4 * (1 - step / steps))
             losses = torch.stack(network.losses(*next(batches)))
             network.zero_grad()
             losses.sum().backward()
@@ -60,7 +63,7 @@ def fit(name: str, course: Course, scenes: list[Scene], target: Path) -> None:
         torch.save((end, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
         mean, minutes = np.mean(history, axis=0).round(3), time.process_time() / 60
-        print(f"{name} {end}/{course.steps}: losses {mean}, {minutes:.1f} core-min", flush=True)
+        print(f"{name} {end}/{steps}: losses {mean}, {minutes:.1f} core-min", flush=True)
     example = next(_batches(np.random.default_rng(0), course, scenes))[0]
     _export(network.eval(), example, target)
 
@@ -92,5 +95,4 @@ def _export(network: torch.nn.Module, example: torch.Tensor, target: Path) -> No
             weights.CopyFrom(onnx.numpy_helper.from_array(halves, f"{name}.half"))
             widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
             model.graph.node.insert(0, widen)
-    target.parent.mkdir(parents=True, exist_ok=True)
     onnx.save(model, target)

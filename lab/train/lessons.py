@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lab.render.scenes import Scene, Truth
+from lab.train import decoys
 from vision import crops
 from vision.crops import Array
 
@@ -39,6 +40,8 @@ def finding(rng: Generator, scene: Scene, picture: Array) -> Lessons:
 
 def _window(rng: Generator, scene: Scene, picture: Array) -> tuple[Any, ...]:
     octaves = rng.uniform(-0.55, 0.55) if rng.random() < 0.86 else rng.uniform(-1.3, 2.6)
+    if scene.hard and rng.random() < 0.2:
+        octaves = rng.uniform(-2.2, 1.8)
     side = round(len(picture) * crops.SEARCH_SIZE * 2**octaves / scene.size)
     zoom = side / len(picture)
     corner = rng.integers(min(0, side - WINDOW), max(0, side - WINDOW) + 1, 2)
@@ -88,9 +91,10 @@ def posing(rng: Generator, scene: Scene, picture: Array) -> Lessons:
             yield _posed(picture, None, xy, size)
         elif truth.corners is not None and rng.random() < 0.06:
             yield _posed(picture, None, crops.ends(truth.corners)[rng.integers(2)][0], size * 0.85)
-    xy, size = _anywhere(rng, scene, picture)
-    if not any(t.kind in SIDES and _alike(t, xy, size) for t in scene.truths):
-        yield _posed(picture, None, xy, size)
+    places = [(place.xy, place.size) for place in decoys.dice(rng, scene, picture)]
+    for xy, size in [_anywhere(rng, scene, picture), *places]:
+        if not any(t.kind in SIDES and _alike(t, xy, size) for t in scene.truths):
+            yield _posed(picture, None, xy, size)
 
 
 def _anywhere(rng: Generator, scene: Scene, picture: Array) -> tuple[Array, float]:
@@ -143,6 +147,8 @@ def squaring(rng: Generator, scene: Scene, picture: Array) -> Lessons:
             yield from _no_tile(rng, picture, tiles, _box(rng, truth.xy, truth.size))
     if rng.random() < 0.7:
         yield from _no_tile(rng, picture, tiles, _box(rng, *_anywhere(rng, scene, picture)))
+    for corners in decoys.tiles(rng, scene, picture):
+        yield from _no_tile(rng, picture, tiles, corners, 0.15)
 
 
 def _box(rng: Generator, xy: Array, size: float) -> Array:
@@ -157,10 +163,12 @@ def _shaken(rng: Generator, corners: Array, much: float) -> Array:
     return crops.carried(moved + rng.normal(0, (0.012, 0.025), (4, 2)), crops.SQUARE, corners)
 
 
-def _no_tile(rng: Generator, picture: Array, tiles: list[Truth], corners: Array) -> Lessons:
+def _no_tile(
+    rng: Generator, picture: Array, tiles: list[Truth], corners: Array, shake: float = 0.5
+) -> Lessons:
     size = math.sqrt(cv2.contourArea(corners.astype(np.float32)))
     if not any(_alike(t, corners.mean(axis=0), size * 0.7) for t in tiles):
-        crop, zero = crops.tile(picture, _shaken(rng, corners, 0.5)), np.float32(0)
+        crop, zero = crops.tile(picture, _shaken(rng, corners, shake)), np.float32(0)
         yield crop, 0, zero, np.zeros(8), zero
 
 
