@@ -1,6 +1,7 @@
 """Follows each throw: the roll, the plays and the passes."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from speech.hearings import Phrase, Pips, Player, YesNo
@@ -27,7 +28,7 @@ class Throws:
         self._umpire, self._table = umpire, umpire.table
         self.dice: tuple[Die, ...] = ()  # Those that lie in view.
         self._seen: Settled | None = None
-        self._faces: list[int] = []  # As they last lay.
+        self._waiting: Settled | None = None  # It may be no roll at all.
         self._tumbled = self._rolled = -math.inf
         self._to_ask = False
         self._handled = False  # The dice have been picked up or moved since the roll.
@@ -41,17 +42,23 @@ class Throws:
             self._tumbled = sighting.at
         elif isinstance(sighting, Settled):
             self._settled(sighting)
+        elif self._waiting and sighting.throw == self._waiting.throw:
+            self._waiting = None
         elif self._seen and sighting.throw == self._seen.throw:
             self.dice, self._handled = (), True
 
     def review(self) -> None:
-        umpire, throw = self._umpire, self._umpire.game.throw
+        umpire = self._umpire
+        if self._waiting and umpire.lasted(self._waiting.at, SECOND_LOOK_S):
+            settled, self._waiting = self._waiting, None
+            if not self._is_tile(settled):
+                self._accept(settled)
         for heap in heaps(one for one in self._table.loose if not one.up):
-            if umpire.lasted(max(one.since for one in heap), LAID_S):
+            if not self._waiting and umpire.lasted(max(one.since for one in heap), LAID_S):
                 self._place(heap)
         if self._to_ask and umpire.lasted(self._rolled, SECOND_LOOK_S) and not umpire.question:
             self._to_ask = False
-            if throw and not throw.dice:
+            if umpire.game.throw and not umpire.game.throw.dice:
                 self.ask_roll()
         if self._said and umpire.lasted(self._said[1], SAME_PLAY_S) and not umpire.question:
             count, self._said = self._said[0], None
@@ -75,7 +82,7 @@ class Throws:
         if throw and not throw.dice:
             umpire.move(e.Reread(umpire.now, dice))
         elif not throw or (not self.dice and sorted(dice) != sorted(throw.dice)):
-            self.roll(dice, None)
+            self.roll(dice)
         elif sorted(dice) != sorted(throw.dice) and throw.bare:
             umpire.ask(f"Is the roll {lines.numbers(dice)}? Say yes or no.", confirmed, YesNo)
 
@@ -100,7 +107,7 @@ class Throws:
         if seat is not None or not (last and umpire.senses.camera and any(game.hands)):
             umpire.move(e.Passed(umpire.now, game.turn if seat is None else seat), quietly=True)
 
-    def roll(self, dice: Dice, side: float | None) -> None:
+    def roll(self, dice: Dice, side: float | None = None, at: float | None = None) -> None:
         umpire, seats = self._umpire, len(self._umpire.game.players)
         if not umpire.carry_on():
             return
@@ -113,7 +120,8 @@ class Throws:
         # One arm may mislead. Two that agree show that the dice have got ahead or behind.
         follow = bool(strayed) and strayed == self._strayed
         self._strayed = None if follow else strayed
-        umpire.move(e.Rolled(umpire.now, (seat + follow * (strayed or 0)) % seats, dice, follow))
+        roller = seen if follow and seen is not None else seat
+        umpire.move(e.Rolled(umpire.now if at is None else at, roller, dice, follow))
 
     def begin(self, at: float) -> None:
         """There has been a roll."""
@@ -122,36 +130,60 @@ class Throws:
         self._played, self._said, self._by_word = None, None, set()
 
     def _settled(self, settled: Settled) -> None:
-        umpire, throw, last = self._umpire, self._umpire.game.throw, self._seen
-        dice = settled.dice
-        same = last is not None and last.throw == settled.throw
-        alone = len(dice) == 1 and not same and bool(self.dice)
-        if alone and len(self.dice) == 1:
-            dice, same = (*self.dice, *dice), True
-        elif alone and not (throw and throw.bare):
-            return  # Both dice lie where they were, so this is something else.
-        faces = tuple(die.value for die in dice)
-        read = faces if len(dice) == 2 and all(die.sure for die in dice) else ()
-        moved = not same and self._only_moved(settled, faces)
-        self._seen, self.dice, self._faces = settled, dice, sorted(faces)
-        self._handled |= moved
-        if same or moved:
-            if throw and read and not throw.dice:
-                umpire.move(e.Reread(umpire.now, read), quietly=True)
-        elif throw and throw.bare and (alone or self._thrower(settled) == umpire.game.roller):
-            umpire.move(e.Reread(umpire.now, read), quietly=True)  # A cocked die is rolled again.
-            self.begin(umpire.now)
+        earlier = self._waiting or self._seen
+        if earlier and earlier.throw != settled.throw and len(settled.dice) == 1:
+            lying = self._waiting.dice if self._waiting else self.dice
+            if len(lying) == 1:  # The two dice of a throw were found apart.
+                settled = replace(earlier, dice=(*lying, *settled.dice))
+        if self._seen and self._seen.throw == settled.throw:
+            self._look(settled)
+        elif _read(settled) and not self._ending():
+            self._waiting = None
+            self._accept(settled)
         else:
-            self.roll(read, settled.side)
+            self._waiting = replace(settled, at=(self._waiting or settled).at)
 
-    def _only_moved(self, settled: Settled, faces: Dice) -> bool:
-        """Dice are pushed aside to make room for tiles, above all when hands are to be shown."""
-        game, tumbled, self._tumbled = self._umpire.game, self._tumbled, -math.inf
-        if settled.at - tumbled < TUMBLE_S:
-            return False
-        if game.may_count and any(game.hands) and not game.stalls:
+    def _is_tile(self, settled: Settled) -> bool:
+        """Half a tile, seen past a hand, is very like a die."""
+        faces = [one for one in self._table.tiles if one.up]
+        if self._ending() and any(one.since > settled.at - SECOND_LOOK_S for one in faces):
             return True
-        return sorted(faces) == self._faces and not (self._cleared() and settled.side is None)
+        tiles = [one.tile.domino for one in faces]
+        return any(math.dist(d.xy, t.xy) < t.size / 3 for d in settled.dice for t in tiles)
+
+    def _accept(self, settled: Settled) -> None:
+        umpire, game = self._umpire, self._umpire.game
+        tumbled, self._tumbled = settled.at - self._tumbled < TUMBLE_S, -math.inf
+        bare, alone = game.throw is not None and game.throw.bare, len(settled.dice) == 1
+        if alone and (not tumbled or (self.dice and not bare)):
+            return
+        if not tumbled and self._only_moved(settled):
+            self._handled = True
+        elif bare and ((alone and self.dice) or self._thrower(settled) == game.roller):
+            # A cocked die is rolled again.
+            umpire.move(e.Reread(umpire.now, _read(settled)), quietly=True)
+            self.begin(settled.at)
+        else:
+            self.roll(_read(settled), settled.side, settled.at)
+        self._look(settled)
+
+    def _look(self, settled: Settled) -> None:
+        self._seen, self.dice = settled, settled.dice
+        throw = self._umpire.game.throw
+        if throw and not throw.dice and _read(settled):
+            self._umpire.move(e.Reread(self._umpire.now, _read(settled)), quietly=True)
+
+    def _ending(self) -> bool:
+        game = self._umpire.game
+        return game.may_count and any(game.hands) and not game.stalls
+
+    def _only_moved(self, settled: Settled) -> bool:
+        """Dice are pushed aside to make room for tiles, above all when hands are to be shown."""
+        before, now = (
+            sorted(die.value for die in seen.dice) for seen in (self._seen or settled, settled)
+        )
+        same = self._seen is not None and before == now
+        return self._ending() or (same and not (self._cleared() and settled.side is None))
 
     def _thrower(self, settled: Settled) -> Seat | None:
         places = self._umpire.seating.hands
@@ -167,10 +199,12 @@ class Throws:
         swept = any(other != seat and since - at < SWEEP_S for other, at in table.taken.items())
         idle = [one for one in table.tiles if one.spare and not one.up and not one.was_played]
         in_stock = any(len(pile) > 2 and heap[0] in pile for pile in heaps([*heap, *idle]))
-        if seat is None or swept or in_stock or all(one.tile.reach > RIM for one in heap):
+        imagined = not any(one.tile.domino.sure or one.tile.side is not None for one in heap)
+        if swept or in_stock or imagined or all(one.tile.reach > RIM for one in heap):
             seat = None
         elif self._cleared() and self._handled and since - max(table.taken.values()) > SWEEP_S:
-            self.roll((), None)  # The camera has missed a roll.
+            if seat is not None and not self._ending():
+                self.roll(())  # The camera has missed a roll.
         throw = umpire.game.throw
         if seat is None or not throw or throw.verdicts or len(heap) + len(table.play(seat)) > 2:
             for one in heap:
@@ -202,3 +236,8 @@ class Throws:
 
 def is_roll(values: Dice) -> bool:
     return len(values) == 2 and 0 not in values
+
+
+def _read(settled: Settled) -> Dice:
+    faces = tuple(die.value for die in settled.dice if die.sure)
+    return faces if len(faces) == len(settled.dice) == 2 else ()

@@ -141,7 +141,7 @@ class DominoesUmpire(Umpire[Dominoes]):
             self.say(None, "I hold these tiles myself, so there is nothing to put right.")
             return False
         if isinstance(move, Resumed) and self.dealing and not self.dealer and self._in_play:
-            self.throws.roll(self._dealt_roll(self.dealing).dice, None)  # Nobody has to say pass.
+            self.throws.roll(self._dealt_roll(self.dealing).dice)  # Nobody has to say pass.
             return True
         moved = super().move(move, quietly)
         if moved and (ending := lines.ending(self.game)) != self._ending:

@@ -223,7 +223,7 @@ def test_unsure_dice_are_asked_for_unless_the_camera_makes_up_its_mind():
     table.roll(ANA, 2, 5, sure=False)
     table.roll(ANA, 2, 6, again=True)
     table.wait(3)
-    assert table.words == "The roll is two and six."
+    assert table.words == "Two and six."
     table.roll(BEN, 1, 5, sure=False)
     table.wait(2)
     assert (table.words, table.game.throw.dice) == ("What is the roll?", ())
@@ -258,6 +258,13 @@ def test_dice_that_make_room_for_the_hands_are_no_roll():
     table.lay(BEN, (2, 4), (4, 6), stay=4)
     table.roll(BEN, 3, 3, thrown=False)
     assert (table.game.round, table.game.throws) == (1, 1)
+
+
+def test_halves_of_a_hand_that_look_like_dice_are_no_roll():
+    table = nearly_over()
+    table.roll(CY, 6, 1)
+    table.lay(CY, (0, 0), (6, 6), (1, 2), stay=3)
+    assert (table.game.points, table.game.throws) == ((0, 0, 15, 0), 1)
 
 
 def test_a_recording_that_ends_on_a_question_still_gets_its_verdict():
@@ -355,7 +362,9 @@ def test_a_hand_that_was_never_counted_leaves_a_gap_in_the_sheet():
     table = nearly_over()
     table.lay(BEN, (2, 4), (4, 6), stay=3.1)
     table.lay(DI, (0, 5))
+    table.wait(2)
     table.roll(BEN, 1, 1)
+    table.wait(1)
     assert (table.game.sheet, table.game.throw.dice) == (((0, 16, None, 5),), (1, 1))
     assert table.replays()
 
@@ -363,6 +372,7 @@ def test_a_hand_that_was_never_counted_leaves_a_gap_in_the_sheet():
 def test_the_referee_follows_a_table_that_plays_on_or_stops_against_its_count():
     table = nearly_over()
     table.roll(BEN, 1, 1)
+    table.wait(1)
     assert (table.game.round, table.game.throws) == (1, 2)
     table.lay(CY, (0, 0), (6, 6), (1, 2), stay=4)
     assert table.words == "Is the round over? Say who has no tiles."
