@@ -10,9 +10,10 @@ import numpy as np
 
 from speech import model as vosk_model
 from speech.audio import RATE, Audio
-from speech.words import UNKNOWN
+from speech.hearings import Listening
+from speech.phrases import phrase_list
+from speech.words import UNKNOWN, Words
 
-Words = tuple[str, ...]
 Readings = dict[Words, float]  # Each with its log score: 0 for the best, less for the others.
 
 
@@ -40,6 +41,32 @@ def open_engine(model: Path | None, home: Path) -> Engine:
             file=sys.stderr,
         )
         return PocketSphinx()
+
+
+class Recognisers:
+    """Lends recognisers out, since they are slow to make and only those who speak need one."""
+
+    MOST_KEPT = 8
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._made_for: dict[Recogniser, Listening] = {}
+        self._idle: list[Recogniser] = []
+
+    def take(self, listening: Listening) -> Recogniser:
+        listening = Listening(listening.kinds, listening.names)  # Bearings change no phrase.
+        for recogniser in reversed(self._idle):
+            if self._made_for[recogniser] == listening:
+                self._idle.remove(recogniser)
+                return recogniser
+        recogniser = self._engine.recogniser(phrase_list(listening))
+        self._made_for[recogniser] = listening
+        return recogniser
+
+    def give_back(self, recogniser: Recogniser) -> None:
+        self._idle.append(recogniser)
+        if len(self._idle) > self.MOST_KEPT:
+            del self._made_for[self._idle.pop(0)]
 
 
 class Vosk:

@@ -1,50 +1,108 @@
-"""Follows one talker's stream, and decides when a phrase is over."""
+"""Follows one talker, and joins the stretches of a call that is thought aloud."""
 
-from collections import deque
+from dataclasses import replace
 
-import numpy as np
+from speech.audio import Audio
+from speech.engines import Recognisers
+from speech.gate import Gate
+from speech.grammar import can_grow
+from speech.hearings import Equation, Hearing, Listening, Number, Unclear, YesNo
+from speech.stretches import Stretches
+from speech.sureness import SURE, Heard, choose
+from speech.words import CORRECTIONS, FILLERS, UNKNOWN
 
-from speech.audio import RATE, Audio
-from speech.engines import Engine, Words
-from speech.hearings import Hearing, Listening, Number, Unclear
-from speech.parser import parse
-from speech.phrases import phrase_list
-from speech.words import UNKNOWN
+THINKING_S = 3.3  # "Thirty" may yet become "thirty-two", whichever of them is right.
+LONGEST_CALL_S = 15.0
+CUT_SHORT_S = 1.0  # Sound lost sooner than this after "thirty" may well have held the "two".
+FORCED = 4.0  # Joining may cost this much log score, or it is bending the words to fit.
+SHORTEST_S = 0.2  # Less than this with no word in it is a die or a chair.
 
 
 class Listener:
-    def __init__(self, engine: Engine, listening: Listening, at: float) -> None:
-        self._recogniser = engine.recogniser(phrase_list(listening))
-        self._names = listening.names
-        self.at = at
-        self.start: float | None = None
-        self._end = at
-        self._before: deque[Audio] = deque(maxlen=5)
-        self._levels: deque[float] = deque([1e-3], maxlen=50)
+    def __init__(self, recognisers: Recognisers, gate: Gate) -> None:
+        self._stretches = Stretches(recognisers, gate)
+        self._held: Heard | None = None
+        self._last_call: Heard | None = None
 
-    def step(self, samples: Audio) -> list[Hearing]:
-        level = float(np.std(samples))
-        self._levels.append(level)
-        self._before.append(samples)
-        if level > max(3 * min(self._levels), max(self._levels) / 20):
-            self.start = self.at if self.start is None else self.start
-            self._end = self.at + len(samples) / RATE
-        self.at += len(samples) / RATE
-        if self.start is None:
-            return []
-        while self._before:
-            self._recogniser.feed(self._before.popleft())
-        return self.close() if self.at - self._end > 0.45 or self.at - self.start > 10 else []
+    @property
+    def start(self) -> float | None:
+        """Of the oldest speech that has not been reported."""
+        return self._held.start if self._held else self._stretches.start
 
-    def close(self, whole: bool = True) -> list[Hearing]:
-        start, self.start = self.start, None
-        if start is None:
+    def step(
+        self, now: float, samples: Audio, listening: Listening, present: bool = True
+    ) -> list[Hearing]:
+        heard = self._stretches.step(now, samples, present, listening)
+        hearings = self._take(heard, now, listening) if heard else []
+        if self._held and self._stretches.start is None and now > self._held.end + THINKING_S:
+            hearings += self._release(now, listening)
+        return hearings
+
+    def close(self, now: float, listening: Listening, whole: bool) -> list[Hearing]:
+        """Reports what there is. Unless it is `whole`, the sound was cut off at `now`."""
+        heard = self._stretches.close(now)
+        hearings = self._take(heard, now, listening) if heard else []
+        cut_after = now - (CUT_SHORT_S if self._held else 0.1)
+        hearings += self._release(now, listening)
+        return [one if whole or one.end < cut_after else doubted(one) for one in hearings]
+
+    def _take(self, heard: Heard, now: float, listening: Listening) -> list[Hearing]:
+        words, hearings = choose(heard, listening).words, []
+        if self._held and (joined := _joined(self._held, heard, listening)):
+            heard = joined
+        elif self._held and words and set(words) <= set(FILLERS):
+            heard = replace(self._held, end=heard.end)
+        elif set(words) <= {UNKNOWN, *FILLERS}:  # A cough does not end a call.
+            spoken = words or heard.voiced > SHORTEST_S
+            return [Hearing(Unclear(), False, heard.start, heard.end, now)] if spoken else []
+        else:
+            hearings = self._release(now, listening)
+            heard = self._corrected(heard, words[0], listening) or heard
+        self._held = heard
+        too_long = now - heard.start > LONGEST_CALL_S
+        if too_long or not can_grow(choose(heard, listening).words, listening):
+            hearings += self._release(now, listening)
+        return hearings
+
+    def _corrected(self, heard: Heard, first: str, listening: Listening) -> Heard | None:
+        """ "No, thirty-two" after a call already reported is that call again, mended."""
+        last = self._last_call
+        if not last or heard.start > last.end + THINKING_S:
+            return None
+        if all(first != correction.split()[0] for correction in CORRECTIONS):
+            return None
+        alone = choose(heard, listening).phrases  # A plain "no" may answer a question.
+        joined = None if alone else _joined(last, heard, listening)
+        return joined and replace(joined, start=heard.start)
+
+    def _release(self, now: float, listening: Listening) -> list[Hearing]:
+        heard, self._held = self._held, None
+        if heard is None:
             return []
-        readings = self._recogniser.readings()
-        best: Words = max(readings, key=readings.__getitem__)
-        phrase = None if UNKNOWN in best else parse(" ".join(best), self._names)
-        close = (words for words, score in readings.items() if score > -1)
-        rivals = {parse(" ".join(words), self._names) for words in close} - {phrase}
-        near = tuple(rival for rival in rivals if rival and not isinstance(rival, Number))
-        sure = whole and phrase is not None and not near
-        return [Hearing(phrase or Unclear(), sure, start, self._end, self.at, None, near)]
+        choice = choose(heard, listening)
+        if not choice.phrases:
+            return [Hearing(Unclear(), False, heard.start, heard.end, now)]
+        self._last_call = heard if isinstance(choice.phrases[-1], Equation) else None
+        chance, each = choice.probability, (heard.end - heard.start) / len(choice.phrases)
+        starts = (heard.start + n * each for n in range(len(choice.phrases)))
+        return [
+            Hearing(phrase, chance >= SURE, start, start + each, now, None, choice.rivals, chance)
+            for phrase, start in zip(choice.phrases, starts, strict=True)
+        ]
+
+
+def doubted(hearing: Hearing) -> Hearing:
+    return replace(hearing, sure=False, probability=min(hearing.probability, 0.5))
+
+
+def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
+    """The two as one, if the later goes on where the earlier stopped."""
+    both = earlier.then(later)
+    first, second, whole = (choose(heard, listening) for heard in (earlier, later, both))
+    fits = len(whole.phrases) == 1 if whole.phrases else can_grow(whole.words, listening)
+    adds = len(whole.words) > len(first.words) and UNKNOWN not in whole.words[len(first.words) :]
+    forced = whole.score < first.score + second.score - FORCED
+    stands_alone = any(
+        not isinstance(one, Number | YesNo) and one not in whole.phrases for one in second.phrases
+    )
+    return both if fits and adds and not forced and not stands_alone else None

@@ -159,6 +159,7 @@ def _command(said: str, names: Sequence[str]) -> Command | Amendment | None:
     if said.startswith("caught "):
         seat = _seat(said.removeprefix("caught "), names)
         return None if seat is None else Command("caught", seat)
+    said = re.sub(r"has ([2-9]) 1(\d\d)\b", r"has \1\2", said)  # "Two hundred and six".
     found = re.fullmatch(rf"(.+) has ({_N}|no) (tile|point)s?", said)
     if not found or (seat := _seat(found[1], names)) is None:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import cycle, product
 
-from speech.hearings import Amendment, Listening, Pass, Pips, Player, TileCount
+from speech.hearings import Amendment, Equation, Listening, Number, Pass, Pips, Player, TileCount
 from speech.parser import name_words
 from speech.words import COMMANDS, CORRECTIONS, NO, OPERATORS, PLURALS, UNITS, YES, spell
 
@@ -13,7 +13,11 @@ def phrase_list(listening: Listening) -> list[str]:
     seats = [f"seat {spell(n + 1)}" for n in range(len(listening.names) or 12)]
     names = [" ".join(name_words(name)) for name in listening.names]
     players = [*seats, *filter(None, names), *(name.split()[0] for name in names if " " in name)]
-    phrases = [*_calls(), *["challenge"] * 12, "i challenge", *YES, *NO]
+    phrases = [*["challenge"] * 12, "i challenge", "how do we play", *YES, *NO]
+    if Equation in listening.kinds:
+        phrases += _calls()
+    elif Number in listening.kinds:
+        phrases += map(spell, range(200))
     phrases += [f"referee {command}" for command in COMMANDS] * 2
     phrases += [f"referee caught {player}" for player in players if names]
     if Player in listening.kinds:
@@ -29,6 +33,7 @@ def phrase_list(listening: Listening) -> list[str]:
     if Amendment in listening.kinds:
         phrases += [f"referee {player} has no tiles" for player in players]
         phrases += [f"has {spell(n)} {of}" for n in range(1, 30) for of in ("tiles", "points")]
+        phrases += [f"has {spell(n)} points" for n in (*range(30, 320, 10), *range(31, 320, 7))]
     return phrases
 
 
@@ -45,7 +50,7 @@ def _calls() -> Iterator[str]:
         yield f"{a} {next(verbs)} {b} {next(equals)} {next(dealt)}"
     for a, b in product(UNITS[2:13:2], [*list(PLURALS)[:-1], "twelve"]):
         yield f"{a} {b} are {next(dealt)}"
-    for a in UNITS[:10]:
+    for a in UNITS[:10] * 3:
         yield " ".join(f"{a} {b}" for b in UNITS[:10])
     yield from (f"{word} {next(dealt)}" for word in (*CORRECTIONS, "um", "uh") for _ in range(2))
     yield from (spell(n) for n in (*range(20), *range(20, 100, 10)))

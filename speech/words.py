@@ -2,6 +2,8 @@
 
 from speech.hearings import CommandName, Op
 
+Words = tuple[str, ...]
+
 UNITS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),

@@ -21,12 +21,8 @@ TALK = (
     "put your pencils down and look this way please",
     "I went there three times last summer",
     "the river carries mud all the way to the sea",
-    "give them to me, quick",
     "she ate all of it and then went outside",
-    "what are we doing after this",
-    "you always get the easy ones",
     "there are six of us at this table",
-    "does anyone know why the leaves change colour",
     "wait for me, I wasn't ready",
     "Charlie, change places with your sister",
 )

@@ -37,22 +37,25 @@ Charlie children jelly talent thirsty dirty party plenty nifty city heaven seven
 fine mine night tent then tree free throw more floor fourth fifth sixth third wait hate late
 twelfth elephant self hungry tiny sometimes climbs bus please minute equally squirrel refer coffee
 """
-_ACCENTS = ("en-us", "en-us", "en-us-nyc", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029")
+_ACCENTS = ("en-us", "en-us-nyc", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029")
 _THROATS = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "whisper", "Annie")
 
 
 def lines() -> list[tuple[str, str]]:
     """Every voice and what it says. The better a synthesiser, the slower, and the less it says."""
     rng = Random(0)
-    shares = dict.fromkeys(TRAINING, 14)
-    shares |= {"piper/en_US-ljspeech-medium": 300, "piper/en_US-john-medium": 300}
-    shares |= {"piper/en_GB-cori-high": 42}
-    shares |= {f"espeak/{accent}+{throat}": 14 for accent in _ACCENTS for throat in _THROATS}
-    kinds = (*[_call] * 5, _digits, _digits, _numbers, _numbers, _odds, _shout, *[talk] * 3)
-    return [
-        (voice, kinds[turn % len(kinds)](rng))
-        for voice, share in shares.items()
-        for turn in range(share)
+    shares = {"piper/en_US-ljspeech-medium": 168, "piper/en_US-john-medium": 168}
+    shares |= {"piper/en_GB-cori-high": 28}
+    shares |= {f"flite/{name}": 112 for name in ("awb", "kal16", "rms", "slt")}
+    shares |= {f"espeak/{accent}+{throat}": 7 for accent in _ACCENTS for throat in _THROATS}
+    kinds = (*[_call] * 4, _digits, _numbers, _numbers, _digits, _odds, _shout, *[talk] * 4)
+    said = [(voice, rng.choice(kinds)(rng)) for voice, n in shares.items() for _ in range(n)]
+    # Kokoro spends as long on the silence round a line as on a call, so its lines are longer.
+    joined = ((_call, _call), (_call, _shout), (_digits, _digits), (_numbers, _odds), (talk,))
+    return said + [
+        (voice, ", ".join(kind(rng).rstrip("!") for kind in line) + rng.choice(("", "!")))
+        for voice in TRAINING
+        for line in joined
     ]
 
 
@@ -82,7 +85,7 @@ def _odds(rng: Random) -> str:
     odds = ["um", "uh", "no", "yes", "yeah", "no wait", "sorry", "I mean", "take away", "negative"]
     odds += [f"seat {spell(rng.randint(1, 12))}", f"one oh {spell(rng.randint(1, 9))}"]
     odds += [f"{rng.choice(list(PLURALS))} are", f"{rng.choice(list(PLURALS))} make", "um", "no"]
-    return ", ".join(rng.sample(odds, 4))
+    return ", ".join(rng.sample(odds, 3))
 
 
 def _shout(rng: Random) -> str:

@@ -1,4 +1,4 @@
-"""Three speech synthesisers: Kokoro is the most natural, Piper quick, espeak-ng needs no model."""
+"""Speech synthesisers: Kokoro is the most natural, Piper quick, the others need no model."""
 
 import hashlib
 import io
@@ -29,8 +29,15 @@ def espeak(name: str, words: str) -> tuple[Audio, int]:
     return samples, rate
 
 
+def flite(name: str, words: str) -> tuple[Audio, int]:
+    with tempfile.NamedTemporaryFile(suffix=".wav") as wave:
+        subprocess.run(["flite", "-voice", name, "-t", words, "-o", wave.name], check=True)
+        samples, rate = soundfile.read(wave.name, dtype="float32")
+    return samples, rate
+
+
 def kokoro(name: str, words: str) -> tuple[Audio, int]:
-    ids = json.loads(_fetched(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"]
+    ids = json.loads(fetched(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"]
     phonemes = _phonemes(words, "en-gb" if name.startswith("b") else "en-us")
     tokens = [ids[phoneme] for phoneme in phonemes if phoneme in ids]
     inputs = {
@@ -43,7 +50,7 @@ def kokoro(name: str, words: str) -> tuple[Audio, int]:
 
 def piper(name: str, words: str) -> tuple[Audio, int]:
     model = f"en/{name.replace('-', '/')}/{name}.onnx"
-    config = json.loads(_fetched(PIPER, f"{model}.json").read_bytes())
+    config = json.loads(fetched(PIPER, f"{model}.json").read_bytes())
     ids = config["phoneme_id_map"]
     phonemes = "^" + _phonemes(words, config["espeak"]["voice"])
     tokens = [token for phoneme in phonemes if phoneme in ids for token in ids[phoneme] + ids["_"]]
@@ -66,7 +73,7 @@ def _phonemes(words: str, accent: str) -> str:
 
 
 @cache
-def _fetched(repository: str, file: str) -> Path:
+def fetched(repository: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download  # Tests use espeak-ng, without the lab extra.
 
     return Path(hf_hub_download(repository, file))
@@ -77,7 +84,7 @@ def _session(repository: str, file: str) -> Any:
     onnxruntime.set_seed(0)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(_fetched(repository, file), options)
+    return onnxruntime.InferenceSession(fetched(repository, file), options)
 
 
 def _kokoro_voice(name: str) -> Path:

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from speech.arrays import Positions
 from speech.audio import RATE, Audio
 
-Positions = tuple[tuple[float, float] | None, ...]
 ONE_MICROPHONE: Positions = ((0.0, 0.0),)
 SOUND_M_PER_S = 343
 TALKER_M = 0.6
@@ -28,8 +28,8 @@ def arriving(
     response = _response(bearing, mics, room, distance)
     length = len(samples) + len(response) - 1
     size = 1 << length.bit_length()
-    spectrum = np.fft.rfft(samples, size)[:, None] * np.fft.rfft(response, size, axis=0)
-    return np.fft.irfft(spectrum, size, axis=0)[:length].astype(np.float32)
+    spectrum = np.fft.rfft(samples, size) * np.fft.rfft(response.T, size)
+    return np.fft.irfft(spectrum, size)[:, :length].T.astype(np.float32)
 
 
 @lru_cache(maxsize=256)
@@ -43,7 +43,7 @@ def _response(bearing: float, mics: Positions, room: Room | None, distance: floa
         response = np.sinc(lags) * np.exp(-((lags / 10) ** 2))
     else:
         response = _echoes(mouth, places, room)
-    response /= np.linalg.norm(response[:, 0])
+    response /= np.linalg.norm(response) / len(mics) ** 0.5
     return np.asarray(response * [mic is not None for mic in mics], np.float32)
 
 

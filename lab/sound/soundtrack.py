@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lab.sound.room import ONE_MICROPHONE, Positions, Room, arriving
+from lab.sound.room import ONE_MICROPHONE, Room, arriving
 from lab.sound.voices import LEVEL, say
 from lab.table.actions import Speak, Throw
+from speech.arrays import Positions
 from speech.audio import RATE, Audio
 
 HISS_DB = -40  # Below the voices.

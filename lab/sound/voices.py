@@ -13,7 +13,12 @@ from lab.sound import engines
 from speech.audio import FRAME, RATE, Audio
 
 LEVEL = 0.05  # Root mean square of every utterance.
-_ENGINES = {"espeak": engines.espeak, "kokoro": engines.kokoro, "piper": engines.piper}
+_ENGINES = {
+    "espeak": engines.espeak,
+    "flite": engines.flite,
+    "kokoro": engines.kokoro,
+    "piper": engines.piper,
+}
 
 
 def _with_children(engine: str, names: str) -> tuple[str, ...]:
@@ -48,8 +53,7 @@ def say(voice: str, words: str) -> Audio:
     """The words at 16 kHz, with no silence at either end."""
     engine, name, *child = voice.split("/")
     if child:
-        male = "m_" in name or "+m" in name or "john" in name
-        return _younger(say(f"{engine}/{name}", words), 1.35 if male else 1.22)
+        return _younger(say(f"{engine}/{name}", words), 1.35 if is_male(voice) else 1.22)
     path = CACHE / "voices" / f"{hashlib.sha256(f'{voice} {words}'.encode()).hexdigest()[:20]}.flac"
     if not path.exists():
         samples, rate = _ENGINES[engine](name, words)
@@ -59,6 +63,10 @@ def say(voice: str, words: str) -> Audio:
         soundfile.write(draft, samples * LEVEL / samples.std(), RATE)
         draft.replace(path)
     return np.asarray(soundfile.read(path, dtype="float32")[0])
+
+
+def is_male(voice: str) -> bool:
+    return any(sign in voice for sign in ("m_", "+m", "john", "klatt", "awb", "kal", "rms"))
 
 
 def duration(voice: str, words: str) -> float:

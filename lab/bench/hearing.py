@@ -1,0 +1,213 @@
+"""Our ears beside stock Vosk: python -m lab.bench.hearing [--full | --calls N]."""
+
+import argparse
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+import soundfile
+
+import speech
+from lab import vosk_model
+from lab.real import CACHE, labels
+from lab.sound import marking
+from lab.sound.conditions import CONDITIONS, Condition, Recording, record
+from lab.sound.corpus import calls
+from lab.sound.voices import SCORING
+from lab.train.ears.sureness import babble as simulated_babble
+from speech.audio import RATE, Audio
+from speech.engines import Vosk
+from speech.hearings import Challenge, Equation, Hearing, Listening, Number
+
+Row = dict[str, Any]
+Result = dict[str, dict[str, Any]]  # By who heard: counts, and lists to be joined.
+HEARERS: dict[str, Callable[[Vosk, Recording], list[Hearing]]] = {
+    "ours": marking.ours,
+    "stock": marking.stock,
+}
+FULL = 1008
+SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 3, 12, 13, 20, 21))
+SAMPLE_CLIPS = 10
+CHANCES = (0, 0.5, 0.9, 0.99, 1.01)
+REAL: dict[str, Callable[[Row], bool]] = {
+    "real adults' numbers": lambda row: row["kind"] == "numbers" and not row["child"],
+    "real children's digit runs": lambda row: (
+        row["kind"] == "numbers" and row["child"] and len(row["numbers"]) > 1
+    ),
+    "real children's single numbers": lambda row: (
+        row["kind"] == "numbers" and row["child"] and len(row["numbers"]) == 1
+    ),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", dest="calls", action="store_const", const=FULL)
+    parser.add_argument("--calls", type=int, help="in each simulated row, with all the real clips")
+    count = parser.parse_args().calls
+    print(
+        f"{'':34}{'right':>15}{'of them sure':>15}{'sure, misheard':>15}   stock: right, misheard"
+    )
+    rounds = range(max(1, count // len(SCORING))) if count else [None]
+    results = {}
+    for condition in CONDITIONS:
+        parts = [_kept(partial(_simulated, condition, n), count, condition, n) for n in rounds]
+        results[condition.name] = _joined(parts)
+        _print_row(condition.name, results[condition.name])
+    _print_times(results)
+    _print_calibration([pair for one in results.values() for pair in one["ours"]["chances"]])
+    if not labels("voice"):
+        print("No real recordings: the babble was simulated, and the real rows are skipped.")
+        return
+    for name, belongs in REAL.items():
+        rows = [row for row in labels("voice") if belongs(row)]
+        rows = rows if count else rows[:: len(rows) // SAMPLE_CLIPS]
+        _print_row(
+            name, _joined([_kept(partial(_numbers, row), count, row["file"]) for row in rows])
+        )
+    rows = [row for row in labels("voice") if row["kind"] in ("talk", "noise")]
+    rows = rows if count else [row for row in rows if len(row["text"] or "") in range(1, 40)][::3]
+    talk = _joined([_kept(partial(_talk, row), count, row["file"]) for row in rows])
+    for who, found in talk.items():
+        print(
+            f"{who}, in {found['seconds']:.0f} s of real talk and noise: {found['challenges']} "
+            f"challenges ({found['sure challenges']} sure), {found['equations']} sure equations, "
+            f"{found['numbers']} sure numbers, {found['others']} other sure phrases"
+        )
+
+
+def _simulated(condition: Condition, turn: int | None) -> Result:
+    """One call by each voice, in one room. Without a `turn`, by a few voices."""
+    voices, seed = (SAMPLE_VOICES, 0) if turn is None else (SCORING, turn)
+    said = calls(voices, len(voices) * (seed + 1))[-len(voices) :]
+    recording, result = record(condition, said, _babble(seed), seed), {}
+    everything = [one for turn in recording.turns for one in turn]
+    for who, hear in HEARERS.items():
+        began = time.process_time()
+        heard = hear(_engine(), recording)
+        result[who] = {
+            **marking.mark(recording, heard),
+            "cpu": time.process_time() - began,
+            "seconds": len(recording.samples) / RATE,
+            "waits": marking.waits(recording, heard, growing=False),
+            "growing waits": marking.waits(recording, heard, growing=True),
+            "chances": [
+                (one.probability, any(marking.is_of(one, call) for call in everything))
+                for one in heard
+            ],
+        }
+    return result
+
+
+def _numbers(row: Row) -> Result:
+    said, recording = [Number(value) for value in row["numbers"]], _recording(row)
+    return {
+        who: dict(marking.mark_run(said, hear(_engine(), recording)))
+        for who, hear in HEARERS.items()
+    }
+
+
+def _talk(row: Row) -> Result:
+    recording, result = _recording(row), {}
+    names: dict[type, str] = {
+        Challenge: "sure challenges",
+        Equation: "equations",
+        Number: "numbers",
+    }
+    for who, hear in HEARERS.items():
+        heard = hear(_engine(), recording)
+        result[who] = {
+            **Counter(names.get(type(one.phrase), "others") for one in heard if one.sure),
+            "challenges": sum(isinstance(one.phrase, Challenge) for one in heard),
+            "seconds": len(recording.samples) / RATE,
+        }
+    return result
+
+
+def _recording(row: Row) -> Recording:
+    samples = soundfile.read(row["path"], dtype="float32", always_2d=True)[0]
+    return Recording(samples, None, Listening(), [])
+
+
+def _babble(seed: int) -> Audio:
+    rows = [row for row in labels("voice") if "babble" in row["file"]]
+    return _recording(rows[seed % len(rows)]).samples[:, 0] if rows else simulated_babble()
+
+
+@cache
+def _engine() -> Vosk:
+    engine = Vosk(vosk_model.folder())
+    noise = np.random.default_rng(0).standard_normal((RATE, 1), np.float32) / 100
+    marking.ours(engine, Recording(noise, None, Listening(), []))  # Loading is not timed.
+    return engine
+
+
+def _kept(work: Callable[[], Result], keep: object, *name: object) -> Result:
+    """A long run keeps each part, and so resumes, until the code that it measures changes."""
+    if not keep:
+        return work()
+    path = CACHE / "hearing" / _version() / hashlib.sha256(repr(name).encode()).hexdigest()[:16]
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".new").write_text(json.dumps(work()))
+        path.with_suffix(".new").replace(path)
+    return dict(json.loads(path.read_bytes()))
+
+
+@cache
+def _version() -> str:
+    ours, sound = Path(speech.__file__).parent, Path(marking.__file__).parent
+    files = [*ours.glob("*.py"), *ours.glob("weights/*"), *sound.glob("*.py"), Path(__file__)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:12]
+
+
+def _joined(parts: Sequence[Result]) -> Result:
+    whole: Result = {who: Counter() for who in HEARERS}
+    for part in parts:
+        for who, found in part.items():
+            for name, value in found.items():
+                whole[who][name] = whole[who][name] + value if name in whole[who] else value
+    return whole
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part}/{whole} {part / max(whole, 1):4.0%}".rjust(15)
+
+
+def _print_row(name: str, result: Result) -> None:
+    ours, stock = result["ours"], result["stock"]
+    seat = f"   right seat {ours['seat']}/{ours['right']}" if "seat" in ours else ""
+    print(
+        f"{name:34}{_share(ours['right'], ours['said'])}{_share(ours['sure'], ours['right'])}"
+        f"{ours['misheard']:15}{_share(stock['right'], stock['said'])}{stock['misheard']:6}{seat}",
+        flush=True,
+    )
+
+
+def _print_times(results: dict[str, Result]) -> None:
+    for condition in (one for one in CONDITIONS if one.manner == "plain" and not one.shout):
+        told = []
+        for who, found in results[condition.name].items():
+            waits = (found["waits"], found["growing waits"])
+            fixed, growing = (f"{median(w) * 1000:.0f} ms ({len(w)})" if w else "-" for w in waits)
+            cost = found["cpu"] / found["seconds"]
+            told.append(f"{who} {fixed}, can grow {growing}, {cost:.3f} core")
+        print(f"median wait, {condition.name}: {'; '.join(told)}")
+
+
+def _print_calibration(chances: list[tuple[float, bool]]) -> None:
+    for low, high in pairwise(CHANCES):
+        rights = [right for chance, right in chances if low <= chance < high]
+        print(f"probability {low} to {min(high, 1)}: right {_share(sum(rights), len(rights))}")
+
+
+if __name__ == "__main__":
+    main()
