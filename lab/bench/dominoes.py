@@ -1,18 +1,17 @@
 """Challenge: simulated rounds from pixels and samples, and challenges staged from photographs."""
 
 import argparse
-import json
+import pickle
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterable
 
 import cv2
 
 from lab import real, vosk_model
 from lab.dominoes import staged
-from lab.dominoes.game import Played, play
-from lab.dominoes.script import script
-from lab.dominoes.senses import RecordedHearer, filmed
+from lab.dominoes.game import play
+from lab.dominoes.script import Script, script
+from lab.dominoes.senses import Glance, RecordedHearer, filmed
 from lab.sound import voices
 from lab.sound.room import ONE_MICROPHONE, Room
 from lab.table.film import Setup
@@ -23,28 +22,31 @@ from tableref.station.home import home
 KEPT = real.CACHE / "bench" / "dominoes"
 FIRST_SEED = 1000  # Lower seeds are for tuning.
 ROUNDS = 20
+GAME_SEED = FIRST_SEED + ROUNDS
+LOOK = Setup(sides=6, look="held out")
 SPEAKERS = voices.SCORING[::4]  # Seven adults.
 
 
-def evening(seed: int, seats: int, rounds: int, speakers: tuple[str, ...]) -> Played:
+def acted(seed: int) -> Script:
+    """One round for 3 to 7 players, or the whole game."""
+    return script(seed, 3 + seed % 5, SPEAKERS, rounds=3 if seed == GAME_SEED else 1)
+
+
+def kept_sight(seed: int) -> list[Glance]:
+    """Filming and tracking take most of the time."""
+    path = KEPT / f"{seed}.pickle"
+    if not path.exists():
+        glances = list(filmed(acted(seed), seed, LOOK))
+        KEPT.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(glances))
+    return list(pickle.loads(path.read_bytes()))
+
+
+def tally(seed: int, glances: Iterable[Glance]) -> Counter[str]:
     """Odd seeds have an array, and even ones a single microphone."""
-    acted = script(seed, seats, speakers, rounds)
     mics = arrays.positions("respeaker-usb") if seed % 2 else ONE_MICROPHONE
     hearer = RecordedHearer(open_engine(vosk_model.folder(), home()), mics, Room(), seed)
-    return play(acted, filmed(acted, seed, Setup(sides=6, look="held out")), hearer)
-
-
-def tally(seed: int, seats: int, rounds: int) -> Counter[str]:
-    return evening(seed, seats, rounds, SPEAKERS).tally()
-
-
-def kept(name: str, work: Callable[[], Counter[str]]) -> Counter[str]:
-    path = KEPT / f"{name}.json"
-    if not path.exists():
-        counts = work()
-        KEPT.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(counts), encoding="utf-8")
-    return Counter(json.loads(path.read_text(encoding="utf-8")))
+    return play(acted(seed), glances, hearer).tally()
 
 
 def show(title: str, counts: Counter[str]) -> None:
@@ -66,22 +68,22 @@ def main() -> None:
     parser.add_argument(
         "--full",
         action="store_true",
-        help=f"{ROUNDS} rounds, a game and every staging; goes on from what is kept in {KEPT}",
+        help=f"{ROUNDS} rounds, a game and every staging; reuses the sightings kept in {KEPT}",
     )
     full = parser.parse_args().full
     cv2.setNumThreads(1)
     photographs(None if full else 8)
     if not full:
-        show("One simulated round", tally(FIRST_SEED, 3, 1))
+        show("One simulated round", tally(FIRST_SEED, filmed(acted(FIRST_SEED), FIRST_SEED, LOOK)))
         return
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in range(FIRST_SEED, FIRST_SEED + ROUNDS):
-        counts = kept(str(seed), partial(tally, seed, 3 + seed % 5, 1))
+        counts = tally(seed, kept_sight(seed))
         show(f"Seed {seed}", counts)
         totals["an array" if seed % 2 else "one microphone"].update(counts)
     for group, counts in totals.items():
         show(f"Simulated rounds with {group}", counts)
-    show("One whole game", kept("game", partial(tally, FIRST_SEED + ROUNDS, 3, 3)))
+    show("One whole game", tally(GAME_SEED, kept_sight(GAME_SEED)))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from tableref.games.dominoes.tiles import Tile, paired, pips, third_copy
 from tableref.games.match import Seat
 from tableref.referee.dominoes import lines
 from tableref.referee.dominoes.table import Lying, heaps, owner
-from tableref.referee.wording import listed
+from tableref.referee.wording import counted, listed
 
 if TYPE_CHECKING:
     from tableref.referee.dominoes.umpire import DominoesUmpire
@@ -104,8 +104,9 @@ class Count:
         if seat in self._blind:
             return
         if len(hand) != game.hands[seat]:
+            held = counted(game.hands[seat], "tile", "tiles")
             if umpire.lasted(since, UNFINISHED_S):
-                self._ask(seat, f"I see {len(hand)} tiles, but counted {game.hands[seat]}. ")
+                self._ask(seat, f"I see {len(hand)}, but I counted {held}. ")
         elif all(one.tile.domino.sure for one in hand) and not third:
             umpire.move(e.Showed(umpire.now, seat, tiles))
         elif game.scoring == "tiles":

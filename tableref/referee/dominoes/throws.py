@@ -131,6 +131,8 @@ class Throws:
 
     def _settled(self, settled: Settled) -> None:
         earlier = self._waiting or self._seen
+        if earlier and settled.throw < earlier.throw and not _read(settled):
+            return  # Some mark on the table, which the camera cannot make up its mind about.
         if earlier and earlier.throw != settled.throw and len(settled.dice) == 1:
             lying = self._waiting.dice if self._waiting else self.dice
             if len(lying) == 1:  # The two dice of a throw were found apart.
@@ -155,7 +157,12 @@ class Throws:
         umpire, game = self._umpire, self._umpire.game
         tumbled, self._tumbled = settled.at - self._tumbled < TUMBLE_S, -math.inf
         bare, alone = game.throw is not None and game.throw.bare, len(settled.dice) == 1
-        if alone and (not tumbled or (self.dice and not bare)):
+        from_nowhere = settled.side is None and not any(die.sure for die in settled.dice)
+        if (
+            from_nowhere
+            or (alone and not tumbled)
+            or (self.dice and not bare and not _read(settled))
+        ):
             return
         if not tumbled and self._only_moved(settled):
             self._handled = True
@@ -193,6 +200,11 @@ class Throws:
         """There were plays, and all have left the table."""
         return bool(self._table.taken) and all(one.play_of is None for one in self._table.tiles)
 
+    def _is_stale(self, at: float) -> bool:
+        """By then the plays had long been cleared away, and the dice picked up."""
+        cleared = self._cleared() and at - max(self._table.taken.values()) > SWEEP_S
+        return cleared and self._handled and not self._ending()
+
     def _place(self, heap: list[Lying]) -> None:
         umpire, table = self._umpire, self._table
         seat, since = owner(heap, umpire.seating.hands), min(one.since for one in heap)
@@ -202,9 +214,8 @@ class Throws:
         imagined = not any(one.tile.domino.sure or one.tile.side is not None for one in heap)
         if swept or in_stock or imagined or all(one.tile.reach > RIM for one in heap):
             seat = None
-        elif self._cleared() and self._handled and since - max(table.taken.values()) > SWEEP_S:
-            if seat is not None and not self._ending():
-                self.roll(())  # The camera has missed a roll.
+        elif seat is not None and self._is_stale(since):
+            self.roll(())  # The camera has missed a roll.
         throw = umpire.game.throw
         if seat is None or not throw or throw.verdicts or len(heap) + len(table.play(seat)) > 2:
             for one in heap:

@@ -336,7 +336,7 @@ def test_hands_are_counted_as_they_are_laid():
 def test_a_hand_of_another_size_is_asked_about():
     table = nearly_over()
     table.lay(BEN, (2, 4), (4, 6), (1, 1), stay=6)
-    assert table.words == "I see 3 tiles, but counted 2. Ben, how many pips have you?"
+    assert table.words == "I see 3, but I counted 2 tiles. Ben, how many pips have you?"
     table.say("referee Ben has three tiles")
     assert table.game.points == (0, 18, 0, 0)
 
