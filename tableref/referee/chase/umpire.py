@@ -20,7 +20,7 @@ from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.inquiry import REPEAT_S, WAIT_S, Inquiry
 from tableref.referee.chase.witnesses import as_sum
-from tableref.referee.messages import Dealing, Focus, Senses, Told
+from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from tableref.referee.wording import listed
@@ -40,7 +40,8 @@ class ChaseUmpire(Umpire[Chase]):
         self._follower, self._final = Follower(self), Final(self)
         self._calls = Calls(self, self._follower)
         self._inquiry = Inquiry(self, self._follower, self._calls)
-        self._early: set[str] = set()  # Cues that were given before their event's turn came.
+        self._lit: dict[Hearing, Cue] = {}  # Cues that were given before their hearing's turn came.
+        self._early: Cue | None = None
 
     def new_match(self) -> Match[Chase]:
         return Match(RULES, chase.start(self.setup.players, self.setup.settings))
@@ -60,13 +61,18 @@ class ChaseUmpire(Umpire[Chase]):
         if game.options.mode != "classic" or game.in_final or game.over or game.paused is not None:
             return
         if isinstance(hearing.phrase, Equation):
-            self._early.add("heard")
+            self._lit[hearing] = "heard"
             self.say("heard")
         elif isinstance(hearing.phrase, Challenge) and hearing.sure and not game.challenge:
-            self._early.add("challenge")
+            self._lit[hearing] = "challenge"
             self.say("challenge")
 
     def hear(self, hearing: Hearing) -> None:
+        self._early = self._lit.pop(hearing, None)
+        self._hear(hearing)
+        self._early = None
+
+    def _hear(self, hearing: Hearing) -> None:
         game, called = self.game, as_sum(hearing.phrase)
         if game.over or game.paused is not None:
             return
@@ -87,7 +93,6 @@ class ChaseUmpire(Umpire[Chase]):
         elif hearing.start > game.catch.at and pick(game, called)[1] and not self.question:
             # Someone repeats a call, so we may have missed a shout.
             self._inquiry.ask_if_shouted(hearing.bearing)
-        self._early.clear()
 
     def told(self, told: Told) -> None:
         if isinstance(told.phrase, Challenge):
@@ -135,7 +140,7 @@ class ChaseUmpire(Umpire[Chase]):
                 and not self.dealing
             ):
                 text, caption = "", text  # We would be deaf to the challenger's first words.
-            self.say(None if cue in self._early else cue, text, caption)
+            self.say(None if cue == self._early else cue, text, caption)
 
     def _dealt(self, event: Event, dealing: Dealing) -> str | None:
         """What players would have seen or heard for themselves at a real table."""
