@@ -157,6 +157,10 @@ class Changes:
         self._follow_light(_samples(small))
         self._now = self._lit(small)
         table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self._now))
+        # A quarter of the pixels, at a quarter of the cost, tell whether to look closely.
+        rough = cv2.phaseCorrelate(cv2.pyrDown(table), cv2.pyrDown(now), self._window[::2, ::2])[0]
+        if abs(complex(*rough)) < 0.05:
+            return
         (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
         scale = frame.shape[0] / self.height
         bump = complex(np.round(self._bump + complex(x, y) * scale))

@@ -7,11 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from vision.changes import SHORT_SIDE, Box
-from vision.pieces import PieceReader, Reading
+from vision.pieces import TILE_DICE, PieceReader, Reading
 from vision.sightings import Die, Kind
 from vision.view import View
-
-TILE_DICE = 2.2  # A tile is as long as so many dice.
 
 
 class CropReader:

@@ -26,6 +26,8 @@ VIEW_SPREAD = 0.12
 COCKED = 0.33  # About 19 degrees between the nearest face and the table.
 CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were trained near.
 TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
+TILE_DICE = 2.2  # A tile is as long as so many dice.
+UNLIKE_SIZE = 1.8
 
 _CELLS = crops.cells(*[crops.DIE_SIDE // crops.DIE_CELL] * 2, crops.DIE_CELL)
 
@@ -45,6 +47,11 @@ class Reading:
         if isinstance(self.piece, Domino):
             return "dominoes"
         return "d12" if self.piece.sides == 12 else "d6"
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is a piece beyond doubt. Too much else looks like a domino's back."""
+        return self.piece.sure and bool(self.chances.any())
 
 
 def decide(chances: Array) -> tuple[int, bool, int | None]:
@@ -94,7 +101,7 @@ class PieceReader:
             if not any(_settles(reading, place) for reading in found):
                 reading = self._read(image, place, view)
                 found += [reading] if reading else []
-        wanted = [reading for reading in _apart(found) if reading.kind in kinds]
+        wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
     def reread(self, image: Array, piece: Die | Domino, view: View | None = None) -> Reading | None:
@@ -212,13 +219,27 @@ def _apart(readings: list[Reading]) -> list[Reading]:
     """Of readings that overlap, the one to believe: a sure one, and a whole before its part."""
 
     def belief(reading: Reading) -> float:
-        return reading.presence + reading.piece.sure + 0.1 * math.log(reading.piece.size)
+        return reading.presence + reading.plain + 0.1 * math.log(reading.piece.size)
 
     kept: list[Reading] = []
     for reading in sorted(readings, key=belief, reverse=True):
         if not any(_overlap(reading.outline, other.outline) > 0.45 for other in kept):
             kept.append(reading)
     return kept
+
+
+def _in_scale(readings: list[Reading]) -> list[Reading]:
+    """The pieces on one table are of like size, so a doubtful one of another size is none."""
+
+    def scale(reading: Reading) -> float:
+        return math.log(reading.piece.size / (TILE_DICE if reading.kind == "dominoes" else 1))
+
+    plain = [scale(reading) for reading in readings if reading.plain]
+    return [
+        reading
+        for reading in readings
+        if min((abs(scale(reading) - other) for other in plain), default=0) < math.log(UNLIKE_SIZE)
+    ]
 
 
 def _overlap(one: Array, other: Array) -> float:

@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from vision.changes import SHORT_SIDE, Blob, Box, Changes
-from vision.glances import TILE_DICE, CropReader
+from vision.glances import CropReader
 from vision.hands import Hands
 from vision.lying import Lying, shown
+from vision.pieces import TILE_DICE
 from vision.sightings import Die, Domino, Kind, Sighting
 from vision.throws import Throws
 from vision.tiles import Tiles

@@ -17,10 +17,10 @@ from lab.train.fit import Course, fit
 from vision.networks import WEIGHTS
 
 COURSES = {
-    "finder": Course(networks.Finder, lessons.finding, batch=16, steps=(1500, 7000)),
-    "squarer": Course(networks.Squarer, lessons.squaring, batch=64, steps=(1000, 4500)),
-    "poser": Course(networks.Poser, lessons.posing, batch=64, steps=(1500, 5000)),
-    "reader": Course(networks.Reader, lessons.reading, batch=64, steps=(1250, 5000)),
+    "finder": Course(networks.Finder, lessons.finding, batch=16, steps=(1500, 5500)),
+    "squarer": Course(networks.Squarer, lessons.squaring, batch=64, steps=(1000, 3500)),
+    "poser": Course(networks.Poser, lessons.posing, batch=64, steps=(1500, 4000)),
+    "reader": Course(networks.Reader, lessons.reading, batch=64, steps=(1250, 3500)),
 }
 
 
