@@ -82,7 +82,7 @@ class Pin:
             )
             self._stored["failures"], self._failed_at = 0 if right else failures + 1, self._clock()
             if failures or not right:
-                with suppress(OSError):  # With a full disk she must still get in, to save a backup.
+                with suppress(OSError):  # A full disk must not lock her out.
                     self._save()
             if not right:
                 raise PermissionError("that is not the PIN")

@@ -121,7 +121,7 @@ def test_from_an_empty_station_to_a_printout(school, browse, accessible, capfd, 
     go(tab, "Reports")
     accessible(tab)
     rows = tab.locator("section", has_text="Each pupil").locator("tr")
-    assert [row.locator("th, td").all_inner_texts()[:2] for row in rows.all()[1:]] == [
+    assert [row.locator("th, td").all_text_contents()[:2] for row in rows.all()[1:]] == [
         ["<b>Bo</b>", "100% of 2"],
         ["=1+1", "100% of 1"],
         ["Ana Ruiz", "100% of 1"],
@@ -157,7 +157,7 @@ def test_a_made_up_class_is_compared_printed_backed_up_and_deleted(school, brows
     go(tab, "Otter Made-Up")
     tab.get_by_text("Choose a pupil or dates").click()
     go(tab, "Three weeks against the three before")
-    expect(tab.get_by_role("table", name="Before: Right")).to_be_visible()
+    expect(tab.get_by_role("table", name="Before: Right")).to_have_count(3)
     accessible(tab)
     tab.goto(f"{school.url}/teacher/print")
     assert len(re.findall(rb"/Type /Page\b", tab.pdf())) == 28
