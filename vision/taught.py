@@ -14,8 +14,8 @@ from vision.networks import sigmoid, softmax
 FILE = "dice.json"
 VERSION = 1
 FEATURES = 128
-ALIKE = 0.7  # The cosine above which a face is more likely a taught one than not.
-SHARPNESS = 30
+ALIKE = 0.79  # The cosine above which a face is more likely a taught one than not.
+SHARPNESS = 50
 
 
 @dataclass(frozen=True)

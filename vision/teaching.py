@@ -7,7 +7,7 @@ from vision.crops import Array
 from vision.lying import Lying
 from vision.pieces import PieceReader, Reading
 from vision.sightings import Die
-from vision.taught import TaughtDie
+from vision.taught import ALIKE, TaughtDie
 
 BEGIN = "Put one die alone in the tray, with 1 on top, and take your hand away."
 LOOK_S = 0.2
@@ -51,7 +51,7 @@ class Teaching:
             self._lying = None
             return "I see more than one die. Leave only one." if readings else None
         now = Lying(readings[0], frame, at)
-        if self._learnt and self._learnt.looks_like(now, frame):
+        if self._is_unturned(now, frame):
             return None
         if not (self._lying and self._lying.looks_like(now, frame)):
             self._lying = now
@@ -66,6 +66,11 @@ class Teaching:
             return f"Now {self.wanted}."
         self.die = TaughtDie(self._first.tint, np.array(self._faces))
         return None
+
+    def _is_unturned(self, now: Lying, frame: Array) -> bool:
+        if not (self._learnt and self._learnt.looks_like(now, frame)):
+            return False
+        return bool(self._faces[-1] @ now.readings[0].features > ALIKE)
 
     def _mistaken_for(self, reading: Reading) -> int | None:
         die = _die(reading)

@@ -67,12 +67,12 @@ def photographs(reader: PieceReader) -> tuple[Table, Table]:
                 size *= 2 if kind == "dominoes" else 1
                 zoom = size / float(np.median(sizes))
                 if zoom <= 1:
-                    small = reader.read(_as_a_webcam_sees(image, zoom), [kind], size)
+                    small = reader.read(as_a_webcam_sees(image, zoom), [kind], size)
                     by_size[f"{group}, {size:3} px"].update(score(kind, label, map(claim, small)))
     return by_source, by_size
 
 
-def _as_a_webcam_sees(image: Array, zoom: float) -> Array:
+def as_a_webcam_sees(image: Array, zoom: float) -> Array:
     small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     noise = np.random.default_rng(0).normal(0, 3, small.shape)
     noisy = (cv2.GaussianBlur(small, (0, 0), 0.7) + noise).clip(0, 255).astype(np.uint8)

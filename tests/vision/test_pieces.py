@@ -1,0 +1,102 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+from numpy.random import default_rng
+
+from lab import real
+from lab.bench import photos
+from lab.render import looks, sprites, surfaces
+from vision import crops, pictures
+from vision.pieces import decide
+
+BLUE = looks.d12(default_rng(1), held_out=True, colour="blue")
+WHITE = looks.d6(default_rng(1), "white")
+
+
+def test_every_face_of_a_twelve_sided_die_is_read(reader, photograph):
+    dice = reader.find(photograph(*[(BLUE, value, 53) for value in range(1, 13)]), photos.KINDS)
+    assert [(die.sides, die.value, die.colour) for die in dice] == [
+        (12, value, "blue") for value in range(1, 13)
+    ]
+    assert sum(die.sure for die in dice) >= 11
+    assert max(math.dist(die.xy, (75 + 150 * n, 120)) for n, die in enumerate(dice)) < 6
+
+
+def test_every_face_of_a_pipped_die_is_read(reader, photograph):
+    dice = reader.find(photograph(*[(WHITE, value, 50) for value in range(1, 7)]), photos.KINDS)
+    assert [(die.sides, die.value, die.sure) for die in dice] == [(6, n, True) for n in range(1, 7)]
+
+
+def test_a_double_blank_is_told_from_a_back(reader, photograph):
+    shown = [(0, 0), None, (2, 6), (3, 5), (1, 4)]
+    picture = photograph(*[(looks.domino(default_rng(2), halves), None, 110) for halves in shown])
+    assert [tile.halves for tile in reader.find(picture, photos.KINDS)] == shown
+
+
+def test_half_a_domino_is_no_die(reader, photograph):
+    assert reader.find(photograph((looks.domino(default_rng(2), (5, 3)), None, 110)), ["d6"]) == []
+
+
+def test_a_close_up_is_read_once(reader, photograph):
+    picture = cv2.resize(photograph((BLUE, 8, 110))[40:200, :150], None, fx=6, fy=6)
+    assert [die.value for die in reader.find(picture, photos.KINDS)] == [8]
+
+
+def test_with_the_view_known_a_side_face_is_not_taken_for_the_top(reader, photograph):
+    view = (0, 0.62)  # From the far side, at 38 degrees.
+    picture = photograph(*[(BLUE, value, 56) for value in range(1, 9)], view=view)
+    assert [die.value for die in reader.find(picture, ["d12"], 56, view)] == list(range(1, 9))
+
+
+def test_a_cocked_die_is_unsure(reader, photograph):
+    picture = photograph()
+    pose = sprites.tumbled(sprites.resting(BLUE, 7), (1, 0, 0), 27)
+    sprites.paste(picture, sprites.sprite(BLUE, pose, 53), (200, 120))
+    assert [die.sure for die in reader.find(picture, ["d12"], 53, (0, 0))] == [False]
+
+
+@pytest.mark.parametrize("value", [4, 8, 10, 11, 12])
+def test_a_half_hidden_die_is_never_sure(reader, photograph, value):
+    picture = photograph((BLUE, value, 53))
+    cv2.line(picture, (97, 0), (97, 240), (150, 182, 228), 44)
+    assert not any(die.sure for die in reader.find(picture, ["d12"]))
+
+
+def test_bare_tables_hold_no_pieces(reader):
+    tables = [surfaces.surface(default_rng(seed), 320, 240) for seed in range(20)]
+    found = [piece for table in tables for piece in reader.find(table, photos.KINDS)]
+    assert [piece for piece in found if piece.sure] == []
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 2), (30, 30)])
+def test_a_sliver_of_a_picture_holds_no_pieces(reader, shape):
+    assert reader.find(np.zeros((*shape, 3), np.uint8), photos.KINDS) == []
+
+
+def test_the_runner_up_is_named_only_when_it_is_one_of_two():
+    assert decide(np.array([0, 0.01, 0.99, 0])) == (2, True, None)
+    assert decide(np.array([0, 0.39, 0.6, 0.01])) == (2, False, 1)
+    assert decide(np.array([0.2, 0.3, 0.5, 0])) == (2, False, None)
+
+
+def test_turning_a_face_shifts_its_unwrapped_form():
+    picture = cv2.GaussianBlur(default_rng(0).integers(0, 256, (41, 41, 3), np.uint8), (5, 5), 0)
+    straight, turned = (
+        crops.face(np.ascontiguousarray(one), np.array([20, 20]), np.eye(2) * 15).astype(int)
+        for one in (picture, np.rot90(picture))
+    )
+    assert np.abs(np.roll(straight, -16, axis=0) - turned).max() <= 2
+
+
+@pytest.mark.parametrize("kind", photos.KINDS)
+def test_real_photographs_are_read(reader, kind):
+    if not (labels := real.labels(kind)[::8]):
+        pytest.skip(f"there are no photographs in {real.REAL}")
+    tallies = [
+        photos.score(kind, one, map(photos.claim, reader.read(pictures.load(one["path"]), [kind])))
+        for one in labels
+    ]
+    assert sum(one["right"] for one in tallies) >= 0.9 * sum(one["pieces"] for one in tallies)
+    assert sum(one["sure but wrong"] for one in tallies) == 0
