@@ -53,10 +53,13 @@ def show(title: str, counts: Counter[str]) -> None:
     print(f"{title}: " + ", ".join(f"{count} {name}" for name, count in counts.items()), flush=True)
 
 
-def photographs(most: int | None) -> None:
+def photographs(count: int) -> None:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
-    for staging in staged.stagings()[:most]:
-        outcomes["honest plays" if staging.honest else "bluffs"][staged.outcome(staging)] += 1
+    for staging in staged.stagings(count):
+        outcome, overhead = staged.outcome(staging), all(die.overhead for die in staging.dice)
+        outcomes["challenges"][outcome] += 1
+        outcomes["honest" if staging.honest else "bluffs"][outcome] += 1
+        outcomes[f"with {'dice from above' if overhead else 'an oblique die'}"][outcome] += 1
     for group, counts in outcomes.items():
         show(f"Real photographs, {counts.total()} {group}", counts)
     if not outcomes:
@@ -68,11 +71,11 @@ def main() -> None:
     parser.add_argument(
         "--full",
         action="store_true",
-        help=f"{ROUNDS} rounds, a game and every staging; reuses the sightings kept in {KEPT}",
+        help=f"{ROUNDS} rounds, a game and 100 stagings; reuses the sightings kept in {KEPT}",
     )
     full = parser.parse_args().full
     cv2.setNumThreads(1)
-    photographs(None if full else 8)
+    photographs(100 if full else 4)
     if not full:
         show("One simulated round", tally(FIRST_SEED, filmed(acted(FIRST_SEED), FIRST_SEED, LOOK)))
         return

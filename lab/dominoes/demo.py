@@ -12,19 +12,20 @@ from tableref.station import typed
 from tableref.station.demo import FOLDER
 
 VOICES = ("kokoro/af_heart", "kokoro/am_liam", "kokoro/bf_emma")
-SEED = 704  # Its round has a bluff, an honest play and a tile that flashes, and needs no question.
+SEED = 183  # Its round has a bluff, an honest play and a tile that flashes, and needs no question.
+LOOK = 5  # Ivory tiles.
 LOUDER = 3
 
 
 def main() -> None:
-    acted = script(SEED, len(VOICES), VOICES, pause=2.5)
+    acted = script(SEED, len(VOICES), VOICES, showing=True)
     seconds = round(acted.seconds + 2)
     (FOLDER / "dominoes.txt").write_text(typed.transcript(acted.truth), encoding="utf-8")
     throws = [gesture for gesture in acted.gestures if isinstance(gesture, Throw)]
     room = Room(reverberation_s=0.4)
     sound = soundtrack(acted.speaks, seconds, SEED, room=room, throws=throws) * LOUDER
     with Recorder(FOLDER / "dominoes.mp4", quality=24) as video:
-        for number, image in enumerate(film(acted.gestures, seconds, SEED, Setup(sides=6))):
+        for number, image in enumerate(film(acted.gestures, seconds, LOOK, Setup(sides=6))):
             video.write(Frame(number / FPS, image))
             if number % FPS == 0:
                 second = number // FPS

@@ -49,12 +49,12 @@ class Script:
 
 
 def script(
-    seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1, pause: float = 0
+    seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1, showing: bool = False
 ) -> Script:
-    """The players `pause` for so many seconds over each verdict."""
+    """Players who are `showing` the game pause over verdicts, and the challenger turns the tiles."""
     players = NAMES[:seats]
     written = Script(players, voices, umpire_for(Setup("dominoes", players), Senses()))
-    actors = _Actors(written, Random(seed), pause)
+    actors = _Actors(written, Random(seed), showing)
     for _ in range(rounds):
         actors.play_round()
     return written
@@ -63,8 +63,8 @@ def script(
 class _Actors:
     """A tile is known by its place in ALL_TILES."""
 
-    def __init__(self, written: Script, random: Random, pause: float) -> None:
-        self._script, self._random, self._pause = written, random, pause
+    def __init__(self, written: Script, random: Random, showing: bool) -> None:
+        self._script, self._random, self._showing = written, random, showing
         self._hands: list[list[int]] = []
         self._laid: dict[Seat, Lay] = {}
         heap = Lay(0.5, 90, BONEYARD, ((0, 0),) * len(BONEYARD), False, out_cm=29)
@@ -126,7 +126,7 @@ class _Actors:
         names, lay = self._script.players, self._laid.pop(target)
         whom = self._random.choice((f" {names[target]}", f" seat {spell(target + 1)}", "!"))
         self._say(seat, f"challenge{whom}", SPEAK_S)
-        turner = self._random.choice((seat, target))
+        turner = self._random.choice((seat, seat if self._showing else target))
         self._act(Turn(self._wait(0.6), self._script.bearing(turner), lay.tiles))
         self._move(e.Challenged(0, seat, target))
         assert self._game.throw
@@ -139,7 +139,7 @@ class _Actors:
         }
         verdict = self._move(e.Showed(0, target, lay.halves))
         assert isinstance(verdict, e.Judged)
-        self._rest(0.9 + self._pause, e.Judged, seat, answers)
+        self._rest(3.4 if self._showing else 0.9, e.Judged, seat, answers)
         self._act(Take(self._wait(0.5), self._script.bearing(verdict.taker), lay.tiles))
         given = self._faces(self._hands[verdict.giver])[: verdict.given]
         self._hands[verdict.taker] += [*lay.tiles, *(self._draw(verdict.giver, f) for f in given)]

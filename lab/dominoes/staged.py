@@ -1,12 +1,11 @@
 """Challenges staged from the real photographs: each piece is cut out and set down in the tray.
 
-Labels give no places, so only photographs of one or two pieces can be used. The reader says where
-to cut, and the labels alone say what is right.
+Labels give no places, so the reader says where to cut. A piece that it cannot find in its own
+photograph is left out of the tray, and the challenge goes without a ruling.
 """
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,6 +14,7 @@ import cv2
 import numpy as np
 
 from lab import real
+from lab.bench.classical import Value
 from lab.table import film
 from speech.hearings import Challenge
 from tableref.games.dominoes.events import Judged
@@ -23,70 +23,78 @@ from tableref.games.settings import Setup
 from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 from vision import pictures
-from vision.pieces import PieceReader
+from vision.lying import shown
+from vision.pieces import PieceReader, Reading
 from vision.sightings import Kind
 from vision.tracker import Tracker
 
-STAGINGS = 100
-SLIDE_S = 2
-DICE_CM, TILES_CM = (-3 - 2j, 2 - 4j), (-3.6 + 11j, 3.6 + 11j)
+SLIDE_S, FPS = 2, 6
+DICE_CM, TILES_CM = (-3 - 2j, 2 - 4j), (-2.8 + 11j, 2.8 + 11j)
+SPARE = 1.08
 SIZES_CM: dict[Kind, float] = {"d6": film.OUTLINE_CM[6], "dominoes": film.TILE_CM}
 
 
 @dataclass(frozen=True, slots=True)
+class Piece:
+    path: Path
+    kind: Kind
+    labels: tuple[Value, ...]  # Of all the pieces in its photograph.
+    place: int  # Among those.
+    overhead: bool
+
+    @property
+    def value(self) -> Any:
+        return self.labels[self.place]
+
+
+@dataclass(frozen=True, slots=True)
 class Staging:
-    dice: Dice
-    tiles: tuple[Tile, ...]
-    of_dice: tuple[Path, ...]
-    of_tiles: tuple[Path, ...]
-    of_backs: Path
+    dice: tuple[Piece, ...]
+    faces: tuple[Piece, ...]
+    backs: tuple[Piece, ...]
+
+    @property
+    def truth(self) -> tuple[tuple[Tile, ...], Dice]:
+        return tuple(sorted(t.value for t in self.faces)), tuple(sorted(d.value for d in self.dice))
 
     @property
     def honest(self) -> bool:
-        return is_honest(self.tiles, self.dice)
+        return is_honest(*self.truth)
 
 
-def stagings() -> list[Staging]:
-    """All the honest plays there are, and bluffs to make up the number, in any order."""
-    random, tiles = Random(0), real.labels("dominoes")
-    backs = [label["path"] for label in tiles if not label["dominoes"]]
-    plays = _groups([label for label in tiles if not label["face_down"]], "dominoes", (1, 2))
-    rolls = _groups(real.labels("d6"), "d6", (2,))
-    every = [
-        Staging(tuple(dice), tuple(map(tuple, play)), of_dice, of_tiles, random.choice(backs))
-        for dice, of_dice in rolls
-        for play, of_tiles in plays
-    ]
-    random.shuffle(every)
-    chosen = sorted(every, key=lambda staging: not staging.honest)[:STAGINGS]
-    return random.sample(chosen, len(chosen))
+def stagings(count: int) -> list[Staging]:
+    """Honest plays and bluffs by turns, of one tile or two, from pieces drawn at random."""
+    random, dice, tiles = Random(0), _pieces("d6"), _pieces("dominoes")
+    faces, backs = [t for t in tiles if t.value], [t for t in tiles if not t.value]
+    chosen: list[Staging] = []
+    while dice and tiles and len(chosen) < count:
+        laid, honest = 1 + len(chosen) // 2 % 2, len(chosen) % 2 == 0
+        staging = Staging(
+            *(tuple(random.sample(*draw)) for draw in ((dice, 2), (faces, laid), (backs, laid)))
+        )
+        chosen += [staging] * (staging.honest == honest)
+    return chosen
 
 
-def _groups(
-    labels: list[dict[str, Any]], kind: Kind, counts: tuple[int, ...]
-) -> list[tuple[list[Any], tuple[Path, ...]]]:
-    groups = [(label,) for label in labels] + list(combinations(labels, 2))
-    found = [([piece for label in group for piece in label[kind]], group) for group in groups]
-    return [
-        (sorted(pieces), tuple(label["path"] for label in group))
-        for pieces, group in found
-        if len(pieces) in counts and all(label[kind] for label in group)
-    ]
+def _pieces(kind: Kind) -> list[Piece]:
+    pieces = []
+    for label in real.labels(kind):
+        values = [tuple(value) if kind == "dominoes" else value for value in label[kind]]
+        labels, overhead = (*values, *[None] * label.get("face_down", 0)), label["view"] == "top"
+        pieces += [Piece(label["path"], kind, labels, n, overhead) for n in range(len(labels))]
+    return pieces
 
 
 def outcome(staging: Staging) -> str:
     """To be right, the verdict, the dice and the tiles must all be. The shout is typed."""
-    dice = _set_down(
-        _tray(), [cut for path in staging.of_dice for cut in _cuts(path, "d6")], DICE_CM
-    )
-    backs = _cuts(staging.of_backs, "dominoes")[: len(staging.tiles)]
-    faces = [cut for path in staging.of_tiles for cut in _cuts(path, "dominoes")]
-    slides = [_tray(), dice, _set_down(dice, backs, TILES_CM), _set_down(dice, faces, TILES_CM)]
+    dice = _set_down(_tray(), staging.dice, DICE_CM)
+    plays = [_set_down(dice, tiles, TILES_CM) for tiles in (staging.backs, staging.faces)]
+    slides = [_tray(), dice, *plays]
     referee, tracker = Referee(Senses(camera=True)), Tracker(["d6", "dominoes"])
     referee.start(Setup("dominoes", ("Anna", "Ben", "Chloe")))
     referee.take(Told(3 * SLIDE_S - 0.1, 1, Challenge(0)))
-    for number in range(len(slides) * SLIDE_S * film.FPS):
-        at = number / film.FPS
+    for number in range(len(slides) * SLIDE_S * FPS):
+        at = number / FPS
         for sighting in tracker.feed(at, slides[int(at / SLIDE_S)].copy()):
             referee.take(sighting)
         referee.advance(tracker.reached)
@@ -94,7 +102,7 @@ def outcome(staging: Staging) -> str:
     verdict = next((ev for ev in referee.umpire.match.events if isinstance(ev, Judged)), None)
     if not verdict:
         return "no ruling"
-    if (verdict.tiles, tuple(sorted(verdict.dice))) == (staging.tiles, staging.dice):
+    if (verdict.tiles, tuple(sorted(verdict.dice))) == staging.truth:
         return "right"
     return "misread, right verdict" if verdict.honest == staging.honest else "wrong verdict"
 
@@ -110,23 +118,40 @@ def _reader() -> PieceReader:
 
 
 @cache
-def _cuts(path: Path, kind: Kind) -> list[np.ndarray]:
-    """Each piece with some of its own table round it, at the size it would have in the tray."""
-    image, size, cuts = pictures.load(path), SIZES_CM[kind] * film.PX_PER_CM, []
-    for reading in sorted(_reader().read(image, [kind]), key=lambda reading: -reading.presence):
-        side = round(reading.piece.size * 1.5)
-        cut = cv2.getRectSubPix(image, (side, side), reading.piece.xy)
-        cuts.append(cv2.resize(cut, [round(size * 1.5)] * 2, interpolation=cv2.INTER_AREA))
-    return cuts
+def _cuts(path: Path, kind: Kind, labels: tuple[Value, ...]) -> list[np.ndarray | None]:
+    """For each label, its piece. A label that nothing was read as gets a piece that was misread."""
+    image = pictures.load(path)
+    readings = sorted(_reader().read(image, [kind]), key=lambda reading: -reading.presence)
+    found = []
+    for label in labels:
+        found.append(next((one for one in readings if shown(one.piece) == label), None))
+        readings = [one for one in readings if one is not found[-1]]
+    misread = iter(readings)
+    return [(one := first or next(misread, None)) and _cut(image, one) for first in found]
 
 
-def _set_down(under: np.ndarray, cuts: list[np.ndarray], places: tuple[complex, ...]) -> np.ndarray:
+def _cut(image: np.ndarray, reading: Reading) -> np.ndarray:
+    """With a little to spare round its outline, at the size it would have in the tray."""
+    piece, side = reading.piece, round(reading.piece.size * 1.5)
+    inside = np.zeros((side, side), np.uint8)
+    if reading.kind == "d6":
+        cv2.circle(inside, (side // 2, side // 2), round(piece.size * SPARE / 2), 255, -1)
+    else:
+        outline = (reading.outline - piece.xy) * SPARE + side / 2
+        cv2.fillConvexPoly(inside, cv2.convexHull(outline.round().astype(np.int32)), 255)
+    cut = np.dstack([cv2.getRectSubPix(image, (side, side), piece.xy), inside])
+    wanted = round(1.5 * SIZES_CM[reading.kind] * film.PX_PER_CM)
+    return cv2.resize(cut, (wanted, wanted), interpolation=cv2.INTER_AREA)
+
+
+def _set_down(
+    under: np.ndarray, pieces: tuple[Piece, ...], places: tuple[complex, ...]
+) -> np.ndarray:
     frame = under.copy()
-    for cut, place in zip(cuts, places, strict=False):
-        side, centre = len(cut), film.pixel(place)
-        y, x = np.ogrid[:side, :side]
-        shown = np.clip(8 - 16 * np.hypot(x - side / 2, y - side / 2) / side, 0, 1)[..., None]
-        top, left = round(centre.imag - side / 2), round(centre.real - side / 2)
-        patch = frame[top : top + side, left : left + side]
-        patch[:] = shown * cut + (1 - shown) * patch
+    for piece, place in zip(pieces, places, strict=False):
+        if (cut := _cuts(piece.path, piece.kind, piece.labels)[piece.place]) is not None:
+            side, corner = len(cut), film.pixel(place) - len(cut) * (0.5 + 0.5j)
+            patch = frame[round(corner.imag) :, round(corner.real) :][:side, :side]
+            share = cv2.blur(cut[..., 3], (3, 3))[..., None] / 255
+            patch[:] = share * cut[..., :3] + (1 - share) * patch
     return frame
