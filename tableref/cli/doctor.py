@@ -8,7 +8,7 @@ from tableref.station.doctor import parts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument("--quick", action="store_true", help="do not time this machine")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -20,7 +20,7 @@ def main(args: argparse.Namespace) -> int:
     for kind, names in devices.items():
         tell(f"{kind.capitalize()}: {'; '.join(names) or 'none'}")
     tell("")
-    for check in parts.checks(lambda line: tell(f"{'':8} {line}")):
+    for check in parts.checks(lambda line: tell(f"{'':8} {line}"), timed=not args.quick):
         checks.append(check)
         tell(f"{check.state:8} {check.part}: {check.found}")
         if check.mend:

@@ -125,9 +125,17 @@ class Live:
             self.faults = faults
         if not (self._greeted or faults) and len(self._news) == len(self._openers):
             self._greeted = True
-            if not (referee.umpire or referee.roll_call):
-                panel.show("ready")
-                referee.say(None, "The referee is ready.")
+            self._greet()
+
+    def _greet(self) -> None:
+        referee, panel, sound = self._loop.referee, self._loop.announcer.panel, self._loop.sound
+        if panel.fault:
+            referee.say(None, "I cannot use the lamps, the buzzer or the button.")
+        if sound and sound.engine.name != "vosk":
+            referee.say(None, "My speech model is missing, so I will not hear well.")
+        if not (referee.umpire or referee.roll_call):
+            panel.show("ready")
+            referee.say(None, "The referee is ready.")
 
     def _hold(self, now: float) -> None:
         """Pauses a game once for each trouble, so that the table may still say "go on"."""

@@ -14,7 +14,7 @@ from device.panel import Panel
 from device.soundcard import list_loudspeakers, list_microphones
 from speech.voice import Voice
 from tableref.station import settings
-from tableref.station.doctor import machine, picture, sound
+from tableref.station.doctor import machine, picture, sound, speed
 from tableref.station.doctor.check import Check
 from tableref.station.settings import Settings
 from vision.pieces import PieceReader
@@ -33,19 +33,24 @@ def devices() -> dict[str, list[str]]:
     return listed
 
 
-def checks(tell: Callable[[str], None] = lambda _: None) -> Iterator[Check]:
+def checks(tell: Callable[[str], None] = lambda _: None, timed: bool = False) -> Iterator[Check]:
     """`tell` is given what the user should see or hear at that moment."""
     stored, damage = settings.load()
     if damage:
         yield Check("settings", "warning", damage, "Look them over with: tableref settings")
     yield from camera(stored)
-    yield from microphone(stored)
-    yield machine.speech_model()
+    yield from (heard := microphone(stored))
+    yield (model := machine.speech_model())
     yield from voice(stored, tell)
     with Panel(stored.pins) as panel:
         yield pins(panel, stored, tell)
     yield machine.disk()
-    yield from machine.power_and_heat()
+    if timed:
+        tell("Timing this machine on the demo.")
+        yield speed.seeing(stored)
+        if model.state == "ok":
+            yield speed.hearing(any(one.part == "array" and one.state == "ok" for one in heard))
+    yield from machine.power_and_heat()  # Last, since hard work shows a weak supply.
 
 
 def camera(stored: Settings) -> list[Check]:
