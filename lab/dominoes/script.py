@@ -51,7 +51,7 @@ class Script:
 def script(
     seed: int, seats: int, voices: tuple[str, ...], rounds: int = 1, showing: bool = False
 ) -> Script:
-    """Players who are `showing` the game pause over verdicts, and the challenger turns the tiles."""
+    """When `showing` the game, players pause over verdicts and challengers turn the tiles."""
     players = NAMES[:seats]
     written = Script(players, voices, umpire_for(Setup("dominoes", players), Senses()))
     actors = _Actors(written, Random(seed), showing)

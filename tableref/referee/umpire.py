@@ -103,7 +103,7 @@ class Umpire(ABC, Generic[S]):
         """The nearest set-up that people can play with a microphone and no camera."""
         return setup
 
-    def public_pieces(self) -> list[Die | Domino] | None:
+    def public_pieces(self, width: int, height: int) -> list[Die | Domino] | None:
         """In a game with secrets, onlookers see these in place of the camera's picture."""
         return None
 

@@ -21,12 +21,13 @@ def seen(loop: Loop, width: int) -> NDArray[np.uint8] | None:
     if not loop.sight or not loop.sight.latest:
         return None
     frame, pieces = loop.sight.latest
-    public = loop.referee.umpire.public_pieces() if loop.referee.umpire else None
+    umpire, (height, width_seen) = loop.referee.umpire, frame.image_bgr.shape[:2]
+    public = umpire.public_pieces(width_seen, height) if umpire else None
     if public is None:
         image = draw(frame.image_bgr.copy(), pieces, least=frame.image_bgr.shape[1] / 1300)
     else:
         # A tile may flash in a hand, where nothing finds it, so not one pixel is passed on.
-        image = sketch(frame.image_bgr.shape[1], frame.image_bgr.shape[0], public)
+        image = sketch(width_seen, height, public)
     scale = min(1, width / image.shape[1])
     return np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 

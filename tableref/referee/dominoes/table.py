@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from tableref.games.match import Seat
 from tableref.referee.seating import apart, nearest
-from vision.sightings import Domino, Laid, Tile
+from vision.sightings import Laid, Tile
 
 RIM = 0.82  # Face-down tiles that lie further out are in somebody's hand.
 MIDDLE = 0.2  # Nearer to the centre than this, a tile is on nobody's side.
@@ -21,7 +21,6 @@ TOUCHING = 1.35  # Tile lengths between the centres of neighbours.
 class Lying:
     tile: Tile
     since: float  # When it came to lie this way up.
-    back: Domino | None  # As it was first seen face down.
     play_of: Seat | None = None
     spare: bool = False  # In the boneyard or a hand, or left over from earlier.
     was_played: bool = False
@@ -57,11 +56,11 @@ class Table:
         before, self._lying = self._lying, {}
         for tile in laid.tiles:
             up = tile.domino.halves is not None
-            one = before.pop(tile.number, None) or Lying(tile, laid.at, None)
+            one = before.pop(tile.number, None) or Lying(tile, laid.at)
             if one.up != up:
                 one.since, one.shown = laid.at, False
                 one.spare = one.spare and one.was_played  # A hand may be turned up where it lies.
-            one.tile, one.back = tile, one.back or (None if up else tile.domino)
+            one.tile = tile
             self._lying[tile.number] = one
         self.taken |= {one.play_of: laid.at for one in before.values() if one.play_of is not None}
 

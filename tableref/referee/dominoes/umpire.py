@@ -1,5 +1,7 @@
 """Referees Challenge."""
 
+import cmath
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -250,16 +252,19 @@ class DominoesUmpire(Umpire[Dominoes]):
         listening = self.listening(kinds, range(len(game.players)))
         return Focus(frozenset({"d6", "dominoes"}), listening, holders)
 
-    def public_pieces(self) -> list[Die | Domino]:
-        """Only what has been ruled on is shown face up. The rest is shown as it lay face down."""
-        game = self.game
-        judged = [verdict.seat for verdict in game.throw.verdicts] if game.throw else []
-        pieces: list[Die | Domino] = [*self.throws.dice]
-        for one in self.table.tiles:
-            if one.up and (one.shown or one.play_of in judged):
-                pieces.append(one.tile.domino)
-            elif one.back and (one.was_played or not one.up):
-                pieces.append(replace(one.back, sure=True))
+    def public_pieces(self, width: int, height: int) -> list[Die | Domino]:
+        """Even where a hidden tile is found may depend on its face, so plays have fixed places."""
+        throw, short = self.game.throw, min(width, height)
+        judged = [verdict.seat for verdict in throw.verdicts] if throw else []
+        ruled = [one for one in self.table.tiles if one.up and (one.shown or one.play_of in judged)]
+        pieces: list[Die | Domino] = [*self.throws.dice, *(one.tile.domino for one in ruled)]
+        for bearing, count in zip(self.seating.hands, throw.plays if throw else (), strict=False):
+            for n in range(count):
+                spot = cmath.rect(short, math.radians(bearing + 90)) * complex(
+                    0.25, 0.065 * (n - (count - 1) / 2)
+                )
+                xy = (width / 2 + spot.real, height / 2 + spot.imag)
+                pieces.append(Domino(None, True, xy, 0.107 * short, bearing + 90))
         return pieces
 
     def view(self) -> dict[str, Any]:

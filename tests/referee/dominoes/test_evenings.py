@@ -28,7 +28,9 @@ def outputs(acted):
 
     def watch(referee):
         umpire = referee.umpire
-        frames.append((umpire.view(), umpire.public_pieces(), referee.focus(), umpire.why()))
+        frames.append(
+            (umpire.view(), umpire.public_pieces(1920, 1080), referee.focus(), umpire.why())
+        )
 
     played = play(acted, exact_sight(acted, 0), ExactHearer(acted.players, False), watch)
     umpire = played.umpire
@@ -36,7 +38,9 @@ def outputs(acted):
 
 
 def with_other_tiles(acted, lays, halves):
-    changed = [replace(g, halves=(halves,) * len(g.tiles)) if g in lays else g for g in acted.gestures]
+    changed = [
+        replace(g, halves=(halves,) * len(g.tiles)) if g in lays else g for g in acted.gestures
+    ]
     return replace(acted, gestures=changed)
 
 
