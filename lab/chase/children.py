@@ -272,6 +272,9 @@ class Children:
             calls = [call.sum for call in game.calls if call.seat == caller]
             agrees = any(f" {spoken(called)}?" in question for called in calls[-1:])
             self.bodies.say(at, caller, "yes" if agrees else "no")
+        elif "had you rolled" in question:
+            holder = names.index(question.partition(",")[0])
+            self.bodies.say(at, holder, "no" if self._owed else "yes")
         elif "did you say" in question and sums:
             self.bodies.say(at, seat, "yes" if f" {spoken(sums[-1])}?" in question else "no")
         elif "what did" in question:

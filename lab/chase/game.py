@@ -51,7 +51,7 @@ def from_evidence(seed: int, array: bool, spoiling: Spoiling) -> Played:
     setup = classic(seed)
     children = Children(setup, seed, [""] * len(setup.players), plain_length)
     sensors = Seen(seed, spoiling), Heard(setup.players, seed, array, spoiling)
-    return play(setup, children, sensors, step=0.15)
+    return play(setup, children, sensors, step=0.3)
 
 
 def play(setup: Setup, children: Children, sensors: Sequence[Sensor], step: float) -> Played:

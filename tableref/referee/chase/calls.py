@@ -79,13 +79,15 @@ class Calls:
         """Whoever calls a roll has thrown it, where the picture left that in doubt."""
         umpire, game = self._umpire, self._umpire.game
         speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
-        for pair, held in enumerate(game.pairs):
-            roll = held.standing
-            if speaker is None or not roll or roll.seat_sure or roll.calls:
-                continue
-            if game.levels[speaker].names(called, roll.faces):
-                self._follower.thrown_by(pair, speaker)
-                return
+        if speaker is None:
+            return
+        named = [
+            (pair, held.standing)
+            for pair, held in enumerate(game.pairs)
+            if held.roll and game.levels[speaker].names(called, held.roll.faces)
+        ]
+        if len(named) == 1 and (roll := named[0][1]) and not (roll.seat_sure or roll.calls):
+            self._follower.thrown_by(named[0][0], speaker)
 
     def is_last_word(self, pair: int) -> bool:
         """Whether we can have missed no correction of a pair's call before it was challenged."""

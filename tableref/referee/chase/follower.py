@@ -12,6 +12,7 @@ from tableref.referee.umpire import Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
+THROW_S = 1.9  # From lifting a pair, the soonest that the next player's throw lies still.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
 SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
@@ -75,6 +76,16 @@ class Follower:
 
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
+
+    def may_be_thrown(self, pair: int, by: float) -> bool:
+        """Whether the next player was free to throw a lifted pair, and had the time."""
+        lying = self.pairs.get(pair)
+        if not lying or lying.lifted is None or lying.lifted + THROW_S >= by:
+            return False
+        ahead = self._umpire.game.left_of(lying.seat)
+        return not any(
+            other.seat == ahead and other.lifted is None for other in self.pairs.values()
+        )
 
     def see(self, sighting: Sighting) -> None:
         throw = getattr(sighting, "throw", None)

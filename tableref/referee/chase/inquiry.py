@@ -1,5 +1,6 @@
 """Settles a shouted challenge, asking about whatever was not heard for sure."""
 
+import math
 from collections.abc import Callable, Iterator
 
 from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo
@@ -29,10 +30,14 @@ class Inquiry:
         self._words: list[Hearing] = []  # What the challenger said, not yet put to the rules.
         self._correction: Hearing | None = None  # Given first, for a call that we had missed.
         self._denied: list[Sum] = []  # What the caller says they did not call.
+        self._unsure: list[
+            Sum
+        ] = []  # Some voices are never sure, so twice the same is put to them.
         self._questions = 0
         self._pause: float | None = None  # When the challenger will have finished.
         self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
         self._maybe: Hearing | None = None  # Something like a shout.
+        self._shouted = 0.0  # When play first stopped.
         self.patient_until = 0.0
 
     def shout(self, hearing: Hearing) -> None:
@@ -80,6 +85,8 @@ class Inquiry:
             if hearing.phrase == LOST or not could_be_call(hearing, short):
                 return
             hearing = Hearing(Unclear(), False, hearing.start, hearing.end, hearing.decided)
+        elif not hearing.sure:
+            self._unsure.append(said)
         self._words.append(hearing)
         self._pause, self.patient_until = hearing.end + PAUSE_S, hearing.end + WAIT_S
         finished = hearing.sure and (pending.pair is not None or self._both_given())
@@ -93,9 +100,11 @@ class Inquiry:
             yield self._umpire.lull(self._maybe.end + REPEAT_S), self._after_maybe
 
     def _open(self, seat: Seat | None, bearing: float | None = None) -> None:
+        self._shouted = self._maybe.end if self._maybe else self._umpire.now
         umpire, self._maybe, self._follower.wary = self._umpire, None, False
         self._bearings = [] if bearing is None else [bearing]
-        self._words, self._correction, self._denied, self._questions = [], None, [], 0
+        self._words, self._denied, self._unsure = [], [], []
+        self._correction, self._questions = None, 0
         if catch := umpire.game.catch:
             sounds = umpire.sounds_between(catch.at - 2 * REPEAT_S, catch.at, seat)
             if any(not sound.sure and sound.phrase != LOST for sound in sounds):
@@ -196,6 +205,9 @@ class Inquiry:
         if pair is None or not roll or roll.seat == game.challenge.seat:
             self._picks_none(said)
             return
+        if self._follower.may_be_thrown(pair, self._shouted):
+            self._ask_if_late(pair, first)
+            return
         self._agree_on_faces(pair, first)
         call, right = umpire.game.open_call(pair), self._is_right(said, pair)
         repeat = pick(game, said) == (pair, True)
@@ -211,6 +223,21 @@ class Inquiry:
             self._prompt("say that again?")
         else:
             self._rely(pair, said, said, agreed=repeat and (first.sure or bool(call and call.sure)))
+
+    def _ask_if_late(self, pair: int, first: Hearing) -> None:
+        """The pair has been out of sight for long enough to be thrown where we missed it."""
+        game, roll = self._umpire.game, self._umpire.game.pairs[pair].roll
+        assert roll
+
+        def answered(phrase: Phrase | None) -> None:
+            if phrase == YesNo(False):
+                self._shouted = -math.inf
+                self._words.insert(0, first)
+            else:
+                self._give_up()
+
+        text = "had you rolled before the shout?"
+        self._ask(self._umpire.addressed(game.left_of(roll.seat), text), answered, YesNo)
 
     def _picks_none(self, said: Sum) -> None:
         game = self._umpire.game
@@ -244,7 +271,8 @@ class Inquiry:
         umpire, game, said = self._umpire, self._umpire.game, as_sum(hearing.phrase)
         call = game.open_call(pair)
         assert call and game.challenge
-        level, faces = game.levels[call.roll.seat], call.roll.faces
+        level = game.levels[call.roll.seat]
+        sure = said is not None and surely_said(hearing, level, call.roll.faces, stopgap=False)
 
         def answered(phrase: Phrase | None) -> None:
             if phrase == YesNo(True) and said:
@@ -254,12 +282,14 @@ class Inquiry:
             else:
                 self._give_up()
 
-        if said and hearing.sure and said.same_as(call.sum):
-            if call.verdict == "right":  # They hold it to be right, so they heard another call.
+        if said and said.same_as(call.sum):
+            if (
+                call.verdict == "right" and hearing.sure
+            ):  # They hold it to be right, so they heard another call.
                 self._give_up()
-        elif not said or not surely_said(hearing, level, faces, stopgap=False):
+        elif not said or not (sure or self._unsure.count(said) > 1):
             self._prompt("say the right one again?")
-        elif call.verdict == "right" or self._is_right(said, pair):
+        elif sure and (call.verdict == "right" or self._is_right(said, pair)):
             self._put(said)
         else:
             text = umpire.addressed(game.challenge.seat, f"did you say {spoken(said)}?")
@@ -283,7 +313,9 @@ class Inquiry:
             else:
                 self._give_up()
 
-        if agreed and roll.seat_sure and self._calls.is_last_word(pair):
+        level, rolls = umpire.game.levels[roll.seat], (held.roll for held in umpire.game.pairs)
+        alike = sum(level.names(called, other.faces) for other in rolls if other) > 1
+        if agreed and roll.seat_sure and not alike and self._calls.is_last_word(pair):
             answered(YesNo(True))
             self._carry_on()
         elif called in self._denied:

@@ -186,7 +186,7 @@ class ChaseUmpire(Umpire[Chase]):
         sounds = self.sounds_between(deadline - 2 * CATCH_S, deadline + MOST_GRACE_S)
         quiet = deadline
         for sound in sorted(sounds, key=lambda sound: sound.start):
-            if not sound.sure and sound.start < quiet:
+            if sound.start < quiet and (not sound.sure or isinstance(sound.phrase, Challenge)):
                 quiet = max(quiet, sound.end + REPEAT_S)
         return min(quiet - deadline, MOST_GRACE_S)
 

@@ -138,3 +138,32 @@ def test_the_stopgap_puts_nobody_out_by_a_challenge(seated):
     table.challenges("Di", WRONG, RIGHT)
     table.wait(60)
     assert (table.out, table.verdicts[0]) == ([], ("Ana", "unsure"))
+
+
+def test_a_correction_that_is_twice_unsure_is_put_to_the_challenger(table):
+    called(table).challenges("Di", WRONG)
+    for _ in range(2):
+        table.says("Di", RIGHT, sure=False)
+        table.wait(2)
+    assert (table.out, table.questions[-1]) == ([], "Di, did you say 8 times 4 is 32?")
+    table.says("Di", "yes")
+    assert table.out == [("Ana", "wrong call")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("no", [("Ana", "wrong call")]), ("yes", [])])
+def test_a_challenge_may_be_too_late_if_the_pair_has_long_been_out_of_sight(table, answer, out):
+    called(table).lifts("Ana")
+    table.wait(3)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ben", answer)
+    assert (table.questions, table.out) == (["Ben, had you rolled before the shout?"], out)
+
+
+def test_one_microphone_asks_the_caller_when_two_pairs_show_the_same_faces(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4)
+    table.rolls("Cy", 4, 8)
+    table.says("Cy", WRONG)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Di", "Di")
+    assert (table.questions[-1], table.out) == (CONFIRM, [])

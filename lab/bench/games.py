@@ -1,0 +1,160 @@
+"""Whole games of Math Dice Chase, from spoilt evidence and from pixels and samples."""
+
+import argparse
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import cache, partial
+from random import Random
+
+from lab import vosk_model
+from lab.chase import faults
+from lab.chase.children import Children
+from lab.chase.evidence import Spoiling
+from lab.chase.game import Played, classic, from_evidence, play
+from lab.chase.sensors import Filmed, Recorded
+from lab.real import CACHE
+from lab.sound import conditions, voices
+from lab.sound.room import ONE_MICROPHONE, Room
+from lab.table import film
+from lab.train.ears.sureness import babble
+from speech.audio import RATE
+from speech.engines import Vosk
+
+FIRST_SEED = 1000  # The referee was tuned on lower ones.
+PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
+HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
+BABBLE_DB = 15  # Below the players' voices.
+
+# What the sensors showed in games in the classroom (docs/measurements/games.md), by whether
+# there is an array. A fault that never came up is given a small rate all the same.
+EYES = Spoiling(0.17, 0.005, 0.005, 0.01, 0.001, 0.02, 0.01, 6)
+EARS = replace(EYES, words_misheard=0.005, bearing_spread=6)
+SHOWN = {
+    True: replace(
+        EARS,
+        sound_delay=0.95,
+        words_lost=0.06,
+        overlap_lost=0.06,
+        shout_lost=0.06,
+        words_unsure=0.27,
+    ),
+    False: replace(
+        EARS,
+        sound_delay=0.65,
+        words_lost=0.03,
+        overlap_lost=0.33,
+        shout_lost=0.33,
+        words_unsure=0.45,
+    ),
+}
+
+Figures = dict[str, float]
+
+
+def doubled(shown: Spoiling) -> Spoiling:
+    """Twice the delay, loss and doubt. The spread of bearings is none of those, and stays."""
+    twice = {name: 2 * rate for name, rate in asdict(shown).items() if "spread" not in name}
+    return replace(shown, **twice)
+
+
+def from_senses(seed: int, place: str, array: bool) -> Played:
+    setup, mics = classic(seed), conditions.ARRAY if array else None
+    room, din = HOME, None
+    if place == "classroom":
+        room = conditions.ROOMS[seed % len(conditions.ROOMS)]
+        din = conditions.from_all_sides(
+            babble(), 60 * RATE, mics or ONE_MICROPHONE, room, Random(seed)
+        )
+        din *= voices.LEVEL * 10 ** (-BABBLE_DB / 20)
+    cast = Random(seed).sample(voices.SCORING, len(setup.players))
+    camera = Filmed(seed, film.Setup(look="held out", noise=True))
+    microphone = Recorded(seed, Vosk(vosk_model.folder()), mics, room, din)
+    children = Children(setup, seed, cast, voices.duration)
+    return play(setup, children, (camera, microphone), step=1 / film.FPS)
+
+
+def figures(played: Played) -> Figures:
+    tally = played.tally
+    flaws = sum(tally[flaw] for flaw in ("unjust", "missed", "stalled", "catches called"))
+    return {**tally, "games": 1, "untouched": not flaws, "minutes": played.seconds / 60}
+
+
+def sensed(seed: int, place: str, array: bool) -> Figures:
+    played = from_senses(seed, place, array)
+    return figures(played) | faults.faults(played)
+
+
+def spoilt(seeds: Sequence[int], array: bool, spoiling: Spoiling) -> Figures:
+    return total([figures(from_evidence(seed, array, spoiling)) for seed in seeds])
+
+
+def total(games: Sequence[Figures]) -> Figures:
+    return {name: sum(game.get(name, 0) for game in games) for game in games for name in game}
+
+
+@cache
+def _version() -> str:
+    digest = hashlib.sha256()
+    for folder in ("vision", "speech", "tableref/games", "tableref/referee", "lab/chase"):
+        for source in sorted((CACHE.parent / folder).rglob("*.*")):
+            digest.update(b"" if source.suffix == ".pyc" else source.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def kept(name: str, work: Callable[[], Figures]) -> Figures:
+    """Figures are kept for as long as the code stays as it is, so a run can be taken up again."""
+    path = CACHE / "games" / _version() / f"{name}.json"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".part")
+        draft.write_text(json.dumps(work()))
+        draft.replace(path)
+    return dict(json.loads(path.read_text()))
+
+
+def row(name: str, games: Figures) -> str:
+    n = Counter({name: round(value) for name, value in games.items()})
+    return (
+        f"| {name} | {n['games']} | {n['unjust']} | {n['stalled']} "
+        f"| {n['untouched']} ({n['untouched'] / n['games']:.0%}) "
+        f"| {n['right']} / {n['missed']} / {n['catches called']} "
+        f"| {100 * n['questions'] / max(1, n['calls']):.1f} ({n['questions']} in {n['calls']}) |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="1,000 games, and 52 from the senses")
+    parser.add_argument("--sensed", type=int, metavar="N", help="only N games, from the senses")
+    args = parser.parse_args()
+    print(
+        "| evidence | games | unjust | stalled | untouched "
+        "| rulings right / missed / catches called | questions for 100 calls |\n" + "|---" * 7 + "|"
+    )
+    for array in (True, False) if args.sensed is None else ():
+        batches = [range(s, s + 50) for s in range(FIRST_SEED, FIRST_SEED + 500, 50)]
+        parts = [
+            kept(f"spoilt {array} {seeds[0]}", partial(spoilt, seeds, array, doubled(SHOWN[array])))
+            for seeds in (batches if args.full else batches[:1])
+        ]
+        print(row(f"spoilt twice over, {_ears(array)}", total(parts)), flush=True)
+    games: dict[tuple[str, bool], list[Figures]] = {}
+    for number in range(args.sensed or 52 * args.full):
+        # Each place takes tables of 3, 6, 9, 12, 5 ... players in turn.
+        seed, place = FIRST_SEED + 10 * number + 3 * (number // 4) % 10, PLACES[number % 4]
+        games.setdefault(place, []).append(kept(f"sensed {seed}", partial(sensed, seed, *place)))
+    for (name, array), parts in games.items():
+        print(row(f"{name}, {_ears(array)}", total(parts)))
+    for (name, array), parts in games.items():
+        print(f"{name}, {_ears(array)}:", faults.rates(total(parts)))
+
+
+def _ears(array: bool) -> str:
+    return "array" if array else "one microphone"
+
+
+if __name__ == "__main__":
+    main()
