@@ -16,7 +16,7 @@ from tableref.referee.chase.witnesses import as_sum, could_be_call, operands, su
 from tableref.referee.seating import middle, nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
-MOST_QUESTIONS = 6  # After that the challenge is dropped, so that play goes on.
+MOST_QUESTIONS, LONGEST_S = 6, 50  # After either, the challenge is dropped and play goes on.
 PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
 START_S = 3.5
 WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
@@ -38,6 +38,7 @@ class Inquiry:
         self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
         self._maybe: Hearing | None = None  # Something like a shout.
         self._shouted = 0.0  # When play first stopped.
+        self._give_up_at = math.inf
         self.patient_until = 0.0
 
     def shout(self, hearing: Hearing) -> None:
@@ -96,6 +97,8 @@ class Inquiry:
     def alarms(self) -> Iterator[Alarm]:
         if self._pause is not None and (pending := self._umpire.game.challenge):
             yield self._umpire.lull(self._pause, pending.seat), self._go_on
+        if self._umpire.game.challenge:
+            yield self._give_up_at, self._give_up
         if self._maybe is not None:
             yield self._umpire.lull(self._maybe.end + REPEAT_S), self._after_maybe
 
@@ -111,7 +114,7 @@ class Inquiry:
                 # This shout may repeat one that stopped play before the catch.
                 umpire.move(e.GotAway(umpire.now), quietly=True)
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
-            self._pause = umpire.now + START_S
+            self._pause, self._give_up_at = umpire.now + START_S, umpire.now + LONGEST_S
             if umpire.senses.stopgap:
                 self._give_up()
 
@@ -356,4 +359,5 @@ class Inquiry:
         return self._questions <= MOST_QUESTIONS
 
     def _give_up(self) -> None:
+        self._give_up_at = math.inf
         self._umpire.move(e.Dropped(self._umpire.now, "doubt"), quietly=True)
