@@ -103,11 +103,11 @@ class Arm:
         short = (max(other.length for other in around) - pose.length) / (0.25 * HALF)
         lingers = around[-1].at > pose.at + 0.35 and around[-1].length > 0.8 * pose.length
         busy = any(other.on_piece for other in around if abs(other.at - pose.at) < 0.15)
-        far = max(0, (pose.tip / (pose.root / abs(pose.root))).real / -HALF)
+        far = max(0, 0.3 + (pose.tip / (pose.root / abs(pose.root))).real / -HALF)
         return (
-            min(short, 2)
+            0.4 * min(short, 2)
             + 1.5 * lingers
-            + busy
+            + 2 * busy
             + 3 * far
             + 3 * (abs(pose.at - self.threw_at) < 0.5)
         )

@@ -74,7 +74,7 @@ class Trails:
                     cost = path.cost + self._let_go(path, arm, pose, rests)
                     hands[arm] = min(hands.get(arm, (math.inf, 0.0)), (cost, pose.at))
                     best = min(best, (cost, path), key=lambda scored: scored[0])
-            if not paths or paths[0].cost + 0 > best[0] + 4:
+            if not paths or paths[0].cost > best[0] + 4:
                 break
         least, path = best
         origin = unseen.capped(path.cost + _NO_HAND - least)
@@ -149,7 +149,7 @@ class Trails:
         flown, offset = path.back * unseen_s, path.place - self._hands.centre - pose.palm
         straight = abs(offset + flown) / (0.15 * HALF + 0.3 * abs(flown))
         anyhow = abs(offset) / (0.15 * HALF + abs(flown) + HALF * unseen_s)
-        cost = min(2 * math.log1p(straight**2), 2.5 + anyhow**2) + arm.not_throwing(pose)
+        cost = min(2 * math.log1p(straight**2), 4.5 + anyhow**2) + arm.not_throwing(pose)
         if rests:
             usual = statistics.median(self._tumbles)
             shortest, longest = (max(0.05, at - pose.at) for at in path.stopped)
