@@ -32,12 +32,21 @@ class Circle:
         separator, heard = self._separator, []
         separator.expect(listening.callers)
         separator.step(samples, anyone=self._gate.step(samples[:, 0]).max() > -1)
+        speaking = {
+            talker
+            for talker, listener in self._listeners.items()
+            if talker.idle_steps < PRESENT_STEPS and listener.start is not None
+        }
         for talker in list(separator.talkers):
             if talker not in self._listeners:
                 self._listeners[talker] = Listener(self._recognisers, self._gate.twin())
             listener = self._listeners[talker]
             off = min((apart(talker.bearing, seat) for seat in listening.seats), default=0)
-            present = talker.idle_steps < PRESENT_STEPS and off <= SEAT_DEGREES
+            # Babble hides a talker's direction at times. Only a neighbour's echo needs guarding.
+            patience = (
+                PRESENT_STEPS if speaking - {talker} or listener.start is None else GONE_STEPS
+            )
+            present = talker.idle_steps < patience and off <= SEAT_DEGREES
             for back, step in enumerate(talker.steps, 1 - len(talker.steps)):
                 at = now + back * STEP_S - DELAY_S
                 heard += _from(talker, listener.step(at, step, listening, present))

@@ -32,7 +32,8 @@ class Ears:
         self._next: float | None = None
         self._rate = self._zeros = 0
         self._lost_until = -np.inf
-        self.reached = 0.0
+        self._left: Audio = np.zeros((0, 1), np.float32)
+        self.reached = self._began = self._now = 0.0
 
     def listen(self, listening: Listening) -> None:
         self._listening = listening
@@ -85,7 +86,7 @@ class Ears:
         )
         width = max(len(places), 1)
         self._resampler, self._rate = soxr.ResampleStream(rate, RATE, width, quality="MQ"), rate
-        self._left: Audio = np.zeros((0, width), np.float32)
+        self._left = np.zeros((0, width), np.float32)
         self._began = self._now = at
 
     def _mics(self, samples: Audio) -> Audio:
@@ -94,9 +95,8 @@ class Ears:
         if self._positions is None:
             return np.asarray(samples.mean(axis=1, keepdims=True))
         if samples.shape[1] != len(self._positions):
-            raise ValueError(
-                f"the array has {len(self._positions)} channels, but the sound has {samples.shape[1]}"
-            )
+            wanted, given = len(self._positions), samples.shape[1]
+            raise ValueError(f"the array has {wanted} channels, but the sound has {given}")
         return np.ascontiguousarray(samples[:, self._channels])
 
     def _steps(self) -> list[Hearing]:

@@ -60,7 +60,7 @@ class Listener:
             heard = self._corrected(heard, words[0], listening) or heard
         self._held = heard
         too_long = now - heard.start > LONGEST_CALL_S
-        if too_long or not can_grow(choose(heard, listening).words, listening):
+        if too_long or not choose(heard, listening).may_go_on:
             hearings += self._release(now, listening)
         return hearings
 
@@ -97,10 +97,10 @@ def doubted(hearing: Hearing) -> Hearing:
 
 def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     """The two as one, if the later goes on where the earlier stopped."""
-    both = earlier.then(later)
+    both = earlier.then(later, listening)
     first, second, whole = (choose(heard, listening) for heard in (earlier, later, both))
     fits = len(whole.phrases) == 1 if whole.phrases else can_grow(whole.words, listening)
-    adds = len(whole.words) > len(first.words) and UNKNOWN not in whole.words[len(first.words) :]
+    adds = whole.words != first.words and whole.words[-1:] != (UNKNOWN,)
     forced = whole.score < first.score + second.score - FORCED
     stands_alone = any(
         not isinstance(one, Number | YesNo) and one not in whole.phrases for one in second.phrases

@@ -49,6 +49,7 @@ _SPELLED = re.compile(
     rf"\b(?:(?:(?P<hundreds>a|one) )?(?P<hundred>hundred)\b(?:(?: and)? (?P<rest>{_BELOW_100}))?"
     rf"|{_BELOW_100})"
 )
+_STAMMER = re.compile(rf"\b({_any(TENS)})(?: \1\b)+")  # "Thirty… thirty-two".
 _N = r"\d{1,4}"
 # "One forty-four" and "one oh eight" are answers only: "ten times one ten" is 10 × 1 = 10.
 _ANSWER = rf"(?P<sign>(?:minus|negative|-) )?(?P<answer>1 [1-9]\d|1 (?:oh|0) [1-9]|{_N})"
@@ -106,8 +107,7 @@ def _plain(text: str) -> str:
     """One space between words, no "um", and numbers in figures."""
     words = name_words(text)
     said = " ".join([word for word in words if word not in FILLERS] or words)
-    said = re.sub(rf"\b({_any(TENS)})(?: \1\b)+", r"\1", said)  # "Thirty… thirty-two".
-    return _SPELLED.sub(_figures, said)
+    return _SPELLED.sub(_figures, _STAMMER.sub(r"\1", said))
 
 
 def _figures(spelled: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ FAINTEST = 1e-5  # The spotter may doubt a piece this much, and no more.
 SPOTTER_WEIGHT = 0.8
 UNTAUGHT = -2.0  # The spotter's score, at worst, for words that it was never taught.
 UNLISTED = -3.0  # The recogniser's score for a reading that it did not offer.
+NO_OPINION = -2.0
 _SMALL = {PIECES.index(piece) for piece in ("is", "are", "equal", "make", "um", "s", "a")}
 
 
@@ -42,6 +43,8 @@ class Reading:
 
 def weigh(rows: Audio, offered: Readings) -> list[Reading]:
     """Every reading that either witness offers, with both their scores."""
+    if not any(offered):  # Vosk hears nothing in much that is speech, so this says little.
+        offered = {(): NO_OPINION}
     spellings = {words: _merged(pieces(words)) for words in offered}
     chances = _search(rows, list(spellings.values()))
     gists: dict[Spelling, float] = defaultdict(lambda: UNLISTED)

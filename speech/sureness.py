@@ -19,7 +19,7 @@ RIVAL = 0.02
 ONE_VOICE_OCTAVES = 0.55
 # Chance alone seldom strings words into a call, so a reading that makes one is favoured.
 # That goes by the shape of the words: a true sum gains nothing.
-WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD = 7.0, 3.0, 3.0, 1.2
+WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD = 8.0, 3.0, 3.0, 1.2
 LARGEST_FACE = 12
 
 
@@ -36,11 +36,11 @@ class Heard:
     pitch: float
     two_voices: bool = False
 
-    def then(self, later: "Heard") -> "Heard":
+    def then(self, later: "Heard", listening: Listening) -> "Heard":
         both = [one.then(other) for one in self.readings[:12] for other in later.readings[:12]]
         return replace(
             self,
-            readings=sorted(both, key=lambda reading: -reading.score),
+            readings=ranked(both, listening),
             end=later.end,
             overlap=max(self.overlap, later.overlap),
             clarity=min(self.clarity, later.clarity),
@@ -56,12 +56,13 @@ class Choice:
     phrases: tuple[Phrase, ...]
     rivals: tuple[Phrase, ...]
     score: float
-    ceiling: float  # Half a call in one voice and half in another is never sure.
+    may_go_on: bool
+    ceiling: float  # Of the probability.
     signs: dict[str, float]  # What the probability is worked out from.
 
     @property
     def probability(self) -> float:
-        return self.ceiling * probability(self.signs)
+        return min(self.ceiling, probability(self.signs))
 
 
 def probability(signs: dict[str, float]) -> float:
@@ -102,8 +103,14 @@ def choose(heard: Heard, listening: Listening) -> Choice:
         "equation": float(any(isinstance(phrase, Equation) for phrase in best)),
     }
     near = (other for other in others if len(other) == 1 and mass[other] > RIVAL * mass[best])
-    rivals, ceiling = tuple(other[0] for other in near), 0.5 if heard.two_voices else 1.0
-    return Choice(group[0].words, best, rivals, group[0].score, ceiling, signs)
+    rivals, ceiling = tuple(other[0] for other in near), 1.0
+    if heard.two_voices:  # Half a call in one voice and half in another.
+        ceiling = 0.5
+    elif best and isinstance(best[0], Number):  # Talk is full of numbers: "I've got twelve".
+        ceiling = 1 / (1 + (rest / mass[best]) ** 1.5)
+    halves = [one for one in meanings.get((), ()) if _score(one, listening) > top - HALF_A_CALL]
+    may_go_on = any(can_grow(one.words, listening) for one in (group[0], *halves))
+    return Choice(group[0].words, best, rivals, group[0].score, may_go_on, ceiling, signs)
 
 
 def _score(reading: Reading, listening: Listening) -> float:

@@ -134,7 +134,7 @@ def _talk(row: Row) -> Result:
 
 def _recording(row: Row) -> Recording:
     samples = soundfile.read(row["path"], dtype="float32", always_2d=True)[0]
-    return Recording(samples, None, Listening(), [])
+    return Recording(np.asarray(samples, np.float32), None, Listening(), [])
 
 
 def _babble(seed: int) -> Audio:

@@ -93,7 +93,7 @@ def record(condition: Condition, calls: Sequence[Call], babble: Audio, seed: int
             shouts = condition.shout and n == len(seats) - 1
             voice = say(call.voice, SHOUT if shouts else call.words)
             if condition.manner == "whispered":
-                voice = whispered(voice, noise) / 5
+                voice = whispered(voice, noise) * np.float32(0.2)
             if condition.manner == "hesitant":
                 voice = hesitant(voice, call.words, rng)
             start = at + bool(n) * rng.uniform(0, 0.8)

@@ -119,7 +119,7 @@ class Scenes:
                 return [shouts[self._rng.integers(len(shouts))]]
         line = talker.lines[self._rng.integers(len(talker.lines))]
         spoken = [n for n, word in enumerate(line) if word.pieces]
-        count = min(len(spoken), self._rng.integers(most // 3, most) + 1)
+        count = min(len(spoken), int(self._rng.integers(most // 3, most)) + 1)
         first = self._rng.integers(len(spoken) - count + 1)
         run = line[spoken[first] : spoken[first + count - 1] + 1]
         return run if sum(len(word.samples) for word in run) > RATE // 6 else []

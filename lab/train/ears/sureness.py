@@ -43,8 +43,11 @@ def recordings() -> Iterator[Recording]:
     size, crowd = 2 * len(TUNING), babble()
     for seed in range(ROUNDS):
         said = calls(TUNING, size * ROUNDS)[seed * size :][:size]
-        for condition in CONDITIONS:
-            yield record(condition, said[: size // (1 + condition.shout)], crowd, seed)
+        for n, condition in enumerate(CONDITIONS):
+            if not condition.array and (condition.apart or condition.babble_db in (5, 10)):
+                yield record(condition, said, crowd, seed)  # Most mistakes are made here.
+            elif n % ROUNDS == seed:
+                yield record(condition, said[: len(TUNING)], crowd, seed)
         yield _odds_and_ends(said, crowd, seed)
 
 
@@ -54,7 +57,7 @@ def _odds_and_ends(said: list[Call], crowd: Audio, seed: int) -> Recording:
     for call in said:
         words = cut(say(call.voice, call.words), call.words)
         numbers = [(sound, Number(VALUES[word])) for word, sound in words if word in VALUES]
-        clips += rng.sample(numbers, min(2, len(numbers)))
+        clips += rng.sample(numbers, min(1, len(numbers)))
         voice = rng.choice(OTHER_VOICES) + rng.choice(("", "/child"))
         text = rng.choice(ANSWERS)
         clips += [(say(voice, text), parse(text, ASKING.names)), (say(voice, talk(rng)), None)]
@@ -64,7 +67,7 @@ def _odds_and_ends(said: list[Call], crowd: Audio, seed: int) -> Recording:
     for sound, phrase in clips:
         add(track, at, sound * LEVEL / sound.std())
         turns += [[Said(phrase, 0, at, at + len(sound) / RATE, False)]] if phrase else []
-        at += len(sound) / RATE + 1.2
+        at += len(sound) / RATE + (3.8 if isinstance(phrase, Number) else 1.2)
     length = int(at * RATE)
     noise = np.resize(crowd, length) / crowd.std() * LEVEL * np.geomspace(0.01, 0.45, length)
     return Recording((track[:length] + noise).astype(np.float32)[:, None], None, ASKING, turns)

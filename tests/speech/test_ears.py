@@ -1,0 +1,211 @@
+import numpy as np
+import pytest
+import soxr
+
+from lab.sound.soundtrack import soundtrack
+from lab.sound.voices import ESPEAK, duration
+from lab.table.actions import Speak
+from speech import arrays
+from speech.audio import RATE
+from speech.ears import Ears
+from speech.engines import PocketSphinx, Vosk
+from speech.hearings import (
+    Challenge,
+    Command,
+    Equation,
+    Listening,
+    Number,
+    Pass,
+    Pips,
+    Player,
+    TileCount,
+    Unclear,
+    YesNo,
+)
+
+ANA, BEN = ESPEAK[1], ESPEAK[0]
+ARRAY = arrays.positions("respeaker-usb")
+CALL, EQUATION = "eight times four is thirty two", Equation(8, "*", 4, 32)
+OTHER_CALL, OTHER_EQUATION = "seven plus nine equals sixteen", Equation(7, "+", 9, 16)
+
+
+@pytest.fixture(scope="module")
+def vosk(model_folder):
+    return Vosk(model_folder)
+
+
+def speak(at, words, voice=ANA, bearing=0):
+    return Speak(at=at, bearing=bearing, voice=voice, words=words)
+
+
+def in_turn(*parts, tail=1.0):
+    """Words, and seconds of pause between them. A pair is a voice and its words."""
+    at, speaks = 0.6, []
+    for part in parts:
+        if isinstance(part, int | float):
+            at += part
+        else:
+            voice, words = part if isinstance(part, tuple) else (ANA, part)
+            speaks.append(speak(at, words, voice))
+            at += duration(voice, words)
+    return soundtrack(speaks, at + tail, seed=0)
+
+
+def stream(ears, sound, start=0.0, rate=RATE):
+    heard = []
+    for first in range(0, len(sound), rate // 50):
+        promised = ears.reached
+        new = ears.feed(start + first / rate, sound[first : first + rate // 50], rate)
+        assert all(one.start >= promised for one in new) and ears.reached >= promised
+        heard += new
+    return heard
+
+
+def hear(engine, sound, mics=None, **listening):
+    ears = Ears(engine, mics)
+    ears.listen(Listening(**listening))
+    return stream(ears, sound) + ears.finish()
+
+
+def sure(heard):
+    return [one.phrase for one in heard if one.sure]
+
+
+def test_right_and_wrong_answers_are_heard_as_said_and_as_soon(vosk):
+    for answer, words in ((32, "thirty two"), (36, "thirty six"), (15, "fifteen")):
+        sound = in_turn(f"eight times four is {words}")
+        (call,) = hear(vosk, sound)
+        assert (call.phrase, call.sure) == (Equation(8, "*", 4, answer), True)
+        assert 0 < call.decided - (len(sound) / RATE - 1) < 0.4  # On the sound's own clock.
+
+
+def test_an_answer_that_can_grow_waits_as_long_right_or_wrong(vosk):
+    calls = [hear(vosk, in_turn(f"five times {b} is forty", tail=4)) for b in ("eight", "nine")]
+    assert [sure(heard) for heard in calls] == [[Equation(5, "*", b, 40)] for b in (8, 9)]
+    right, wrong = (call.decided - call.end for (call,) in calls)
+    assert right > 3 and right == pytest.approx(wrong, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("eight times four is", 1.5, "um", 2, "thirty", 2.9, "two"),
+        ("eight times", 1, CALL),
+        ("eight", 2, "times four", 1, "is thirty two"),
+        ("eight times four is thirty", 0.8, "no, thirty two"),
+    ],
+)
+def test_thinking_aloud_is_one_call(vosk, parts):
+    heard = hear(vosk, in_turn(*parts))
+    assert [one.phrase for one in heard if one.phrase != Unclear()] == [EQUATION]
+
+
+def test_a_correction_follows_the_call_it_mends(vosk):
+    heard = hear(vosk, in_turn("eight times four is thirty six", 0.8, "no, thirty two"))
+    assert [one.phrase for one in heard] == [Equation(8, "*", 4, 36), EQUATION]
+
+
+def test_the_next_call_does_not_lengthen_the_last(vosk):
+    sound = in_turn("five times six is thirty", 1, (BEN, "two times seven is fourteen"))
+    assert sure(hear(vosk, sound)) == [Equation(5, "*", 6, 30), Equation(2, "*", 7, 14)]
+
+
+def test_half_a_call_from_each_of_two_voices_is_not_sure(vosk):
+    heard = hear(vosk, in_turn("eight times four is", 1, (BEN, "sixteen")))
+    assert heard and not any(isinstance(phrase, Equation) for phrase in sure(heard))
+
+
+@pytest.mark.parametrize("words", ["I've got twelve", "that was challenging", "wait for me too"])
+def test_talk_is_no_call_and_no_silence(vosk, words):
+    heard = hear(vosk, in_turn(words))
+    assert heard and not sure(heard)
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("challenge!", Challenge()),
+        ("referee, undo", Command("undo")),
+        ("referee, new game", Command("new game")),
+        ("referee, caught Ben", Command("caught", 1)),
+        ("yes", YesNo(True)),
+        ("no", YesNo(False)),
+        ("seat two", Player(1)),
+        ("Mary", Player(0)),
+        ("pass", Pass()),
+        ("two tiles", TileCount(2)),
+        ("challenge Mary", Challenge(0)),
+        ("five and blank", Pips((5, 0))),
+    ],
+)
+def test_the_other_phrases_of_the_table(vosk, words, phrase):
+    kinds = frozenset({YesNo, Player, Pass, TileCount, Pips})
+    assert sure(hear(vosk, in_turn(words), kinds=kinds, names=("Mary", "Ben"))) == [phrase]
+
+
+@pytest.mark.parametrize("gain", [0.02, 30])
+def test_a_faint_call_and_a_clipped_one(vosk, gain):
+    assert sure(hear(vosk, np.clip(in_turn(CALL) * gain, -1, 1))) == [EQUATION]
+
+
+@pytest.mark.parametrize("name", arrays.KNOWN)
+@pytest.mark.parametrize("callers", [(), (0, 120)])
+def test_an_array_hears_two_at_once_and_where_they_sit(vosk, name, callers):
+    mics = arrays.positions(name)
+    sound = soundtrack([speak(0.6, CALL), speak(0.8, OTHER_CALL, BEN, 120)], 3.8, 0, mics)
+    heard = [one for one in hear(vosk, sound, mics, callers=callers) if one.sure]
+    assert len(heard) == 2
+    bearings = {one.phrase: one.bearing for one in heard}
+    assert arrays.apart(bearings[EQUATION], 0) < 10
+    assert arrays.apart(bearings[OTHER_EQUATION], 120) < 10
+
+
+def test_a_challenge_is_caught_over_a_call_from_any_side(vosk):
+    sound = soundtrack([speak(0.6, CALL), speak(1.2, "challenge!", BEN, 240)], 3.6, 0, ARRAY)
+    heard = hear(vosk, sound, ARRAY, callers=(0,))
+    assert set(sure(heard)) == {EQUATION, Challenge()}
+    assert [round(one.bearing / 20) for one in heard if one.phrase == Challenge()] == [12]
+
+
+def test_a_call_from_no_seat_is_ignored(vosk):
+    sound = soundtrack([speak(0.6, CALL, bearing=90), speak(3.4, OTHER_CALL)], 6.4, 0, ARRAY)
+    heard = hear(vosk, sound, ARRAY, seats=(0, 180), callers=(0, 180))
+    assert [one.phrase for one in heard] == [OTHER_EQUATION]
+
+
+def test_one_microphone_is_never_sure_of_a_muddle(vosk):
+    for lag in (0, 0.3, 0.6, 0.9):
+        sound = soundtrack([speak(0.6, CALL), speak(0.6 + lag, OTHER_CALL, BEN)], 4.4, 0)
+        heard = hear(vosk, sound)
+        assert heard and set(sure(heard)) <= {EQUATION, OTHER_EQUATION}
+
+
+def test_the_referees_own_voice_is_lost_sound(vosk):
+    ears, ends = Ears(vosk), 0.6 + duration(ANA, CALL)
+    ears.deafen(0.6, ends)
+    heard = stream(ears, in_turn(CALL, 0.7, OTHER_CALL))
+    assert sure(heard) == [OTHER_EQUATION]
+    lost = [one for one in heard if one.phrase == Unclear(lost=True)]
+    assert lost[0].start <= 0.6 and lost[-1].end >= ends
+
+
+def test_a_gap_after_thirty_leaves_it_unsure(vosk):
+    ears, sound = Ears(vosk), in_turn("eight times four is thirty", tail=0.2)
+    call, gap = stream(ears, sound) + stream(ears, sound[: RATE // 4], start=9)
+    assert (call.phrase, call.sure) == (Equation(8, "*", 4, 30), False)
+    assert (gap.phrase, gap.start, gap.end) == (Unclear(True), pytest.approx(len(sound) / RATE), 9)
+
+
+def test_zeros_are_lost_sound_but_hiss_is_silence(vosk):
+    assert {one.phrase for one in hear(vosk, np.zeros(2 * RATE, np.float32))} == {Unclear(True)}
+    assert hear(vosk, soundtrack([], 2, 0)) == []
+
+
+def test_numbers_at_another_rate_to_the_very_end(vosk):
+    ears, sound = Ears(vosk), soxr.resample(in_turn("seven, nine, fifteen", tail=0), RATE, 44100)
+    heard = stream(ears, sound, rate=44100) + ears.finish()
+    assert [one.phrase for one in heard] == [Number(7), Number(9), Number(15)]
+
+
+def test_the_stopgap_hears_a_plain_call():
+    assert [one.phrase for one in hear(PocketSphinx(), in_turn(CALL))] == [EQUATION]
