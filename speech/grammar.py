@@ -33,6 +33,8 @@ def phrases(words: Words, listening: Listening) -> tuple[Phrase, ...]:
 @lru_cache(maxsize=4096)
 def can_grow(words: Words, listening: Listening) -> bool:
     """True of "eight times", and of "eight times four is thirty"."""
+    if UNKNOWN in words[1:] and _amid_talk(words, listening):
+        words = words[len(words) - words[::-1].index(UNKNOWN) :]
     words = words[words[:1] == (UNKNOWN,) :]
     if all(word in FILLERS for word in words) or words[0] == "challenge":
         return False
