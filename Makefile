@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOCK := requirements.lock
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Without PEP 517, an older pip prints a long warning about srt.
+PIP := PIP_USE_PEP517=1 $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 PLAY_PACKAGES := python3-venv libportaudio2 espeak-ng libatomic1
 TEST_PACKAGES := gcc libc6-dev chromium pulseaudio pulseaudio-utils libasound2-plugins \

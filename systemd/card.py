@@ -1,4 +1,4 @@
-"""Prints the station's card as HTML: card.py PAGE NETWORK, with WIFI_PASSWORD for a hotspot."""
+"""Prints the card as HTML: card.py PAGE NETWORK, with TABLE_CODE and WIFI_PASSWORD."""
 
 import os
 import sys
@@ -17,8 +17,9 @@ b { font-family: monospace }
 """
 
 
-def card(page: str, network: str, password: str) -> str:
-    steps = [("Open the page", segno.make_qr(page), f"<b>{escape(page)}</b>")]
+def card(page: str, table_code: str, network: str, password: str) -> str:
+    words = f"<b>{escape(page)}</b><br>Table code <b>{escape(table_code)}</b>"
+    steps = [("Open the page", segno.make_qr(f"{page}?code={table_code}"), words)]
     if password:
         words = f"Network <b>{escape(network)}</b><br>Password <b>{escape(password)}</b>"
         steps.insert(0, ("First join the Wi-Fi", make_wifi(network, password, "WPA"), words))
@@ -35,4 +36,4 @@ def card(page: str, network: str, password: str) -> str:
 
 
 if __name__ == "__main__":
-    print(card(sys.argv[1], sys.argv[2], os.environ.get("WIFI_PASSWORD", "")))
+    print(card(sys.argv[1], os.environ["TABLE_CODE"], sys.argv[2], os.environ["WIFI_PASSWORD"]))

@@ -75,7 +75,7 @@ build_program() {
     echo "Installing tableref and its libraries in $program"
     /usr/bin/python3 -m venv --clear --system-site-packages "$program/$fresh" # apt has lgpio
     python=$program/$fresh/bin/python
-    $python -m pip install --quiet --disable-pip-version-check --no-cache-dir \
+    PIP_USE_PEP517=1 $python -m pip install --quiet --disable-pip-version-check --no-cache-dir \
         --constraint "$source/requirements.lock" "$source"
     $python -I -c 'import tableref.cli.doctor, vosk'
 }
@@ -146,7 +146,9 @@ write_card() {
     else
         page=http://$name.local/
     fi
-    WIFI_PASSWORD=$password $python -I "$source/systemd/card.py" "$page" "$name" |
+    code=$(runuser -u tableref -- env TABLEREF_HOME=$state "$python" -I -c \
+        'from tableref.web.address import table_code; print(table_code())')
+    TABLE_CODE=$code WIFI_PASSWORD=$password $python -I "$source/systemd/card.py" "$page" "$name" |
         install -m 600 -o "${SUDO_UID:-0}" /dev/stdin "$source/card.html"
 }
 
@@ -172,5 +174,5 @@ announce_name
 set_hotspot
 write_card
 start_service
-echo "The station's page is $page and its card is $source/card.html"
+echo "The station's page is $page?code=$code and its card is $source/card.html"
 echo "To check the parts: tableref doctor"

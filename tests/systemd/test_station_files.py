@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import segno
 from gpiozero.pins.mock import MockFactory
 
 from lab.wiring import DIAGRAM, HEADER, diagram
@@ -54,11 +55,12 @@ def test_the_installer_refuses_a_mistyped_option_at_once(tmp_path, options, caus
 
 
 @pytest.mark.parametrize(("password", "codes"), [("", 1), ("k7mq2", 2)])
-def test_the_card_has_a_wifi_code_only_for_a_hotspot(password, codes):
+def test_the_card_opens_the_page_and_has_a_wifi_code_only_for_a_hotspot(password, codes):
     words = (SYSTEMD / "card.py", "http://room4.local/", "room4")
-    card = run(sys.executable, *words, WIFI_PASSWORD=password).stdout
+    card = run(sys.executable, *words, TABLE_CODE="ACEFHJ", WIFI_PASSWORD=password).stdout
     assert card.count("<svg") == codes
-    assert "http://room4.local/" in card and password in card
+    assert all(words in card for words in ("http://room4.local/", "ACEFHJ", password))
+    assert segno.make_qr("http://room4.local/?code=ACEFHJ").svg_inline(omitsize=True) in card
 
 
 def test_the_wiring_diagram_shows_the_pin_plan_on_a_true_header():
