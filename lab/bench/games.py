@@ -23,7 +23,7 @@ from lab.train.ears.sureness import babble
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED = 1000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 1000, 2000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 BABBLE_DB = 15  # Below the players' voices.
@@ -135,7 +135,7 @@ def main() -> None:
         "| rulings right / missed / catches called | questions for 100 calls |\n" + "|---" * 7 + "|"
     )
     for array in (True, False) if args.sensed is None else ():
-        batches = [range(s, s + 50) for s in range(FIRST_SEED, FIRST_SEED + 500, 50)]
+        batches = [range(s, s + 50) for s in range(FIRST_SPOILT, FIRST_SPOILT + 500, 50)]
         parts = [
             kept(f"spoilt {array} {seeds[0]}", partial(spoilt, seeds, array, doubled(SHOWN[array])))
             for seeds in (batches if args.full else batches[:1])

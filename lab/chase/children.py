@@ -53,6 +53,7 @@ class Children:
         self._argument: tuple[Seat, list[Sum]] | None = None
         self._objections: dict[Seat, list[Sum]] = {}
         self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
+        self._heeded = False  # The referee is hearing their challenge.
         self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
         self._hushed = 0.0  # The referee speaks until then.
@@ -61,6 +62,7 @@ class Children:
     def step(self, now: float, umpire: Umpire[Chase], signals: Sequence[Signal]) -> None:
         if words := " ".join(signal.text for signal in signals if signal.text):
             self._hushed = max(now, self._hushed) + LETTER_S * len(words)
+        self._heeded = bool(self._argument and umpire.game.challenge)
         while self._under_way and self._under_way[0][0] <= now:
             self._take_effect(heapq.heappop(self._under_way)[2])
         if self.truth.state.lead and (due := self.truth.due(now)):
@@ -147,7 +149,8 @@ class Children:
                     later = replace(move, at=at + 0.01)
                     heapq.heappush(self._under_way, (later.at, next(self._order), later))
                     return
-        decision = Refusal("") if self._owed else self.truth.decide(move)
+        stopped = self._owed or (self._heeded and isinstance(move, e.Shouted))
+        decision = Refusal("") if stopped else self.truth.decide(move)
         if isinstance(decision, Refusal):
             if isinstance(move, e.Shouted) and not self._argument and move.seat is not None:
                 self._argument = move.seat, self._objections[move.seat]

@@ -11,6 +11,7 @@ from tableref.referee.chase.witnesses import (
     as_sum,
     could_be_call,
     faces_named,
+    may_be_pattern,
     surely_said,
 )
 from tableref.referee.seating import apart, nearest
@@ -33,6 +34,8 @@ class Final:
         if isinstance(sighting, Lifted):
             self._lying.pop(sighting.throw, None)
         elif isinstance(sighting, Settled) and sighting.dice and sighting.throw not in self._old:
+            if sighting.throw not in self._lying and may_be_pattern(sighting):
+                return
             old, self._lying[sighting.throw] = self._lying.get(sighting.throw), sighting
             self._dice = self._owners()
             if old and len(old.dice) == len(sighting.dice):

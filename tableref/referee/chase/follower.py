@@ -7,6 +7,7 @@ from functools import partial
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat, Undone
+from tableref.referee.chase.witnesses import may_be_pattern
 from tableref.referee.seating import apart, nearest
 from tableref.referee.umpire import Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
@@ -180,6 +181,8 @@ class Follower:
 
     def _landed(self, settled: Settled) -> None:
         umpire = self._umpire
+        if may_be_pattern(settled) and len(umpire.game.players) > 1:
+            return
         if len(settled.dice) == 1:
             for pair, lying in self.pairs.items():
                 if len(lying.dice) == 1 and self.in_view(pair) and not umpire.game.open_call(pair):

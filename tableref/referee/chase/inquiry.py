@@ -186,8 +186,8 @@ class Inquiry:
             said = as_sum(hearing.phrase)
             if self._pair_of(hearing) not in (None, last):
                 continue  # Another holder, who had not noticed that play had stopped.
-            # Words that we have heard from the caller too need not be sure a second time.
-            if said and (hearing.sure or pick(self._umpire.game, said)[1]):
+            # A slip that we have heard from the caller too need not be sure a second time.
+            if said and (hearing.sure or (pick(self._umpire.game, said)[1] and not said.true)):
                 return hearing, lost
             lost = True
         return None, lost
@@ -225,7 +225,10 @@ class Inquiry:
             self._words.clear()
             self._prompt("say that again?")
         else:
-            self._rely(pair, said, said, agreed=repeat and (first.sure or bool(call and call.sure)))
+            # A right equation is also what a correction sounds like, so it bears nothing out.
+            heard = call is not None and call.sure
+            agreed = (heard and not lost) if right else (heard or first.sure)
+            self._rely(pair, said, said, agreed=repeat and agreed)
 
     def _ask_if_late(self, pair: int, first: Hearing) -> None:
         """The pair has been out of sight for long enough to be thrown where we missed it."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from speech.hearings import Equation, Hearing, Number, Phrase
 from tableref.games.chase.sums import Faces, Level, Sum
-from vision.sightings import Die
+from vision.sightings import Die, Settled
 
 SHORTEST_CALL_S = 0.8
 
@@ -27,6 +27,11 @@ def as_sum(phrase: Phrase | None) -> Sum | None:
 
 def operands(called: Sum) -> Faces:
     return tuple(sorted(number for number in (called.a, called.b) if number is not None))
+
+
+def may_be_pattern(settled: Settled) -> bool:
+    """With no hand and no face that is sure, it may be the tablecloth."""
+    return settled.side is None and not any(die.sure for die in settled.dice)
 
 
 def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:

@@ -191,3 +191,9 @@ def test_a_catch_is_off_if_a_shout_that_was_missed_may_have_come_first(table):
     assert "caught" in table.cues
     table.challenges("Di", "7 x 6 = 42", "7 x 6 = 43")
     assert table.out == [("Di", "wrong challenge")]
+
+
+def test_unsure_dice_that_no_hand_threw_move_no_pair(table):
+    for _ in range(5):
+        table.rolls("Ben", (3, None), (9, None), side=False)
+    assert table.result["holders"] == ["Ana", "Cy"]
