@@ -96,10 +96,13 @@ class Throws:
         now = self._changes.at
         self._hints = [hint for hint in self._hints if hint.at > now - 1.2]
         die = self._hands.die
+        # Larger blobs, and those at the rim, are fingers or the glow of a lamp.
         moving = [
             blob
             for blob in self._hands.loose
-            if blob.still_s == 0 and blob.area > 0.4 * die**2 and self._hands.reach(blob.place) < 1
+            if blob.still_s == 0
+            and 0.4 < blob.area / die**2 < 2.5
+            and self._hands.reach(blob.place) < 0.85
         ]
         if moving and self._hands.playing and now - self._traced_at > 0.19:
             self._traced_at = now

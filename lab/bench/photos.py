@@ -21,6 +21,7 @@ from vision.sightings import Die, Kind
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SCORING_ONLY = ("nwrocketman", "bovermann", "herzog")  # Nobody may study the misses in these.
 SIZES = (54, 40, 32, 24)
+CHANCES = (0, 0.5, 0.7, 0.9, 0.99)
 
 Claim = tuple[Kind, Value, bool]  # The last is whether it is sure.
 Table = dict[str, Counter[str]]
@@ -92,8 +93,14 @@ def renders(reader: PieceReader, count: int) -> Table:
         for reading in reader.read(image, KINDS, made.size):
             kind, value, sure = claim(reading)
             near = [t for t in made.truths if math.dist(t.xy, reading.piece.xy) < 0.3 * t.size]
-            if not any(_answer(truth) == (kind, value) for truth in near):
-                table[kind]["sure but wrong" if sure else "unsure and wrong"] += 1
+            right = any(_answer(truth) == (kind, value) for truth in near)
+            wrong = "sure but wrong" if sure else "unsure and wrong"
+            if isinstance(value, int):
+                least = max(low for low in CHANCES if reading.chances[value] >= low)
+                outcome = {"right": 1, "sure": int(sure)} if right else {wrong: 1}
+                table[f"dice given a chance from {least:.2f}"].update(outcome, pieces=1)
+            if not right:
+                table[kind][wrong] += 1
             elif any(truth.hidden == 0 for truth in near):
                 table[kind].update(right=1, sure=int(sure))
     return table

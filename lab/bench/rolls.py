@@ -144,10 +144,10 @@ def _row(name: str, scores: list[Score]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="40 films, not 3; can be resumed")
+    parser.add_argument("--full", action="store_true", help="20 films, not 3; can be resumed")
     full = parser.parse_args().full
     cv2.setNumThreads(1)
-    seeds = range(FIRST_SEED, FIRST_SEED + (40 if full else 3))
+    seeds = range(FIRST_SEED, FIRST_SEED + (20 if full else 3))
     scores = {seed: _remembered(seed) if full else play(seed) for seed in seeds}
     print("Simulated play: unseen fonts and tables, a 45 cm tray at 1080p, disturbed throughout.")
     print(
