@@ -8,7 +8,7 @@ from speech.words import FILLERS, UNKNOWN, VALUES, Words
 
 # One of these finishes any phrase that has been begun, and lengthens any answer that can grow.
 ENDINGS = (
-    *("one", "hundred", "is one", "one is one", "times one is one", "by one is one"),
+    *("one", "hundred", "is one", "are one", "one is one", "times one is one", "by one is one"),
     *("away one is one", "undo", "game", "on", "again", "tiles", "has one tile", "seat one"),
 )
 LONGEST_NUMBER = 5  # "One hundred and forty four".

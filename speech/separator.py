@@ -156,7 +156,7 @@ class Separator:
         for covariance, share in zip(covariances, shares, strict=True):
             for frame, product in enumerate(products):
                 covariance += share[:, frame, None, None] * product
-        return shares
+        return np.asarray(shares)
 
     def _beams(self) -> list[Complex]:
         everything = sum((talker.covariance for talker in self.talkers), self._room)

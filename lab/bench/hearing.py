@@ -144,9 +144,10 @@ def _babble(seed: int) -> Audio:
 
 @cache
 def _engine() -> Vosk:
+    """Used once already, so that loading is not timed."""
     engine = Vosk(vosk_model.folder())
     noise = np.random.default_rng(0).standard_normal((RATE, 1), np.float32) / 100
-    marking.ours(engine, Recording(noise, None, Listening(), []))  # Loading is not timed.
+    marking.ours(engine, Recording(noise.astype(np.float32), None, Listening(), []))
     return engine
 
 

@@ -8,6 +8,7 @@ from speech.hearings import Listening
     ("said", "grows"),
     [
         ("eight times", True),
+        ("four five", True),
         ("eight times four is thirty", True),
         ("five times six is thirty", True),
         ("twelve times twelve is one", True),
