@@ -22,6 +22,7 @@ View = tuple[float, float]
 SURE = 0.9
 ONE_OF_TWO = 0.97
 PRESENT = 0.6
+BORNE_OUT = 0.4  # A doubtful piece needs the finder's belief too; this is the least product.
 VIEW_SPREAD = 0.12
 COCKED = 0.33  # About 19 degrees between the nearest face and the table.
 CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were trained near.
@@ -100,7 +101,8 @@ class PieceReader:
         for place in search(self._finder, image, sizes):
             if not any(_settles(reading, place) for reading in found):
                 reading = self._read(image, place, view)
-                found += [reading] if reading else []
+                if reading and (reading.plain or reading.presence * place.score > BORNE_OUT):
+                    found.append(reading)
         wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
