@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -35,6 +36,7 @@ from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
 
+REPEAT_S = 12
 LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie there still.
 # These answer or outdate whatever question is open.
 SETTLING = (e.Rolled, e.Reread, e.Judged, e.Dropped, e.Amended, e.RoundEnded, Undone)
@@ -80,7 +82,26 @@ class DominoesUmpire(Umpire[Dominoes]):
             self._inquiry.shout(seat, hearing.phrase.seat, hearing.start)
         elif hearing.sure and (self._in_play or isinstance(hearing.phrase, Amendment)):
             self.take(None if self.dealer else seat, hearing.phrase)
+        elif self._borne_out(hearing):
+            self.answer(hearing.phrase)
         self._review()
+
+    def _borne_out(self, answer: Hearing) -> bool:
+        """An unsure answer will do if it is what the camera half saw, or is heard twice."""
+        game, phrase = self.game, answer.phrase
+        if not self.question or type(phrase) not in self.question.kinds:
+            return False
+        if isinstance(phrase, Pips) and game.throw:
+            if not game.throw.dice:
+                if sorted(phrase.values) == sorted(die.value for die in self.throws.dice):
+                    return True
+            elif game.challenge and game.challenge.target is not None:
+                seen = [one.tile.domino.halves for one in self.table.play(game.challenge.target)]
+                if Counter(seen) == Counter(paired(phrase.values)):
+                    return True
+        earlier = self.sounds_between(answer.start - REPEAT_S, answer.start)
+        again = any(sound.phrase == phrase and sound.end <= answer.start for sound in earlier)
+        return again and isinstance(phrase, Pips | Number)
 
     def take(self, seat: Seat | None, phrase: Phrase) -> None:
         """Words said at the table, where most talk is not meant for the referee."""

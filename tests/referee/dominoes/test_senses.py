@@ -48,7 +48,9 @@ class Table:
     def lay(self, bearing, *faces, reach=0.5, hand=None, sure=True, stay=1.1):
         """Side by side. Laying on the same spot again turns tiles over."""
         for n, halves in enumerate(faces):
-            spot = cmath.rect(1, math.radians(bearing)) * complex(reach, 0.12 * (n - len(faces) / 2))
+            spot = cmath.rect(1, math.radians(bearing)) * complex(
+                reach, 0.12 * (n - len(faces) / 2)
+            )
             domino = Domino(halves, sure, (540 * spot.real, 540 * spot.imag), 115, 0)
             turn, key = math.degrees(cmath.phase(spot)) % 360, (bearing, reach, n)
             self.tiles[key] = Tile(hash(key), domino, turn, abs(spot), hand)
@@ -196,6 +198,18 @@ def test_unsure_tiles_are_never_ruled_on_but_may_be_read_aloud():
     table.say("two four")
     table.say("four six")
     assert table.game.hands == (4, 12, 7, 8)
+
+
+def test_an_unsure_answer_needs_a_second_witness():
+    for said, times in (("two four and four six", 1), ("two three and three six", 2)):
+        table = laid()
+        table.say("challenge Ana", BEN)
+        table.lay(ANA, (2, 4), (4, 6), sure=False, stay=2)
+        table.say("one one and two two", sure=False)
+        for _ in range(times):
+            assert table.game.challenge
+            table.say(said, sure=False)
+        assert table.game.hands == (4, 12, 7, 8)
 
 
 def test_when_the_table_rolls_on_an_unread_challenge_is_dropped_and_said_to_be():
