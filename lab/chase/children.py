@@ -140,6 +140,8 @@ class Children:
         )
 
     def _take_effect(self, move: Event) -> None:
+        if self.truth.state.lead and (due := self.truth.due(move.at)):
+            self._record(due)
         game = self.truth.state
         if isinstance(move, e.Passed) and move.seat in game.playing:
             # A neighbour who is already reaching for their dice is too close to call, so safe.

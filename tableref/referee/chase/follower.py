@@ -198,7 +198,8 @@ class Follower:
         least, pair, seat = ranked[0]
         rival = next((cost for cost, _, other in ranked if other != seat), least + CLEAR_BY)
         # Either witness can err: hands cross, and turns are missed. Trust needs both.
-        agreed = settled.side is not None and seat == self._expected(pair)
+        hand = nearest(settled.side, umpire.seating.hands, umpire.game.playing)
+        agreed = hand == seat == self._expected(pair)
         trusted = agreed and rival - least >= CLEAR_BY and least < 4
         trusted |= len(umpire.game.players) == 1
         if len(settled.dice) != 2 and self.in_view(pair) and len(umpire.game.pairs) > 1:

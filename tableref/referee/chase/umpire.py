@@ -79,8 +79,8 @@ class ChaseUmpire(Umpire[Chase]):
         if isinstance(hearing.phrase, Challenge):
             self._inquiry.shout(hearing)
         elif isinstance(hearing.phrase, Command):
-            if hearing.sure and not self.senses.stopgap:
-                self._caught(hearing.phrase)
+            if not (self.senses.stopgap or self.question):
+                self._caught(hearing.phrase if hearing.sure else Command(hearing.phrase.name))
         elif game.challenge:
             self._inquiry.hear(hearing)
         elif not called:
@@ -112,7 +112,7 @@ class ChaseUmpire(Umpire[Chase]):
         if command.name != "caught" or self.game.catch:
             return
         if command.seat is None:
-            self.ask("Who is caught?", answered, Player)
+            self.ask("Who is caught?", answered, Player, insist=True)
         else:
             answered(Player(command.seat))
 

@@ -89,3 +89,9 @@ def test_the_referee_deals_within_a_players_table():
     referee.take(Told(referee.now, None, Command("new game")))
     referee.advance(referee.now)
     assert referee.umpire.game.score == 0
+
+
+def test_a_catch_that_is_called_unclearly_is_asked_about(table):
+    table.says("Ana", "referee caught Cy", sure=False)
+    table.wait(30)
+    assert (table.questions[0], table.out) == ("Who is caught?", [])
