@@ -15,7 +15,6 @@ _BLACK = 20  # Added before the logarithm, which would make black noisy.
 _SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow.
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
 _BUMP = 6  # The most pixels by which a bumped camera is followed.
-_NEAR = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +104,8 @@ class Changes:
         covered = _outside(self._now - self._beneath, _SHADOW)
         cv2.copyTo(self._now, changed & ~covered, self._table)
         # Light that drifts is followed, but not beside a change, whose soft edge would smear in.
-        cv2.accumulateWeighted(self._now, self._table, 0.05, ~cv2.dilate(changed, _NEAR))
-        cv2.accumulateWeighted(self._now, self._beneath, 0.05, ~cv2.dilate(covered, _NEAR))
+        cv2.accumulateWeighted(self._now, self._table, 0.05, ~_near(changed))
+        cv2.accumulateWeighted(self._now, self._beneath, 0.05, ~_near(covered))
         # The median drops the thin lines that a bump leaves along every edge.
         self._changed = cv2.medianBlur(changed & covered, 3)
         self._find_blobs(difference)
@@ -185,8 +184,8 @@ class Changes:
 
     def _find_motion(self, before: np.ndarray) -> None:
         moved = _outside(self._now - self._anchor, -1)
-        moved &= cv2.compare(cv2.blur(moved, (3, 3)), 70, cv2.CMP_GT)  # Specks are noise.
-        near = cv2.dilate(moved, _NEAR)
+        moved &= (cv2.blur(moved, (3, 3)) > 70) * np.uint8(255)  # Specks are noise.
+        near = _near(moved)
         cv2.accumulateWeighted(self._now, self._anchor, 0.15)
         cv2.copyTo(self._now, near, self._anchor)
         self._moved_at[near > 0] = self.at
@@ -228,12 +227,17 @@ def _shifted(frame: np.ndarray, by: complex) -> np.ndarray:
         return frame
     x, y, (height, width) = int(by.real), int(by.imag), frame.shape[:2]
     kept = frame[max(y, 0) : height + min(y, 0), max(x, 0) : width + min(x, 0)]
-    return cv2.copyMakeBorder(kept, *(max(n, 0) for n in (-y, y, -x, x)), cv2.BORDER_REPLICATE)
+    top, bottom, left, right = (max(n, 0) for n in (-y, y, -x, x))
+    return cv2.copyMakeBorder(kept, top, bottom, left, right, cv2.BORDER_REPLICATE)
+
+
+def _near(mask: np.ndarray) -> np.ndarray:
+    return cv2.dilate(mask, np.ones((3, 3), np.uint8))
 
 
 def _samples(small: np.ndarray) -> np.ndarray:
-    return small[4::9, 4::9].reshape(-1, 3) + 2.0
+    return np.asarray(small[4::9, 4::9].reshape(-1, 3) + 2.0)
 
 
 def _outside(difference: np.ndarray, darker: float) -> np.ndarray:
-    return ~cv2.inRange(difference, np.array([darker, -1.0, -1.0]), np.ones(3))
+    return cv2.bitwise_not(cv2.inRange(difference, np.array([darker, -1.0, -1.0]), np.ones(3)))

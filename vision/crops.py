@@ -35,6 +35,9 @@ def cells(rows: int, columns: int, cell: int) -> Array:
     return np.mgrid[:rows, :columns][::-1].reshape(2, -1).T.astype(np.float32) * cell
 
 
+DIE_CELLS = cells(DIE_SIDE // DIE_CELL, DIE_SIDE // DIE_CELL, DIE_CELL)
+
+
 def die(picture: Array, xy: Array, size: float) -> Array:
     """A square with the die in its middle, DIE_SIZE across."""
     step = size / DIE_SIZE / 2

@@ -30,8 +30,6 @@ TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
 TILE_DICE = 2.2  # A tile is as long as so many dice.
 UNLIKE_SIZE = 1.8
 
-_CELLS = crops.cells(*[crops.DIE_SIDE // crops.DIE_CELL] * 2, crops.DIE_CELL)
-
 
 @dataclass(frozen=True)
 class Reading:
@@ -188,7 +186,7 @@ class PieceReader:
 
 def _top_faces(cells: Array, view: View | None) -> Iterator[tuple[float, Array]]:
     """The one or two faces that may be on top: the chance, then x, y, normal and log size."""
-    votes = np.c_[_CELLS + cells[:, 2:4] * crops.DIE_CELL, cells[:, 4:]]
+    votes = np.c_[crops.DIE_CELLS + cells[:, 2:4] * crops.DIE_CELL, cells[:, 4:]]
     if view is None:
         weights = softmax(cells[:, 0])
     else:

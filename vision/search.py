@@ -34,7 +34,7 @@ def every_size(picture: Array) -> list[float]:
 
 def search(finder: Network, picture: Array, sizes: list[float]) -> list[Place]:
     """The likeliest places first. `sizes` must rise."""
-    places, small = [], picture
+    places, small = list[Place](), picture
     for size in sizes:
         shape = np.maximum(1, np.rint(np.array(picture.shape[1::-1]) * crops.SEARCH_SIZE / size))
         small = shrunk(small, int(shape[0]), int(shape[1]))

@@ -6,7 +6,7 @@ import numpy as np
 from vision.crops import Array
 from vision.lying import Lying
 from vision.pieces import PieceReader, Reading
-from vision.sightings import Die
+from vision.sightings import Die, Kind
 from vision.taught import ALIKE, TaughtDie
 
 BEGIN = "Put one die alone in the tray, with 1 on top, and take your hand away."
@@ -45,8 +45,8 @@ class Teaching:
 
     def _look(self, at: float, frame: Array) -> str | None:
         first = self._first
-        kinds, size = ([first.kind], first.piece.size) if first else (["d12", "d6"], None)
-        readings = self._reader.read(frame, kinds, size)
+        kinds: list[Kind] = [first.kind] if first else ["d12", "d6"]
+        readings = self._reader.read(frame, kinds, first.piece.size if first else None)
         if len(readings) != 1:
             self._lying = None
             return "I see more than one die. Leave only one." if readings else None

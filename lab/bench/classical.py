@@ -44,7 +44,9 @@ def _outlines(image: Array) -> list[Array]:
     """Convex patches that differ from the table's colour."""
     lab = cv2.cvtColor(cv2.GaussianBlur(image, (5, 5), 0), cv2.COLOR_BGR2LAB)
     table = np.median(lab[::8, ::8], axis=(0, 1)).astype(np.float32)
-    unlike = np.linalg.norm((lab - table) * np.float32([0.7, 1, 1]), axis=2).astype(np.uint8)
+    unlike = np.linalg.norm((lab - table) * np.array([0.7, 1, 1], np.float32), axis=2).astype(
+        np.uint8
+    )
     mask = cv2.threshold(unlike, 0, 255, cv2.THRESH_OTSU)[1]
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     return [

@@ -44,7 +44,7 @@ def _angle(rng: Generator) -> float:
 
 
 def _between(rng: Generator, least: float, most: float) -> int:
-    return round(least * (most / least) ** rng.random())
+    return round(float(least * (most / least) ** rng.random()))
 
 
 def _paint(rng: Generator) -> list[float]:
@@ -147,7 +147,11 @@ def _planks(rng: Generator, side: int) -> Array:
 def _lay_on(rng: Generator, ground: Array) -> None:
     """A sheet, a mat or a tray, with square corners and no thickness."""
     side = len(ground)
-    box = (rng.uniform(0, side, 2), (_between(rng, 14, 300), _between(rng, 60, 400)), _angle(rng))
+    box = (
+        rng.uniform(0, side, 2).tolist(),
+        (_between(rng, 14, 300), _between(rng, 60, 400)),
+        _angle(rng),
+    )
     corners = cv2.boxPoints(box) + rng.normal(0, 0.06 * min(box[1]), (4, 2))
     mask = cv2.fillConvexPoly(np.zeros((side, side), np.uint8), corners.astype(np.int32), 1)
     cv2.copyTo(_plain(rng, side) if rng.random() < 0.7 else _pattern(rng, side), mask, ground)

@@ -39,13 +39,14 @@ def photograph(rng: Generator, picture: Array, side: int) -> Array:
     exposure = rng.uniform(1.3, 2.2) if rng.random() < 0.12 else rng.uniform(0.65, 1.3)
     light = exposure * (1 + rng.uniform(0, 0.2) * uneven)
     warmth = rng.normal(0.03, 0.1)
-    picture *= cv2.merge([light * gain for gain in (1 - warmth, rng.normal(1, 0.03), 1 + warmth)])
+    gains = (1 - warmth, rng.normal(1, 0.03), 1 + warmth)
+    picture = picture * cv2.merge([light * gain for gain in gains])
     picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * side / 300)
     if rng.random() < 0.3:
         soft, sharpening = cv2.GaussianBlur(picture, (0, 0), 1.5), rng.uniform(0, 1.2)
         picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
     grain = rng.standard_normal((side, side), np.float32) * (0.2 * rng.random()) ** 2
-    picture += cv2.merge([grain] * 3)
+    picture = picture + cv2.merge([grain] * 3)
     curve = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(-0.03, 0.2))
     photo = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255), curve.astype(np.uint8))
     return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))])[1]

@@ -77,6 +77,13 @@ def d6(rng: Generator, colour: str | None = None) -> Piece:
     return Piece("d6", solid, material, np.array(reliefs), (1, 2, 3, 4, 5, 6))
 
 
+def with_narrow_six(rng: Generator, die: Piece) -> Piece:
+    along = rng.uniform(0.22, 0.29)
+    across = along * rng.uniform(0.48, 0.85)
+    six = marks.pips(6, (across, along), min(along * rng.uniform(0.3, 0.47), across * 0.8))
+    return replace(die, reliefs=np.array([*die.reliefs[:5], six]))
+
+
 def domino(rng: Generator, halves: tuple[int, int] | None) -> Piece:
     """One tile of the set that the generator's state stands for; face down without halves."""
     body = [ivory(rng), np.full(3, rng.uniform(0.04, 0.2)), any_colour(rng)][

@@ -106,7 +106,7 @@ def pips(count: int, spread: tuple[float, float], radius: float, mirrored: bool 
         across = (line - x * spread[0] * (-1 if mirrored else 1)) ** 2
         np.minimum(nearest, across + (line[:, None] - y * spread[1]) ** 2, out=nearest)
     # The ink begins a quarter of the way down, at `radius`.
-    return (np.clip(1 - 0.75 * nearest / radius**2, 0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.clip(1 - 0.75 * nearest / radius**2, 0, 1) * 255, np.uint8)
 
 
 def domino_face(rng: np.random.Generator, halves: tuple[int, int]) -> Array:

@@ -44,13 +44,19 @@ class Scene:
     hard: bool = False
 
 
-def scene(seed: int, held_out: bool = False, hard: bool = False) -> Scene:
-    """A `hard` one has fewer pieces, a misleading ground, harsher light and a worse camera."""
+def scene(seed: int, held_out: bool = False, hard: bool = False, sixes: bool = False) -> Scene:
+    """A `hard` one has fewer pieces, a misleading ground, harsher light and a worse camera.
+
+    With `sixes`, most pipped dice show a six whose two rows lie close together.
+    """
     rng = np.random.default_rng([seed, held_out])
     scale, view = rng.uniform(48, 76), _view(rng, hard)
     turn, nearness = camera_for(view), rng.uniform(0, 0.4) ** 2
     placed = []
     for piece, spot, pose in _arrange(rng, SIDE / scale, turn, held_out, hard):
+        if sixes and piece.kind == "d6" and rng.random() < 0.7:
+            piece = looks.with_narrow_six(rng, piece)
+            pose = sprites.resting(piece, 6, rng.uniform(0, 360))
         piece = looks.harder(rng, piece) if hard else piece
         size = scale * (1 if piece.kind == "domino" else rng.uniform(0.85, 1.12))
         height = (piece.solid.corners @ pose.T)[:, 2].max() * size

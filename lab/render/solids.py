@@ -1,4 +1,4 @@
-"""Convex shapes, as planes. A die's outline is about one unit across; a domino's face has area 1."""
+"""Convex shapes, as planes. A die is about one unit across; a domino's face has area 1."""
 
 import itertools
 import math
@@ -39,7 +39,9 @@ class Solid:
 
 def rotation(axis: Array | tuple[float, float, float], degrees: float) -> Array:
     vector = np.asarray(axis, float)
-    return cv2.Rodrigues(vector * math.radians(degrees) / (np.linalg.norm(vector) or 1))[0]
+    return np.asarray(
+        cv2.Rodrigues(vector * math.radians(degrees) / (np.linalg.norm(vector) or 1))[0]
+    )
 
 
 def camera_for(view: tuple[float, float]) -> Array:

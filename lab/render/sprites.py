@@ -38,7 +38,7 @@ def sprite(piece: Piece, pose: Array, size: float, view: tuple[float, float] = (
     cv2.fillConvexPoly(shadow, placed.shadow(CEILING.lamp), 0.4)
     alpha = np.maximum(cv2.blur(shadow, (fine // 14 | 1,) * 2), depths < EMPTY)
     layers = np.dstack([colour.clip(0, 1), alpha])
-    small = cv2.resize(layers, (side, side), interpolation=cv2.INTER_AREA)
+    small: Array = cv2.resize(layers, (side, side), interpolation=cv2.INTER_AREA)
     small[..., :3] /= np.maximum(small[..., 3:], 1e-3)
     return np.asarray(np.rint(small * 255), np.uint8)
 

@@ -10,6 +10,7 @@ FOLDER = CACHE / "seeing"
 SCENES_A_SHARD = 250
 PLAIN_SHARDS = range(80)
 HARD_SHARDS = range(80, 120)
+SIXES_SHARDS = range(120, 122)
 
 
 def weights(name: str, term: int) -> Path:
@@ -20,8 +21,10 @@ def shard(number: int) -> list[Scene]:
     path = FOLDER / f"scenes-{number:03}.pickle"
     if not path.exists():
         first = number * SCENES_A_SHARD
-        hard = number in HARD_SHARDS
-        scenes = [scene(seed, hard=hard) for seed in range(first, first + SCENES_A_SHARD)]
+        hard, sixes = number not in PLAIN_SHARDS, number in SIXES_SHARDS
+        scenes = [
+            scene(seed, hard=hard, sixes=sixes) for seed in range(first, first + SCENES_A_SHARD)
+        ]
         FOLDER.mkdir(parents=True, exist_ok=True)
         path.with_suffix(".part").write_bytes(pickle.dumps(scenes))
         path.with_suffix(".part").replace(path)

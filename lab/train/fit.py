@@ -21,6 +21,7 @@ from vision.crops import Array
 
 CHECKPOINT_STEPS = 250
 SHUFFLED_BATCHES = 16
+PACES = (1, 1, 0.12)  # Of each term. The last is only a touching up.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def fit(name: str, course: Course, term: int, scenes: list[Scene]) -> None:
         end, history = min(start + CHECKPOINT_STEPS, steps), []
         batches = _batches(np.random.default_rng([start, term]), course, scenes)
         for step in range(start, end):
-            pace = min((step + 1) / 30, 1, 1.4 * (1 - step / steps))
+            pace = PACES[term] * min((step + 1) / 30, 1, 1.4 * (1 - step / steps))
             losses = torch.stack(network.losses(*next(batches)))
             network.zero_grad()
             losses.sum().backward()

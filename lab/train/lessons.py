@@ -11,13 +11,14 @@ from numpy.random import Generator
 from lab.render.scenes import Scene, Truth
 from lab.train import decoys
 from vision import crops
-from vision.crops import Array
+from vision.crops import DIE_CELLS, Array
 
 Lessons = Iterator[tuple[Any, ...]]
 
 WINDOW = 128
-WINDOW_CELLS = crops.cells(*[WINDOW // crops.SEARCH_CELL] * 2, crops.SEARCH_CELL)
-DIE_CELLS = crops.cells(*[crops.DIE_SIDE // crops.DIE_CELL] * 2, crops.DIE_CELL)
+WINDOW_CELLS = crops.cells(
+    WINDOW // crops.SEARCH_CELL, WINDOW // crops.SEARCH_CELL, crops.SEARCH_CELL
+)
 KINDS = ("d12", "d6", "domino")
 SIDES = {"d12": 12, "d6": 6}
 

@@ -92,7 +92,8 @@ def test_turning_a_face_shifts_its_unwrapped_form():
 
 @pytest.mark.parametrize("kind", photos.KINDS)
 def test_real_photographs_are_read(reader, kind):
-    if not (labels := real.labels(kind)[::8]):
+    labels = [one for one in real.labels(kind) if one["source"] not in photos.SCORING_ONLY][::8]
+    if not labels:
         pytest.skip(f"there are no photographs in {real.REAL}")
     tallies = [
         photos.score(kind, one, map(photos.claim, reader.read(pictures.load(one["path"]), [kind])))

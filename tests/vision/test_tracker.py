@@ -33,7 +33,7 @@ def rolls(news):
 
 
 def faces(news):
-    return [sorted(die.value for die in roll.dice if die.sure) for roll in rolls(news)]
+    return [sorted(die.value for die in roll.dice) for roll in rolls(news)]
 
 
 def test_the_same_faces_rolled_twice_are_two_rolls_each_from_its_side():
