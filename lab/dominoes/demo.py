@@ -12,7 +12,7 @@ from tableref.station import typed
 from tableref.station.demo import FOLDER
 
 VOICES = ("kokoro/af_heart", "kokoro/am_liam", "kokoro/bf_emma")
-SEED = 183  # Its round has a bluff, an honest play and a tile that flashes, and needs no question.
+SEED = 108  # Its round has a bluff, an honest play and a tile that flashes, and needs no question.
 LOOK = 5  # Ivory tiles.
 LOUDER = 3
 
