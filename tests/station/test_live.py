@@ -59,9 +59,13 @@ def test_a_game_is_refereed_from_a_stream_and_a_microphone(card, tmp_path):
     go = threading.Event()
     with served_video(video, go) as url:
         words = (*RUN, "--camera", url, "--mic", card.name, "--players", "Ana", "--goal", 2)
-        prelude = "import sys; sys.stderr.isatty = lambda: True"  # So that it tells its rulings.
+        prelude = (
+            "import sys, tableref.station.live as live\n"
+            "sys.stderr.isatty = lambda: True\n"  # So that it tells its rulings.
+            "live.Live._greet = lambda _: print('Both senses work', file=sys.stderr)"
+        )
         with Running(*words, "--json", env=card.env, prelude=prelude) as run:
-            run.until("Ana")
+            run.until("Both senses work")
             card.play(sound)
             go.set()
             run.until(" win ")
