@@ -127,7 +127,8 @@ def _cuts(path: Path, kind: Kind, labels: tuple[Value, ...]) -> list[np.ndarray 
         found.append(next((one for one in readings if shown(one.piece) == label), None))
         readings = [one for one in readings if one is not found[-1]]
     misread = iter(readings)
-    return [(one := first or next(misread, None)) and _cut(image, one) for first in found]
+    found = [one or next(misread, None) for one in found]
+    return [_cut(image, one) if one else None for one in found]
 
 
 def _cut(image: np.ndarray, reading: Reading) -> np.ndarray:
