@@ -21,7 +21,7 @@ def with_a_flash_of(halves):
         Lay(2.4, 120, (7,), (halves,), face_up=True),
         Turn(3.7, 120, (7,)),
     ]
-    images = film.film(gestures, 5, 5, film.Setup(sides=6))
+    images = film.film(gestures, 6, 5, film.Setup(sides=6))
     shown, seen = [], set()
     with Announcer() as announcer:
         loop = Loop(announcer, Sight(), None)
