@@ -68,6 +68,11 @@ class Inquiry:
                 self._open(phrase.seat)
             elif phrase not in (None, YesNo(False)):
                 self._open(None, bearing)
+            elif phrase is None and self._umpire.game.catch:
+                # Play may have stopped first, so only the table can now call this catch.
+                self._umpire.move(e.GotAway(self._umpire.now), quietly=True)
+                self._follower.go_on()
+                self._umpire.say("go", "I am not sure about that catch. Play on!")
 
         self._umpire.ask("Did someone challenge?", answered, YesNo, Player, Challenge)
 

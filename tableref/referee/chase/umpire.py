@@ -187,7 +187,7 @@ class ChaseUmpire(Umpire[Chase]):
         quiet = deadline
         for sound in sorted(sounds, key=lambda sound: sound.start):
             if sound.start < quiet and (not sound.sure or isinstance(sound.phrase, Challenge)):
-                quiet = max(quiet, sound.end + REPEAT_S)
+                quiet = max(quiet, sound.end + REPEAT_S + BLUR_S)
         return min(quiet - deadline, MOST_GRACE_S)
 
     def time_out(self, events: list[Event]) -> None:

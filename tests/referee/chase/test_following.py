@@ -197,3 +197,10 @@ def test_unsure_dice_that_no_hand_threw_move_no_pair(table):
     for _ in range(5):
         table.rolls("Ben", (3, None), (9, None), side=False)
     assert table.result["holders"] == ["Ana", "Cy"]
+
+
+def test_a_catch_is_off_while_it_stays_unknown_whether_someone_challenged(table):
+    catch_cy(table)
+    table.says("Di", "challenge", sure=False, seconds=0.5)
+    table.wait(30)
+    assert (table.questions, table.out) == (["Did someone challenge?"], [])
