@@ -24,6 +24,7 @@ ONE_OF_TWO = 0.97
 PRESENT = 0.6
 BORNE_OUT = 0.4  # A doubtful piece needs the finder's belief too; this is the least product.
 VIEW_SPREAD = 0.12
+CAUTION = 0.75
 COCKED = 0.33  # About 19 degrees between the nearest face and the table.
 CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were trained near.
 TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
@@ -49,7 +50,9 @@ class Reading:
 
     @property
     def plain(self) -> bool:
-        """Whether it is a piece beyond doubt. Too much else looks like a domino's back."""
+        """Whether it is a piece beyond doubt. Much else looks like a back, or like one pip."""
+        if isinstance(self.piece, Die) and (self.piece.sides, self.piece.value) == (6, 1):
+            return False
         return self.piece.sure and bool(self.chances.any())
 
 
@@ -97,7 +100,8 @@ class PieceReader:
         # Every kind is read, or half a domino could pass for a die.
         found: list[Reading] = []
         for place in search(self._finder, image, sizes):
-            if not any(_settles(reading, place) for reading in found):
+            too_large = size is None and place.size > 0.9 * min(image.shape[:2])  # A tray.
+            if not (too_large or any(_settles(reading, place) for reading in found)):
                 reading = self._read(image, place, view)
                 if reading and (reading.plain or reading.presence * place.score > BORNE_OUT):
                     found.append(reading)
@@ -143,6 +147,8 @@ class PieceReader:
             return None
         faces = list(_top_faces(cells, view))
         shares = np.array([share for share, _ in faces])
+        if view is None:  # On photographs the poser is too sure of which face is on top.
+            shares = shares.sum() * shares**CAUTION / (shares**CAUTION).sum()
         scores, features = self._reader(*(_unwrap(patch, xy, size, sides, f) for _, f in faces))
         first = 1 if sides == 12 else crops.NO_PIPS + 1
         by_face, tint = softmax(scores)[:, first : first + sides], colours.tint(crop)

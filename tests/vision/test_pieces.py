@@ -39,6 +39,13 @@ def test_half_a_domino_is_no_die(reader, photograph):
     assert reader.find(photograph((looks.domino(default_rng(2), (5, 3)), None, 110)), ["d6"]) == []
 
 
+def test_a_square_tray_with_a_die_in_it_is_no_larger_die(reader):
+    picture = np.full((480, 640, 3), (140, 178, 208), np.uint8)
+    picture[10:470, 90:550] = 20
+    sprites.paste(picture, sprites.sprite(BLUE, sprites.resting(BLUE, 3), 80), (320, 240))
+    assert [(die.sides, die.value) for die in reader.find(picture, photos.KINDS)] == [(12, 3)]
+
+
 def test_a_close_up_is_read_once(reader, photograph):
     picture = cv2.resize(photograph((BLUE, 8, 110))[40:200, :150], None, fx=6, fy=6)
     assert [die.value for die in reader.find(picture, photos.KINDS)] == [8]
@@ -92,7 +99,7 @@ def test_turning_a_face_shifts_its_unwrapped_form():
 
 @pytest.mark.parametrize("kind", photos.KINDS)
 def test_real_photographs_are_read(reader, kind):
-    labels = [one for one in real.labels(kind) if one["source"] not in photos.SCORING_ONLY][::8]
+    labels = [one for one in real.labels(kind) if one["source"] not in photos.SCORING_ONLY][::4]
     if not labels:
         pytest.skip(f"there are no photographs in {real.REAL}")
     tallies = [
