@@ -58,7 +58,9 @@ def test_all_56_tiles_are_accounted_for_to_the_end(seed):
     start, tiles, points, history = umpire.game, Tiles(seats, random), [0] * seats, []
     for at in range(100_000):
         before, known, move = umpire.game, len(umpire.match.events), any_move(at, tiles, random)
-        counts_a_play = isinstance(move, e.Showed) and not before.challenge and tiles.laid[move.seat]
+        counts_a_play = (
+            isinstance(move, e.Showed) and not before.challenge and tiles.laid[move.seat]
+        )
         if counts_a_play or not umpire.move(move, quietly=True):
             assert umpire.game is before
             continue

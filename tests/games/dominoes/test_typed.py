@@ -101,8 +101,16 @@ def test_when_everyone_passes_only_the_throw_ends():
         (LAID + "; Ana challenges Cy", "Ben rolls 1 1", "First turn up Cy's tiles."),
         (LAID + "; Ana challenges Cy", "Cy shows 1-1 2-2", "Cy, you laid 1, not 2."),
         (LAID, "Cy shows 1-1", "Tiles are shown only on a challenge, or when the round is over."),
-        (NEARLY_OUT + "; Cy plays 1", "Ben rolls 1 1", "The round is over, so show your hands first."),
-        (NEARLY_OUT + "; Cy plays 1", "Ana shows 1-1", "Ana, you show 1, but I count 2 in your hand."),
+        (
+            NEARLY_OUT + "; Cy plays 1",
+            "Ben rolls 1 1",
+            "The round is over, so show your hands first.",
+        ),
+        (
+            NEARLY_OUT + "; Cy plays 1",
+            "Ana shows 1-1",
+            "Ana, you show 1, but I count 2 in your hand.",
+        ),
         (
             NEARLY_OUT + "; Cy plays 1; Ana shows 1-2 1-2",
             "Ben shows 2-1 0-0 0-1",
