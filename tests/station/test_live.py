@@ -184,6 +184,8 @@ def test_a_dead_worker_stops_the_referee_with_one_line_and_the_buzzer_off(
     freed = threading.Event()
 
     def crash(*_):
+        if threading.current_thread() is threading.main_thread():
+            return  # The loop may show a cue first, and only the worker is to die.
         if worker == "hung":
             freed.wait(PATIENCE_S)
         raise KeyError("broken")
