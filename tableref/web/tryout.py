@@ -60,7 +60,7 @@ def _from_file(data: bytes, reader: Callable[[Path], Found]) -> Found:
 
 def _seen(path: Path) -> Found:
     image = pictures.load(path)
-    pieces = PieceReader().find(image, get_args(Kind))
+    pieces = PieceReader(home()).find(image, get_args(Kind))
     scale = SHOWN_PX / max(image.shape[:2])
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
     shown = cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)

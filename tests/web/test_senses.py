@@ -73,7 +73,7 @@ def test_set_up_shows_the_senses_and_the_doctor_checks_them(wired, browse, acces
     tab.wait_for_function("() => document.querySelector('meter').value > 0.5")
     tab.get_by_role("link", name="Check").click()
     tab.get_by_role("button", name="Check each part").click()
-    for found in ("dice: 6 in view", "channel 0: ", "disk: "):
+    for found in ("dice: 6 in view", "channel 0: ", "disk: ", "seeing: ", "hearing: "):
         expect(tab.locator(".checks")).to_contain_text(found)
     accessible(tab)
 

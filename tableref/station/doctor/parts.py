@@ -16,6 +16,7 @@ from speech.voice import Voice
 from tableref.station import settings
 from tableref.station.doctor import machine, picture, sound, speed
 from tableref.station.doctor.check import Check
+from tableref.station.home import home
 from tableref.station.settings import Settings
 from vision.pieces import PieceReader
 from vision.sightings import Die
@@ -75,7 +76,7 @@ def camera(stored: Settings) -> list[Check]:
         check = Check(
             "camera", "warning", found, "Give it more light, and a USB socket of its own."
         )
-    pieces = PieceReader().find(frame.image_bgr, ("d12", "d6"))
+    pieces = PieceReader(home()).find(frame.image_bgr, ("d12", "d6"))
     return [check, *picture.judge(frame.image_bgr, [p for p in pieces if isinstance(p, Die)])]
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from tableref.station import settings
-from tableref.station.doctor import machine, parts, picture, sound
+from tableref.station.doctor import machine, parts, picture, sound, speed
 from tableref.station.doctor.check import Check
 from tableref.station.loop import Loop
 from tableref.station.settings import Settings
@@ -24,7 +24,8 @@ def checks(loop: Loop) -> Iterator[Check]:
     else:
         yield Check("camera", "absent", "none is in use, so the referee rolls the dice", again)
     if loop.sound:
-        yield from _microphone(loop.sound, stored)
+        heard = _microphone(loop.sound, stored)
+        yield from heard
     else:
         yield Check("microphone", "absent", "none is in use, so calls are tapped", again)
     yield machine.speech_model()
@@ -35,6 +36,10 @@ def checks(loop: Loop) -> Iterator[Check]:
     yield _loudspeaker(loop)
     yield machine.disk()
     yield from machine.power_and_heat()
+    if loop.sight:
+        yield speed.seeing(stored)
+    if loop.sound:
+        yield speed.hearing(any(one.part == "array" and one.state == "ok" for one in heard))
 
 
 def _camera(sight: Sight, stored: Settings) -> list[Check]:
@@ -51,7 +56,7 @@ def _camera(sight: Sight, stored: Settings) -> list[Check]:
     found = f"{width}×{height}, and {rate:.0f} frames a second are read"
     check = Check("camera", "ok", found)
     if rate < stored.rate / 2:
-        mend = "Give it more light. To find a size and rate that keep up, run: tableref doctor"
+        mend = "Give it more light, or choose a size and rate that keep up."
         check = Check("camera", "warning", found, mend)
     return [check, *picture.judge(frame.image_bgr, [p for p in pieces if isinstance(p, Die)])]
 
