@@ -68,11 +68,6 @@ def positions(name_or_file: str | Path) -> Positions:
     return tuple(place and (place[0], place[1]) for place in listed)
 
 
-def apart(one: float, other: float) -> float:
-    """Degrees between two bearings, the short way round."""
-    return abs((one - other + 180) % 360 - 180)
-
-
 def _is_xy(place: object) -> bool:
     return (
         isinstance(place, list)

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from speech.arrays import apart
 from speech.audio import STEP_S, Audio
 from speech.engines import Recognisers
 from speech.gate import Gate
-from speech.hearings import Hearing, Listening
+from speech.hearings import Hearing, Listening, apart
 from speech.listener import Listener
 from speech.separator import DELAY_S, Separator, Talker
 

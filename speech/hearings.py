@@ -117,3 +117,8 @@ class Listening:
     names: tuple[str, ...] = ()  # By seat.
     seats: tuple[float, ...] = ()  # The bearing of every seat.
     callers: tuple[float, ...] = ()  # The bearings of those expected to speak.
+
+
+def apart(one: float, other: float) -> float:
+    """Degrees between two bearings, the short way round."""
+    return abs((one - other + 180) % 360 - 180)

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from speech.arrays import apart
 from speech.audio import RATE, STEP, Audio
+from speech.hearings import apart
 
 Complex = NDArray[np.complex64]
 

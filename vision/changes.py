@@ -129,10 +129,6 @@ class Changes:
         """What the box shows now lies on the table."""
         self._table[box.slices()] = self._now[box.slices()]
 
-    def accept_bare(self, box: Box) -> None:
-        """What the box shows now is the table itself."""
-        self._table[box.slices()] = self._beneath[box.slices()] = self._now[box.slices()]
-
     def forget_beneath(self, box: Box) -> None:
         """A piece has lain here from the start, so the table under it has never been seen."""
         self._beneath[box.slices()] = 99

@@ -7,9 +7,8 @@ from lab.chase.evidence import OVERLAP_S, Spoiling
 from lab.chase.game import Played
 from lab.sound.voices import duration
 from lab.table.actions import Lift, Speak, Throw
-from speech.hearings import Challenge, Hearing, Unclear
+from speech.hearings import Challenge, Hearing, Unclear, apart
 from speech.parser import parse
-from tableref.referee.seating import apart
 from vision.sightings import Lifted, Settled
 
 NEAR_S = 0.7

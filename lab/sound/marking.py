@@ -8,12 +8,11 @@ from difflib import SequenceMatcher
 import vosk
 
 from lab.sound.conditions import Recording, Said
-from speech.arrays import apart
 from speech.audio import RATE, Audio
 from speech.ears import Ears
 from speech.engines import Engine, Vosk, pcm
 from speech.grammar import phrases
-from speech.hearings import Challenge, Hearing, Listening, Phrase, Unclear
+from speech.hearings import Challenge, Hearing, Listening, Phrase, Unclear, apart
 from speech.phrases import phrase_list
 from speech.words import UNKNOWN
 

@@ -44,7 +44,6 @@ SCORING = _with_children(
     "af_aoede af_heart af_kore af_nova af_sarah am_adam am_eric am_liam am_onyx am_santa "
     "bf_emma bf_lily bm_fable bm_lewis",
 )
-QUICK = _with_children("piper", "en_US-ljspeech-medium en_US-john-medium")  # Used in training.
 ESPEAK = tuple(f"espeak/en-us+{variant}" for variant in ("m3", "f2", "m1", "f4", "m7", "f5"))
 
 

@@ -57,3 +57,10 @@ def whole(setting: Setting, words: Sequence[str], least: int, most: int) -> int:
             f"{setting[0]} takes a whole number from {least} to {most}, not {text!r}", setting
         )
     return int(text)
+
+
+def seat_named(players: tuple[str, ...], name: str) -> int:
+    seat = find_seat(players, name)
+    if seat is None:
+        raise ValueError(not_playing(players, name))
+    return seat

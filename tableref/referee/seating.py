@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from speech.hearings import apart
 from tableref.games.match import Seat
 
 CLEAR_BY = 15  # Degrees by which a bearing must be nearer to one seat than to the next.
@@ -27,10 +28,6 @@ class Seating:
     def may_be_from(self, bearing: float | None, seat: Seat) -> bool:
         alone = len(self.voices) == 1
         return bearing is None or alone or apart(bearing, self.voices[seat]) <= ASTRAY
-
-
-def apart(one: float, other: float) -> float:
-    return abs((one - other + 180) % 360 - 180)
 
 
 def middle(bearings: Sequence[float]) -> float | None:

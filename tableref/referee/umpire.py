@@ -200,10 +200,6 @@ class Umpire(ABC, Generic[S]):
         hears = self.senses.microphone and not self.senses.stopgap
         return hears and not any(sound.end > at for sound in self.sounds)
 
-    def muddled(self, start: float, end: float) -> bool:
-        """Something may have been said between these times that we did not make out."""
-        return any(not sound.sure for sound in self.sounds_between(start, end))
-
     def sounds_between(self, start: float, end: float, seat: Seat | None = None) -> list[Hearing]:
         """With a seat, only those that may have come from there."""
         recent = takewhile(lambda sound: sound.decided > start - 10, reversed(self.sounds))

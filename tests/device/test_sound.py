@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -14,7 +13,6 @@ import pytest
 import soundfile
 
 from device.microphone import SampleClock
-from lab.standins import VirtualMicrophone
 
 PRELUDE = """
 import json, time
@@ -38,14 +36,6 @@ def hear(blocks, wanted):
     deadline = time.monotonic() + 30
     return next(block for block in blocks if notes(block) == wanted or block.at > deadline)
 """
-
-
-@pytest.fixture
-def card():
-    if not shutil.which("pulseaudio"):
-        pytest.skip("needs pulseaudio")
-    with VirtualMicrophone() as card:
-        yield card
 
 
 @contextmanager

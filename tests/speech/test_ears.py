@@ -21,6 +21,7 @@ from speech.hearings import (
     TileCount,
     Unclear,
     YesNo,
+    apart,
 )
 
 ANA, BEN = ESPEAK[1], ESPEAK[0]
@@ -156,8 +157,8 @@ def test_an_array_hears_two_at_once_and_where_they_sit(vosk, name, callers):
     heard = [one for one in hear(vosk, sound, mics, callers=callers) if one.sure]
     assert len(heard) == 2
     bearings = {one.phrase: one.bearing for one in heard}
-    assert arrays.apart(bearings[EQUATION], 0) < 10
-    assert arrays.apart(bearings[OTHER_EQUATION], 120) < 10
+    assert apart(bearings[EQUATION], 0) < 10
+    assert apart(bearings[OTHER_EQUATION], 120) < 10
 
 
 def test_a_challenge_is_caught_over_a_call_from_any_side(vosk):

@@ -1,7 +1,6 @@
 """Live play, through a stream on loopback and a virtual microphone, and what can befall it."""
 
 import json
-import shutil
 import threading
 import time
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from device.recorder import Recorder
 from lab.running import PATIENCE_S, Running
 from lab.sound.soundtrack import soundtrack
 from lab.sound.voices import ESPEAK
-from lab.standins import VirtualMicrophone, served_video
+from lab.standins import served_video
 from lab.table.actions import Lift, Speak, Throw
 from lab.table.film import FPS, film
 from speech.engines import PocketSphinx
@@ -30,14 +29,6 @@ from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
 
 RUN = ("run", "--speaker", "none", "--port", "0")
-
-
-@pytest.fixture
-def card():
-    if not shutil.which("pulseaudio"):
-        pytest.skip("needs pulseaudio")
-    with VirtualMicrophone() as card:
-        yield card
 
 
 def test_a_game_is_refereed_from_a_stream_and_a_microphone(card, tmp_path):

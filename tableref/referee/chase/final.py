@@ -1,6 +1,6 @@
 """The final: one die each, and who was first."""
 
-from speech.hearings import Hearing, Phrase, Player
+from speech.hearings import Hearing, Phrase, Player, apart
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import TIE_S
 from tableref.games.chase.state import Chase, Roll
@@ -14,7 +14,7 @@ from tableref.referee.chase.witnesses import (
     may_be_pattern,
     surely_said,
 )
-from tableref.referee.seating import apart, nearest
+from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from speech.hearings import apart
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat, Undone
 from tableref.referee.chase.witnesses import may_be_pattern
-from tableref.referee.seating import apart, nearest
+from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 

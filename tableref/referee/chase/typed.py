@@ -4,7 +4,7 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Sum
 from tableref.games.match import Event, Seat
-from tableref.games.settings import find_seat, not_playing
+from tableref.games.settings import not_playing, seat_named
 from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.umpire import Parse
 
@@ -36,9 +36,9 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
         case "join", None, [name]:
             return e.Joined(at, name)
         case "caught", None, [name]:
-            return e.Caught(at, _seat(game, name))
+            return e.Caught(at, seat_named(game.players, name))
         case "holders", None, [_, *_]:
-            return e.Placed(at, tuple(_seat(game, name) for name in plain))
+            return e.Placed(at, tuple(seat_named(game.players, name) for name in plain))
         case "admit", None, [pair, _, *_]:
             return e.Admitted(at, _pair(game, pair), _sum(plain[1:], parse))
         case "reread", None, [pair, *faces]:
@@ -111,13 +111,6 @@ def _sum(words: list[str], parse: Parse) -> Sum:
     if not (called := as_sum(parse(" ".join(words)))):
         raise ValueError(f"{' '.join(words)!r} is no equation")
     return called
-
-
-def _seat(game: Chase, name: str) -> Seat:
-    seat = find_seat(game.players, name)
-    if seat is None:
-        raise ValueError(not_playing(game.players, name))
-    return seat
 
 
 def _pair(game: Chase, word: str) -> int:

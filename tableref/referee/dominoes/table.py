@@ -8,8 +8,9 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from speech.hearings import apart
 from tableref.games.match import Seat
-from tableref.referee.seating import apart, nearest
+from tableref.referee.seating import nearest
 from vision.sightings import Laid, Tile
 
 RIM = 0.82  # Face-down tiles that lie further out are in somebody's hand.

@@ -6,7 +6,7 @@ from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, paired
 from tableref.games.match import Event, Seat
-from tableref.games.settings import find_seat, not_playing
+from tableref.games.settings import not_playing, seat_named
 
 # These record what the senses made of a move, so that a saved game replays to the same end.
 ANYHOW, UNSURE, UNSEEN = "anyhow", "unsure", "unseen"
@@ -26,7 +26,7 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
         case "passes", int(seat), []:
             return e.Passed(at, seat)
         case "challenges", int(seat), _:
-            target = _seat(game, " ".join(rest)) if rest else None
+            target = seat_named(game.players, " ".join(rest)) if rest else None
             return e.Challenged(at, seat, target, anyhow, UNSURE not in marks)
         case "shows", int(seat), [_, *_]:
             return e.Showed(at, seat, tuple(map(_tile, rest)))
@@ -97,10 +97,3 @@ def _count(word: str) -> int:
     if not re.fullmatch("[0-9]{1,4}", word):
         raise ValueError(f"a count is a whole number below 10000, not {word!r}")
     return int(word)
-
-
-def _seat(game: Dominoes, name: str) -> Seat:
-    seat = find_seat(game.players, name)
-    if seat is None:
-        raise ValueError(not_playing(game.players, name))
-    return seat

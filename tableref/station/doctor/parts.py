@@ -50,7 +50,7 @@ def checks(tell: Callable[[str], None] = lambda _: None, timed: bool = False) ->
         tell("Timing this machine on the demo.")
         yield speed.seeing(stored)
         if model.state == "ok":
-            yield speed.hearing(any(one.part == "array" and one.state == "ok" for one in heard))
+            yield speed.hearing(sound.found_array(heard))
     yield from machine.power_and_heat()  # Last, since hard work shows a weak supply.
 
 

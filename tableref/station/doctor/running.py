@@ -39,7 +39,7 @@ def checks(loop: Loop) -> Iterator[Check]:
     if loop.sight:
         yield speed.seeing(stored)
     if loop.sound:
-        yield speed.hearing(any(one.part == "array" and one.state == "ok" for one in heard))
+        yield speed.hearing(sound.found_array(heard))
 
 
 def _camera(sight: Sight, stored: Settings) -> list[Check]:

@@ -53,3 +53,7 @@ def _array(card: str, count: int, mics: str | None) -> tuple[Check, Sequence[int
         found = f"{mics} has {len(places)} channels, but the microphone gives {count}"
         return Check("array", "fault", found, mend), every
     return Check("array", "ok", mics), [n for n in every if places[n]]
+
+
+def found_array(checks: list[Check]) -> bool:
+    return any(check.part == "array" and check.state == "ok" for check in checks)
