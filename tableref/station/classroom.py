@@ -1,6 +1,5 @@
 """Joins the journal, the rotation and the teacher's PIN to a live station."""
 
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from tableref.referee.messages import Signal
 from tableref.station import settings
 from tableref.station.home import home
 from tableref.station.keeper import Keeper
+from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.rotation import Rotation
 
@@ -27,7 +27,7 @@ class Classroom:
         self.address: Callable[[], str] = lambda: ""
         self.pin = Pin(self.folder)
         self.keeper = Keeper(loop, self.folder, self.clock)
-        self.rotation = Rotation(loop, self.keeper)
+        self.rotation = Rotation(loop, self.keeper, self.clock)
         self._loop = loop
 
     def __enter__(self) -> Self:
@@ -56,7 +56,7 @@ class Classroom:
 
     def print_code(self) -> None:
         if code := self.pin.new_code():
-            print(f"tableref: the code that sets the teacher's PIN is {code}", file=sys.stderr)
+            warn(f"the code that sets the teacher's PIN is {code}")
 
     def clear_table(self, pupil: int | None = None) -> None:
         """On the loop's thread, before a pupil is deleted or, with None, the journal replaced."""
@@ -73,7 +73,7 @@ class Classroom:
         with opened(self.folder) as journal:
             gone = pupils.get(journal, pupil)
         first = pupils.folded(gone.first_name)
-        remembered = settings.load()[0].game.get("players", ())
+        remembered = settings.current().game.get("players", ())
         if any(pupils.folded(str(name)).split()[:1] == [first] for name in remembered):
             settings.update(game={})
         for damaged in self.folder.glob("settings.damaged-*.json"):

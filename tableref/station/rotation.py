@@ -1,12 +1,14 @@
 """Calls each queued group to the table in turn, while the teacher is elsewhere."""
 
-import time
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tableref.classroom import groups, pupils
+from tableref.classroom.dates import Clock
 from tableref.classroom.groups import Group
 from tableref.classroom.journal import Journal, note
+from tableref.games.match import Paused
 from tableref.station.keeper import Keeper
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
@@ -18,6 +20,7 @@ ROLL_CALLS = 2  # Before a group that does not come is passed over.
 UNDOS = 3  # For each group's turn.
 SAVE_S = 15
 STALE_S = 3600  # After so long a break, other children are at the table.
+SHOW_UP_S = 120  # After a break of unknown length, for the group to show that it is still there.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +36,14 @@ class Turn:
 class Rotation:
     """On the loop's thread. The first of `turns` is at the table."""
 
-    def __init__(self, loop: Loop, keeper: Keeper) -> None:
+    def __init__(self, loop: Loop, keeper: Keeper, clock: Clock) -> None:
         self.turns: list[Turn] = []
         self._loop, self._referee, self._keeper = loop, loop.referee, keeper
+        self._clock = clock
         self._until = self._save_at = 0.0
         self._due: float | None = None  # When the next roll call or game starts.
         self._roll_calls = 0
+        self._show_up_by = math.inf
 
     @property
     def seconds_left(self) -> float:
@@ -55,14 +60,17 @@ class Rotation:
             return
         known = {group.id: group for group in groups.saved(journal) if group.members}
         turns = [Turn(known[id], minutes) for id, minutes in stored["turns"] if id in known]
-        if not turns or time.time() - stored["saved"] > STALE_S:
+        if not turns or self._clock.now() - stored["saved"] > STALE_S:
             if self._referee.umpire:
                 self._referee.umpire.signals.clear()  # It was about to say that the game goes on.
             self.stop()
-        elif self._referee.umpire and turns[0].group.id == stored["turns"][0][0]:
+            return
+        if self._referee.umpire and turns[0].group.id == stored["turns"][0][0]:
             self._begin(turns, stored["left"], stored["undos"])
         else:
             self._call(turns, stored["left"])
+        if not self._clock.trusted() and stored.get("boot") != self._clock.boot:
+            self._wait_for_the_group()
 
     def skip(self) -> None:
         """Ends the turn of the group at the table."""
@@ -104,19 +112,35 @@ class Rotation:
         referee, umpire = self._referee, self._referee.umpire
         if not self.turns:
             return
+        if umpire and umpire.game.paused is None:
+            self._show_up_by = math.inf
+        if not referee.roll_call and referee.now >= self._show_up_by:
+            self.stop()
+            return
         if referee.now >= self._until:
             self.skip()
             return
         if referee.roll_call or (umpire and not umpire.game.over):
             self._due = None
         elif self._due is None and not umpire and self._roll_calls >= ROLL_CALLS:
-            self.skip()
+            if self._show_up_by == math.inf:  # Or the whole class may have gone home.
+                self.skip()
         elif self._due is None:
             self._due = referee.now + (AGAIN_S if umpire else WALK_S)
         elif referee.now >= self._due:
             self._play()
         if self.turns and referee.now >= self._save_at:
             self._save()
+
+    def _wait_for_the_group(self) -> None:
+        """A Pi that has been unplugged cannot tell a minute from a night."""
+        self._show_up_by = self._referee.now + SHOW_UP_S
+        self._until = max(self._until, self._show_up_by)
+        if umpire := self._referee.umpire:
+            umpire.move(Paused(umpire.now), quietly=True)
+            umpire.signals.clear()  # It was about to say that the game goes on.
+            ask = "if you are still here, press the button or say: Referee, go on."
+            umpire.say("question", f"{self.turns[0].group.name}, {ask}")
 
     def _call(self, turns: list[Turn], seconds: float | None = None) -> None:
         self._referee.stop()
@@ -129,7 +153,7 @@ class Rotation:
 
     def _begin(self, turns: list[Turn], seconds: float, undos: int) -> None:
         self.turns, self._until = turns, self._referee.now + seconds
-        self._due, self._roll_calls = None, 0
+        self._due, self._roll_calls, self._show_up_by = None, 0, math.inf
         self._referee.locked, self._referee.undos_left = True, undos
         self._keeper.seated = pupils.table_names(turns[0].group.members)
         self._save()
@@ -152,6 +176,7 @@ class Rotation:
             "turns": [(turn.group.id, turn.minutes) for turn in self.turns],
             "left": self.seconds_left,
             "undos": self._referee.undos_left,
-            "saved": time.time(),
+            "saved": self._clock.now(),
+            "boot": self._clock.boot,
         }
         self._keeper.set_note("rotation", stored)

@@ -11,7 +11,7 @@ import pytest
 
 from lab.running import Running
 from speech.hearings import Command, Equation, YesNo
-from tableref.classroom import backups, games, groups, pupils, reports
+from tableref.classroom import backups, dates, games, groups, pupils, reports
 from tableref.classroom.journal import FILE, note, opened
 from tableref.games.settings import Setup
 from tableref.station import settings
@@ -158,19 +158,8 @@ def test_killed_stations_lose_no_announced_event():
 
 
 def test_the_real_command_comes_back_after_a_kill():
-    words = [
-        "run",
-        "--camera",
-        "none",
-        "--mic",
-        "none",
-        "--speaker",
-        "none",
-        "--port",
-        "0",
-        "--players",
-        "Ana",
-    ]
+    nothing = ["--camera", "none", "--mic", "none", "--speaker", "none"]
+    words = ["run", *nothing, "--port", "0", "--players", "Ana"]
     with Running(*words) as first:
         first.until(r"Ana, .*\?")
     with Running(*words) as second:
@@ -305,6 +294,32 @@ def test_a_rotation_outlasts_a_power_cut_but_not_the_night(power_on, monkeypatch
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     late = power_on(after=table)
     assert (late.referee.umpire, late.referee.locked, late.heard("We go on")) == (None, False, 0)
+
+
+@pytest.mark.parametrize("in_a_game", [True, False])
+def test_a_pi_with_no_clock_goes_on_only_if_the_group_is_still_there(
+    power_on, monkeypatch, tmp_path, in_a_game
+):
+    monkeypatch.setattr(dates.Clock, "trusted", lambda _: False)
+    monkeypatch.setattr(dates, "BOOT_ID", tmp_path / "none")  # So each start is a new boot.
+    table = power_on()
+    table.queue(Blue=["Ana"], Red=["Ben"])
+    if in_a_game:
+        table.tell(YesNo(True))
+        table.call()
+
+    morning = power_on(after=table)
+    morning.wait(125)
+    assert (morning.referee.umpire, morning.referee.locked) == (None, False)
+    morning.wait(600)
+    assert (morning.heard("We go on"), morning.heard("Red")) == (0, 0)
+
+    at_once = power_on(after=table)
+    at_once.wait(31)
+    at_once.tell(Command("go on") if in_a_game else YesNo(True))
+    at_once.call(after=130)
+    at_once.wait(150)
+    assert at_once.calls() == {"Ana": 1 + in_a_game} and at_once.heard("Red, come to the table")
 
 
 def test_deleting_a_pupil_in_play_leaves_no_trace_and_the_rest_play_on(power_on):
