@@ -63,6 +63,21 @@ def test_the_card_opens_the_page_and_has_a_wifi_code_only_for_a_hotspot(password
     assert segno.make_qr("http://room4.local/?code=ACEFHJ").svg_inline(omitsize=True) in card
 
 
+@pytest.mark.parametrize(
+    ("words", "stops"),
+    [("doctor", True), ("teach", True), ("settings rate=7", True), ("settings", False)],
+)
+def test_the_service_makes_way_for_a_command_that_needs_its_parts(tmp_path, words, stops):
+    stand_ins = {"id": "echo 0", "systemctl": 'echo "$*"', "runuser": "echo command"}
+    for name, does in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{does}\n")
+        (tmp_path / name).chmod(0o755)
+    script = (SYSTEMD / "tableref.sh").read_text().replace("/var/lib/tableref", str(tmp_path))
+    done = run(shutil.which("sh"), "-c", script, "tableref", *words.split(), PATH=str(tmp_path))
+    around = ["stop tableref", "command", "--no-block start tableref"]
+    assert done.stdout.splitlines()[-3:] == (around if stops else ["command"])
+
+
 def test_the_wiring_diagram_shows_the_pin_plan_on_a_true_header():
     assert DIAGRAM.read_text(encoding="utf-8") == diagram(), "run python -m lab.wiring"
     pins = MockFactory(revision="c03114").board_info.headers["J8"].pins
