@@ -69,17 +69,13 @@ def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> 
             for tick in count():
                 if not loop.referee.umpire or loop.referee.umpire.game.over:
                     setup = Random(seed + tick).choice(SETUPS)
-                    computers = dict.fromkeys(setup.players, "steady")
-                    plan = Plan.read(Plan(setup).stored() | {"computers": computers})
+                    plan = Plan(setup, dict.fromkeys(setup.players, "steady"))
                     loop.start(plan, seed=seed + tick)
                 loop.step(tick)
                 umpire = loop.referee.umpire
-                if (
-                    umpire
-                    and umpire.now - max((e.at for e in umpire.match.events[-1:]), default=0)
-                    > STALL_S
-                ):
-                    raise SystemExit(f"the game has stalled after {umpire.match.events[-3:]}")
+                last = umpire.match.events[-3:] if umpire else []
+                if umpire and umpire.now - (last[-1].at if last else 0) > STALL_S:
+                    raise SystemExit(f"the game has stalled after {last}")
 
 
 def run(kills: int, announce_first: bool = False) -> Counter[str]:

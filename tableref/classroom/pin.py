@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import json
-import os
 import secrets
 import threading
 import time
@@ -11,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from tableref.classroom.files import write_whole
 
 FILE = "pin.json"
 FREE_TRIES = 5
@@ -133,14 +134,7 @@ class Pin:
 
     def _save(self, **changes: object) -> None:
         stored = {**self._stored, **changes, "version": 1}
-        part = self._path.with_suffix(".part")
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        part.touch(0o600)
-        with part.open("w") as file:
-            json.dump(stored, file)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(self._path)
+        write_whole(self._path, json.dumps(stored))
         self._stored = stored
 
 

@@ -4,16 +4,20 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tableref.classroom import sheets
+from tableref.classroom import files, sheets
 from tableref.classroom.pupils import MOST_PUPILS, folded, tidy
 from tableref.classroom.sheets import Rows
 
 WHO = r"(student|pupil|child|children|learner)s?"
+# In English, then in Spanish, French, German, Portuguese, Italian and Dutch.
 HEADINGS = {
-    "first": rf"({WHO} )?(legal )?(first( ?names?)?|given ?names?|forenames?|fname)",
+    "first": rf"({WHO} )?(legal )?(first( ?names?)?|given ?names?|forenames?|fname)"
+    r"|pr[eé]noms?|vornamen?|voornaam",
     "whole": rf"({WHO} ?)?(full ?|display ?)?names?( of {WHO})?( last first| first last)?|{WHO}"
-    r"|last( name)? first( name)?|surname (forename|first name)",
-    "last": rf"({WHO} )?(legal )?(last( ?names?)?|family ?names?|surnames?|lname)",
+    r"|last( name)? first( name)?|surname (forename|first name)"
+    r"|nom(bres?|e)?( completo?)?|naam|alum?n[oa]s?|estudiantes?|[eé]l[eè]ves?|schüler(in)?",
+    "last": rf"({WHO} )?(legal )?(last( ?names?)?|family ?names?|surnames?|lname)"
+    r"|apell?idos?|nom de famille|(nach|familien)name|sobrenome|cognome|achternaam",
 }
 NOT_PUPILS = re.compile(
     r"(due )?dates?|(max(imum)? )?points( possible)?|(class |grand |sub ?)?(average|total)s?"
@@ -31,6 +35,7 @@ REMARK = re.compile(
     r"^[\d\s.,;:/()_\-–]*$|^#|^```|^(printed|generated|exported|source|notes?)\b.*[\d:]",
     re.IGNORECASE,
 )
+OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or locked Office file", b"%PDF": "a PDF"}
 MOST_NAMESAKES = 4
 ADD_HEADINGS = "put Name, or First Name and Last Name, above the names"
 
@@ -71,10 +76,13 @@ def read(data: bytes) -> Found:
     """Raises ValueError, with the cause, for a list that can be read in more than one way."""
     if len(data) > sheets.MOST_BYTES:
         raise ValueError(f"a class list is at most {sheets.MOST_BYTES // 1_000_000} MB")
+    for start, what in OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise ValueError(f"this is {what}; save it as XLSX or CSV, or paste the names")
     if data.startswith(b"PK\x03\x04"):
         found = _from_workbook(sheets.workbook(data))
     else:
-        found = _from_text(sheets.decoded(data))
+        found = _from_text(files.decoded(data))
     if not found.names:
         raise ValueError(f"there are no names in it; give one a line, or {ADD_HEADINGS}")
     if len(found.names) > MOST_PUPILS:

@@ -1,6 +1,5 @@
 """Turns a text file or a workbook into rows of cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -13,32 +12,6 @@ Rows = list[list[str]]
 MOST_BYTES = 5_000_000
 MOST_ROWS, MOST_COLUMNS = 10_000, 100
 SEPARATORS = "\t;|,"
-OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or locked Office file", b"%PDF": "a PDF"}
-
-
-def decoded(data: bytes) -> str:
-    for start, what in OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise ValueError(f"this is {what}; save it as XLSX or CSV, or paste the names")
-    even, odd = data[0:200:2], data[1:200:2]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif max(even.count(0), odd.count(0)) > len(even) / 2:
-        encoding = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-        if "\ufffd" in text or "Ã" in text or data.startswith(codecs.BOM_UTF8):
-            raise ValueError("its letters cannot be read; save it again as CSV UTF-8") from None
-    text = text.rstrip("\x1a\0").replace("\ufeff", "")
-    if re.search(r"[\0-\x08\x0e-\x1f]", text):
-        raise ValueError("this is not a list of names; give a CSV, XLSX or text file")
-    return re.sub(r"\r\n|[\r\v\f\u2028\u2029]", "\n", text)
 
 
 def splits(text: str) -> list[Rows]:

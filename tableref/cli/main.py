@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from tableref.station.log import warn
+
 COMMANDS = {
     "run": "referee live, and serve the page",
     "demo": "referee a bundled recording of a simulated game",
@@ -54,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError) as error:
-        print(f"tableref: {one_line(error)}", file=sys.stderr)
+        warn(one_line(error))
         return 2
 
 

@@ -4,8 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tableref.cli import options, playback, results, terminal
-from tableref.referee.games import umpire_for
-from tableref.referee.messages import Senses
 from tableref.station import saving
 from tableref.station.announcer import Announcer
 from tableref.station.home import home
@@ -27,7 +25,6 @@ def main(args: Namespace) -> None:
     if not args.players or not (args.video or args.audio):
         raise ValueError("replay needs --players A,B,C and --video F")
     plan = Plan(options.setup(args), own_dice=True)
-    umpire_for(plan.setup, Senses())  # A mistyped setting should not wait for the models to load.
     for source in (args.video, args.audio):
         if args.draw and source and args.draw.resolve() == source.resolve():
             raise ValueError(f"{args.draw}: is the recording itself; give --draw another name")

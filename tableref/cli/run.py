@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, suppress
@@ -17,6 +16,7 @@ from tableref.station.announcer import Announcer
 from tableref.station.classroom import Classroom
 from tableref.station.home import home
 from tableref.station.live import Live
+from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
@@ -47,7 +47,7 @@ def main(args: Namespace) -> None:
     with Announcer(settings) as announcer, ExitStack() as stack:
         for part in (announcer.panel, announcer.loudspeaker):
             if part and part.fault:
-                _note(part.fault)
+                warn(part.fault)
         loop = Loop(announcer, sight, sound, time.monotonic())
         live = Live(loop, settings)
         if not service:
@@ -78,20 +78,18 @@ def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespac
 
 
 def _settings(args: Namespace, service: bool) -> Settings:
-    settings, fault = stored.load()
-    if fault:
-        _note(fault)
+    settings = stored.current()
     camera = args.camera or settings.camera or find_camera()
     microphone = args.mic or settings.microphone
     if camera is None and not service:
-        _note("no camera was found, so the referee rolls the dice")
+        warn("no camera was found, so the referee rolls the dice")
         camera = "none"
     if microphone is None and not service:
         try:
             with LiveMicrophone(None):
                 pass
         except OSError as error:
-            _note(f"{error}; calls can be tapped on the page")
+            warn(f"{error}; calls can be tapped on the page")
             microphone = "none"
     return replace(
         settings,
@@ -105,15 +103,11 @@ def _settings(args: Namespace, service: bool) -> Settings:
 def _plan(args: Namespace, settings: Settings) -> Plan | None:
     """The game on the command line, or else the one that was set up last."""
     if args.players:
-        return Plan.read(Plan(options.setup(args), own_dice=args.own_dice).stored())
+        return Plan(options.setup(args), own_dice=args.own_dice)
     last = None
     with suppress(ValueError):
         last = Plan.read(settings.game)
     if not (args.settings or args.game or args.own_dice):
         return last
     setup = options.setup(args, last.setup.players if last else ["Player"])
-    return Plan.read(Plan(setup, own_dice=args.own_dice).stored())
-
-
-def _note(line: str) -> None:
-    print(f"tableref: {line}", file=sys.stderr)
+    return Plan(setup, own_dice=args.own_dice)

@@ -3,9 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from tableref.classroom.files import decoded
 from tableref.cli import results
 from tableref.station import saving, typed
 from tableref.station.home import home
+
+MOST_BYTES = 5_000_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,9 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     piped = args.file == "-"
     with sys.stdin.buffer if piped else open(args.file, "rb") as file:
-        data = file.read(typed.MOST_BYTES + 1)
+        data = file.read(MOST_BYTES + 1)
     try:
-        umpire = typed.play(typed.decoded(data))
+        if len(data) > MOST_BYTES:
+            raise ValueError(f"a typed game is at most {MOST_BYTES // 1_000_000} MB")
+        umpire = typed.play(decoded(data))
     except ValueError as error:
         raise ValueError(f"{'standard input' if piped else args.file}: {error}") from None
     if args.save:

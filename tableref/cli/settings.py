@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from typing import Any
 
 from tableref.station import settings
@@ -18,12 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    current, fault = settings.load()
-    if fault:
-        print(f"tableref: {fault}", file=sys.stderr)
-    if args.changes:
-        current = settings.update(**_changes(args.changes))
-    values = settings.plain(current)
+    chosen = settings.update(**_changes(args.changes)) if args.changes else settings.current()
+    values = settings.plain(chosen)
     if args.json:
         print(json.dumps(values))
         return

@@ -36,7 +36,7 @@ def main(args: Namespace) -> None:
         taught.forget(home())
         print(json.dumps({"taught": None}) if args.json else "Every taught die is forgotten.")
         return
-    settings = stored.load()[0]
+    settings = stored.current()
     speaker = "none" if args.video else args.speaker or settings.loudspeaker
     settings = replace(settings, camera=args.camera or settings.camera, loudspeaker=speaker)
     with ExitStack() as stack:

@@ -3,7 +3,6 @@
 import errno
 import math
 import sqlite3
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +28,7 @@ from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
+from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.saving import scribe_for
@@ -132,7 +132,7 @@ class Keeper:
             dealing = Dealing(dealt["seed"], dealt["own_dice"], computers)
             plan = Plan(stored.setup, {names[s]: p for s, p in computers.items()}, dealing.own_dice)
         elif not referee.senses.camera:
-            _note("the last game needs a camera, so it is not taken up")
+            warn("the last game needs a camera, so it is not taken up")
             return
         # The break is stored as a pause, so that no call is timed across it.
         breaks = [event for event in stored.events if isinstance(event, Paused | Resumed)]
@@ -212,7 +212,7 @@ class Keeper:
             except OSError as error:
                 self._backed_up = None
                 self._suspect |= isinstance(error, Damaged)
-                _note(f"no automatic backup was made: {error}")
+                warn(f"no automatic backup was made: {error}")
 
         if self._journal and not self._backup.is_alive():
             self._backup_at = self._loop.referee.now + BACKUP_S
@@ -231,7 +231,7 @@ class Keeper:
         self._journal = None
 
     def _tell(self, written: str, spoken: str) -> None:
-        _note(written)
+        warn(written)
         self._loop.referee.say(None, spoken)
 
 
@@ -241,7 +241,3 @@ def _spoken(error: OSError) -> str:
     full = "is full" in str(error) or error.errno == errno.ENOSPC
     cause = "The disk is full" if full else "Something is wrong with my disk"
     return f"{cause}, so I cannot save the game. Please tell a grown-up."
-
-
-def _note(line: str) -> None:
-    print(f"tableref: {line}", file=sys.stderr)

@@ -16,9 +16,18 @@ class Plan:
     own_dice: bool = False  # With no camera, players roll real dice and only sums are judged.
     gentle: bool = False  # Soft chimes and a low volume.
 
+    def __post_init__(self) -> None:
+        """Raises ValueError for a game that cannot be played."""
+        umpire_for(self.setup, Senses())
+        for name, pace in self.computers.items():
+            if name not in self.setup.players:
+                raise ValueError(not_playing(self.setup.players, name))
+            if pace not in get_args(Pace):
+                raise ValueError(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
+
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Plan":
-        """From JSON values. Raises ValueError for a game that cannot be played."""
+        """From JSON values."""
         try:
             players = tuple(str(name).strip() for name in stored["players"])
             settings = tuple(
@@ -28,12 +37,6 @@ class Plan:
         except (KeyError, TypeError):
             raise ValueError("a set-up has a game, players and settings") from None
         setup = Setup(str(stored.get("game", "chase")), players, settings)
-        umpire_for(setup, Senses())
-        for name, pace in computers.items():
-            if name not in players:
-                raise ValueError(not_playing(players, name))
-            if pace not in get_args(Pace):
-                raise ValueError(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
         return cls(setup, computers, bool(stored.get("own_dice")), bool(stored.get("gentle")))
 
     def stored(self) -> dict[str, Any]:

@@ -1,8 +1,6 @@
 """The station's settings, kept in `settings.json` with a spare copy of the last ones saved."""
 
 import json
-import os
-import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -11,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from device.panel import PIN_PLAN, Pins
+from tableref.classroom.files import write_whole
 from tableref.station.home import home
+from tableref.station.log import warn
 
 VERSION = 1
 FILE, SPARE = "settings.json", "settings.spare.json"
@@ -63,6 +63,13 @@ PIN_RULES: dict[str, Rule] = {
 _changing = threading.Lock()
 
 
+def current() -> Settings:
+    settings, fault = load()
+    if fault:
+        warn(fault)
+    return settings
+
+
 def load() -> tuple[Settings, str | None]:
     """The settings, and what to tell the user if their file was damaged."""
     path = home() / FILE
@@ -82,14 +89,14 @@ def load() -> tuple[Settings, str | None]:
 def update(**changes: Any) -> Settings:
     """Check and store some settings, given as they are or as JSON values; `pins` may be partial."""
     with _changing:
-        stored, changes = plain(load()[0]), plain(changes)
+        stored, changes = plain(current()), plain(changes)
         if isinstance(changes.get("pins"), dict):
             changes["pins"] = stored["pins"] | changes["pins"]
         settings = _parse(stored | changes)
         text = json.dumps({"version": VERSION, **plain(settings)}, indent=2, ensure_ascii=False)
         try:
             for name in (FILE, SPARE):
-                _write_whole(home() / name, text + "\n")
+                write_whole(home() / name, text + "\n")
         except OSError as error:
             raise OSError(f"{home() / FILE}: cannot be saved: {error.strerror}") from None
         return settings
@@ -138,23 +145,3 @@ def _check(values: Mapping[str, Any], rules: Mapping[str, Rule]) -> None:
         fits, wanted = rules[name]
         if not fits(value):
             raise ValueError(f"{name} cannot be {json.dumps(value)[:40]}; give {wanted}")
-
-
-def _write_whole(path: Path, text: str) -> None:
-    """After a power cut the file is the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, part = tempfile.mkstemp(".part", dir=path.parent)
-    try:
-        with open(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        os.replace(part, path)
-    finally:
-        Path(part).unlink(missing_ok=True)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

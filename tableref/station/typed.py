@@ -1,6 +1,5 @@
 """Typed games: the rules with perfect senses, for tests and bug reports."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,26 +14,11 @@ from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 
-MOST_BYTES = 5_000_000
 MOST_SECONDS = 10_000_000
 TABLE_MOVES = {"undo": Undone, "overrule": Overruled, "pause": Paused, "go on": Resumed}
 _WORD = re.compile(r'\s*(?:"((?:[^"]|"")*)"|“([^”]*)”|(#.*)|([^\s"“#]+)|(\S))')
 _TIME = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 Line = tuple[int, list[str]]
-
-
-def decoded(data: bytes) -> str:
-    """Text as editors save it."""
-    if len(data) > MOST_BYTES:
-        raise ValueError(f"a typed game is at most {MOST_BYTES // 1_000_000} MB")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise ValueError("this is not a text file")
-    return text
 
 
 def play(text: str) -> Umpire[Any]:

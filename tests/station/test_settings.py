@@ -66,6 +66,13 @@ def test_a_full_disk_leaves_the_old_settings(file, monkeypatch):
     assert len(list(file.parent.iterdir())) == 2
 
 
+def test_whichever_command_sets_a_damaged_file_aside_says_so(file, capsys):
+    update(camera="pi")
+    file.write_text("{")
+    assert update(rate=7).camera == "pi"
+    assert "kept as settings.damaged-1.json" in capsys.readouterr().err
+
+
 def run(*changes, as_json=False):
     command.main(argparse.Namespace(changes=changes, json=as_json))
 

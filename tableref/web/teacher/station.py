@@ -24,7 +24,7 @@ def show(visit: Visit) -> Response:
         "station",
         fluent_s=fluent_s,
         may_reset=visit.classroom.pin.may_reset,
-        settings=settings.load()[0],
+        settings=settings.current(),
         devices=DEVICES,
         replaced=bool(backups.copies(visit.classroom.folder, "replaced")),
     )
