@@ -18,8 +18,7 @@ class Loudspeaker:
     """Use in `with`. Until its sound card is plugged in it plays nothing, and `fault` says why.
 
     `name` is any part of a device's name, or None for the default. Sounds are scaled by
-    `volume`, and no mix of them is ever louder than that. `quiet_at` is when the last
-    sound will have ended, by `time.monotonic()`.
+    `volume`, and no mix of them is ever louder than that.
     """
 
     def __init__(self, name: str | None, volume: float = 0.8) -> None:
@@ -27,7 +26,6 @@ class Loudspeaker:
             raise ValueError(f"volume {volume}: give a number from 0 to 1")
         self.name, self.volume = name, volume
         self.fault: str | None = None
-        self.quiet_at = 0.0
         self._stream: Any = None
         self._waiting: NDArray[np.float32] = np.zeros(0, np.float32)
         self._lock = threading.Lock()
@@ -44,7 +42,7 @@ class Loudspeaker:
         self._keeper.join(2 * CLOSE_S)
 
     def play(self, samples: NDArray[np.float32], rate: int) -> float:
-        """Mix one channel of sound over whatever is playing, and return when it will end."""
+        """Mixes one channel over whatever is playing. Gives its end, by `time.monotonic()`."""
         stream = self._stream
         if stream is None or not len(samples):
             return time.monotonic()
@@ -53,16 +51,12 @@ class Loudspeaker:
             short, mix = sorted((sound, self._waiting), key=len)
             mix[: len(short)] += short
             self._waiting = mix
-            end = time.monotonic() + self._delay + len(samples) / rate
-            self.quiet_at = max(self.quiet_at, end)
-        return end
+        return time.monotonic() + self._delay + len(samples) / rate
 
     def stop(self) -> None:
         """Cut short all that is playing."""
         with self._lock:
             self._waiting = self._waiting[:0]
-            if self._stream is not None:
-                self.quiet_at = min(self.quiet_at, time.monotonic() + self._delay)
 
     def _keep(self) -> None:
         while not self._closing.wait(RETRY_S):

@@ -13,7 +13,7 @@ from gpiozero import LED, Button, Buzzer, Factory, TonalBuzzer
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.tones import Tone
 
-from device.cues import PATTERNS, Beat, Cue, Part
+from device.cues import PATTERNS, Beat, Cue
 
 BOARD_MODEL = Path("/proc/device-tree/model")
 HOLD_S = 1.5
@@ -50,8 +50,7 @@ PIN_PLAN = Pins()
 class Panel:
     """Use in `with`; closing leaves nothing on.
 
-    `lit` and `lit_seats` say what is on, or would be if the part were there. `fault` says why
-    a Pi is on mock pins. The button's callbacks run on a thread of gpiozero's.
+    `fault` says why a Pi is on mock pins. The button's callbacks run on a thread of gpiozero's.
     """
 
     def __init__(
@@ -59,12 +58,10 @@ class Panel:
         pins: Pins = PIN_PLAN,
         on_press: Callable[[], None] | None = None,
         on_hold: Callable[[], None] | None = None,
-        factory: Factory | None = None,
+        mock: bool = False,
     ) -> None:
         self.fault: str | None = None
         self.muted = False  # The buzzer stays off.
-        self.lit: frozenset[Part] = frozenset()
-        self.lit_seats: frozenset[int] = frozenset()
         self._pins, self._on_press, self._on_hold = pins, on_press, on_hold
         self._held = self._closed = False
         self._beats: deque[Beat] = deque()
@@ -73,9 +70,7 @@ class Panel:
         self._due: float | None = None
         self._changed = threading.Condition()
         self._parts = ExitStack()
-        if factory is not None:
-            self._wire(factory)
-        elif not self._wire_a_pi():
+        if mock or not self._wire_a_pi():
             self._wire(MockFactory(pin_class=MockPWMPin))
         self.real = not isinstance(self.factory, MockFactory)
         self.has_buzzer = self.real and pins.buzzer is not None
@@ -115,7 +110,6 @@ class Panel:
         with self._changed:
             if self._closed:
                 return
-            self.lit_seats = frozenset(lit)
             for seat, lamp in self._seat_lamps.items():
                 lamp.value = seat in lit
 
@@ -193,4 +187,3 @@ class Panel:
             self._buzzer.play(Tone(frequency=beat.hertz) if beat.hertz else None)
         elif self._buzzer:
             self._buzzer.value = bool(beat.hertz)
-        self.lit = frozenset((*beat.lamps, "buzzer") if beat.hertz else beat.lamps)

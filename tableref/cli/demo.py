@@ -11,7 +11,7 @@ from tableref.cli import options, playback, results, serving, terminal
 from tableref.referee.games import GAMES
 from tableref.referee.messages import Signal
 from tableref.station import demo, settings
-from tableref.station.announcer import SILENT, Announcer
+from tableref.station.announcer import Announcer
 from tableref.station.live import TICK_S
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     print(demo.NOTICE, file=sys.stderr if args.json else sys.stdout, flush=True)
-    with Announcer(SILENT if args.fast else settings.load()[0]) as announcer:
+    with Announcer(None if args.fast else settings.current()) as announcer:
         loop, recording = _prepare(args.game, announcer, args)
         if args.fast:
             assert recording

@@ -31,7 +31,7 @@ def main(args: Namespace) -> None:
     alone = ("mode", "practice") in args.settings
     setup = options.setup(args, PLAYERS[:1] if alone else PLAYERS)
     plan = Plan(setup, dict.fromkeys(setup.players[1:], args.pace))
-    with Announcer(SILENT) as announcer:
+    with Announcer() as announcer:
         loop = Loop(announcer, None, None, time.monotonic())
         loop.start(plan, seed=args.seed)
         umpire, live = loop.referee.umpire, Live(loop, SILENT)

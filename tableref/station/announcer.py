@@ -21,17 +21,21 @@ URGENT = ("challenge", "caught", "out", "win", "go")  # These cut short what is 
 
 
 class Announcer:
-    """Use in `with`. The callbacks run on other threads than the loop's."""
+    """Use in `with`. The callbacks run on other threads than the loop's.
 
-    def __init__(self, settings: Settings = SILENT) -> None:
+    With no settings it is silent, and leaves a Pi's pins alone: it does not know their wiring.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        mock, settings = settings is None, settings or SILENT
+        self.settings = settings
         self.on_press: Callable[[], object] = lambda: None
         self.on_hold: Callable[[], object] = lambda: None
-        self.panel = Panel(settings.pins, self.press, self.hold)
+        self.panel = Panel(settings.pins, self.press, self.hold, mock)
         silent = settings.loudspeaker == "none"
         self.loudspeaker = None if silent else Loudspeaker(settings.loudspeaker, settings.volume)
         self._parts = ExitStack()
         self.soft = False  # Chimes from the loudspeaker in place of the buzzer's tones.
-        self._volume = settings.volume
         self.on_speech: Callable[[float, float], None] = lambda start, end: None
         self._waiting: deque[tuple[float, str]] = deque(maxlen=2)
         self._changed = threading.Condition()
@@ -63,7 +67,7 @@ class Announcer:
         """For a classroom: chimes, no buzzer, and a cap on the volume."""
         self.soft = self.panel.muted = soft
         if self.loudspeaker:
-            self.loudspeaker.volume = min(self._volume, GENTLE_VOLUME if soft else 1)
+            self.loudspeaker.volume = min(self.settings.volume, GENTLE_VOLUME if soft else 1)
 
     def give(self, signals: Sequence[Signal]) -> None:
         """Signals that arise together are one announcement, led by the weightiest cue."""

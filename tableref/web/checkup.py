@@ -8,20 +8,20 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from tableref.station.doctor import parts, running
+from tableref.station.doctor import parts
 from tableref.station.loop import Loop
 from tableref.web.asking import on_loop
 
 
 async def check(request: Request) -> Response:
     state = request.app.state
-    # The demo's senses are a recording, and it holds no real parts.
     if not state.choose and await on_loop(request, _playing):
         raise HTTPException(409, "Pause the game first: the check lights the lamps and buzzes.")
     if state.checking.locked():
         raise HTTPException(429, "A check is under way. Try again in a moment.")
     async with state.checking:
-        checks = parts.checks() if state.choose else running.checks(state.loop)
+        live = None if state.choose else state.loop  # The demo's senses are a recording.
+        checks = parts.checks(state.loop.announcer, live, timed=bool(live))
         found = await asyncio.to_thread(lambda: [asdict(one) for one in checks])
         return JSONResponse({"checks": found, "devices": await asyncio.to_thread(parts.devices)})
 

@@ -53,12 +53,12 @@ def test_a_cue_that_stays_comes_back_after_others_until_it_is_cleared():
     with Panel() as panel:
         panel.show("help")
         panel.show("wrong")
-        assert (panel.lit, high(panel)) == ({"red", "buzzer"}, {12, 25})
-        until(lambda: panel.lit == {"green", "yellow"})
+        assert high(panel) == {12, 25}
+        until(lambda: high(panel) == {23, 24})
         panel.clear("paused")
         assert high(panel) == {23, 24}
         panel.clear("help")
-        assert (panel.lit, high(panel)) == (set(), set())
+        assert high(panel) == set()
 
 
 def test_a_passive_buzzer_can_play_every_tune():
@@ -79,14 +79,14 @@ def test_closing_leaves_nothing_on():
         assert high(panel) == {12, 16, 25, 27}
     panel.show("win")
     panel.seats({1})
-    assert (high(panel), panel.lit, panel.lit_seats) == (set(), set(), set())
+    assert high(panel) == set()
 
 
 def test_parts_can_be_moved_or_left_out():
     with Panel(Pins(None, None, None, 23, None, (None, 25))) as panel:
         panel.show("wrong")
         panel.seats({1, 2})
-        assert (high(panel), panel.lit) == ({23, 25}, {"red", "buzzer"})
+        assert high(panel) == {23, 25}
 
 
 @pytest.mark.parametrize(("red", "cause"), [(12, "two parts"), (40, "does not exist")])

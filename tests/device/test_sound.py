@@ -80,15 +80,15 @@ def test_a_loudspeaker_mixes_keeps_under_its_volume_and_can_be_cut_short(card):
             end = speaker.play(hum(500, 90) / 2, 16000)
             speaker.play(hum(2000, 45) / 2, 16000)
             heard = notes(hear(blocks, [500, 2000]))
-            say(speaker.fault, heard, end - start, speaker.quiet_at - end)
+            say(speaker.fault, heard, end - start)
             speaker.stop()
-            say(notes(hear(blocks, [])), speaker.quiet_at < end - 50)
+            say(notes(hear(blocks, [])))
             speaker.play(hum(1000, 30) * 9, 16000)
             say(float(hear(blocks, [1000, 3000, 5000]).channels.max()))
     """
     with running(script, card.env) as said:
-        assert said() == [None, [500, 2000], pytest.approx(100, abs=10), 0]
-        assert said() == [[], True]
+        assert said() == [None, [500, 2000], pytest.approx(100, abs=10)]
+        assert said() == [[]]
         assert said() == [pytest.approx(0.55, abs=0.1)]
 
 

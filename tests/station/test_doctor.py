@@ -14,8 +14,13 @@ from device.recorder import Recorder
 from lab.standins import VirtualMicrophone, served_video
 from lab.table.actions import Throw
 from lab.table.film import Setup, film
+from speech.ears import open_engine
 from tableref.station import settings
-from tableref.station.doctor import machine, parts, picture, sound, speed
+from tableref.station.announcer import Announcer
+from tableref.station.doctor import machine, parts, picture, senses, sound, speed
+from tableref.station.home import home
+from tableref.station.loop import Loop
+from tableref.station.stages import Sound
 from vision.pieces import PieceReader
 
 
@@ -99,11 +104,18 @@ def test_a_home_that_cannot_be_written_and_a_missing_model_are_named(tmp_path, m
     }
 
 
+def test_a_command_that_has_no_settings_leaves_a_pis_pins_alone(monkeypatch):
+    tried = []
+    monkeypatch.setattr(Panel, "_wire_a_pi", lambda panel: tried.append(panel))
+    with Announcer(), Announcer(settings.Settings(loudspeaker="none")) as wired:
+        assert tried == [wired.panel]
+
+
 def test_each_wired_part_is_named_lit_and_left_off():
     stored, told = settings.Settings(pins=Pins(None, 23, None, None, None, (None, 16))), []
     with Panel(stored.pins) as panel:
         panel.real = True
-        assert parts.pins(panel, stored, told.append).state == "ok"
+        assert parts.pins(panel, stored.pins, told.append).state == "ok"
         for pin in (23, 16):
             assert [change.state for change in panel.factory.pin(pin).states] == [0, 1, 0]
     assert told == ["Now the green lamp, on BCM 23.", "Now the lamp of seat 2, on BCM 16."]
@@ -124,7 +136,19 @@ def test_a_slow_machine_is_given_a_rate_that_keeps_up(monkeypatch, frame_s, mend
 def test_hearing_is_timed_too(monkeypatch, array, block_s, state):
     monkeypatch.setattr(speed, "TRIAL_S", 1.0)
     monkeypatch.setattr(speed, "_since", lambda _: block_s)
-    assert speed.hearing(array).state == state
+    assert speed.hearing(open_engine(None, home()), array).state == state
+
+
+def test_a_running_referee_is_checked_with_the_model_that_it_was_given(model_folder, monkeypatch):
+    monkeypatch.delenv("TABLEREF_MODEL")
+    monkeypatch.setattr("speech.model.download", pytest.fail)
+    monkeypatch.setattr(speed, "TRIAL_S", 0.5)
+    monkeypatch.setattr(speed, "_since", lambda _: 1e-4)
+    monkeypatch.setattr(senses, "LOOK_S", 0)
+    with Announcer() as announcer:
+        loop = Loop(announcer, None, Sound(open_engine(model_folder, home()), None))
+        states = {check.part: check.state for check in parts.checks(announcer, loop)}
+    assert [states[part] for part in ("model", "hearing", "microphone")] == ["ok", "ok", "fault"]
 
 
 @pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs pulseaudio")

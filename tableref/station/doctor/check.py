@@ -13,3 +13,14 @@ class Check:
     state: State
     found: str
     mend: str | None = None
+
+
+def absent(part: str, chosen: str | None, mend: str) -> Check:
+    if chosen == "none":
+        mend = f"Switch it on with: tableref settings {part}=null"
+    return Check(part, "absent", "switched off" if chosen else "none was found", mend)
+
+
+def failed(part: str, error: object) -> Check:
+    mend = f"Stop any other referee, or choose another with: tableref settings {part}=NAME"
+    return Check(part, "fault", str(error), mend)

@@ -9,11 +9,10 @@ import numpy as np
 from device.captures import Frame
 from device.recorded import RecordedCamera, RecordedMicrophone
 from speech import arrays
-from speech.ears import open_engine
+from speech.ears import Engine
 from tableref.referee.messages import Focus
 from tableref.station import demo
 from tableref.station.doctor.check import Check
-from tableref.station.home import home
 from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
 
@@ -39,9 +38,9 @@ def seeing(stored: Settings) -> Check:
     return Check("seeing", "warning", "is too slow even with a small picture", mend)
 
 
-def hearing(array: bool) -> Check:
+def hearing(engine: Engine, array: bool) -> Check:
     ears = "an array" if array else "one microphone"
-    if (load := _load(_block_times(array))) > MOST_LOAD:
+    if (load := _load(_block_times(engine, array))) > MOST_LOAD:
         mend = f"Use a faster machine{', or a single microphone' if array else ''}."
         return Check("hearing", "warning", f"is too slow with {ears}, so rulings come late", mend)
     return Check("hearing", "ok", f"keeps up: {ears} takes {load:.0%} of a core")
@@ -84,9 +83,9 @@ def _frame_times(size: tuple[int, int], rate: int) -> Iterator[tuple[float, floa
         began = _clocks()
 
 
-def _block_times(array: bool) -> Iterator[tuple[float, float]]:
+def _block_times(engine: Engine, array: bool) -> Iterator[tuple[float, float]]:
     positions = arrays.positions(str(demo.MICS)) if array else None
-    sound = Sound(open_engine(None, home()), positions)
+    sound = Sound(engine, positions)
     for number, block in enumerate(RecordedMicrophone(ARRAY if array else VIDEO).blocks()):
         began = _clocks()
         sound.feed(block, Focus())
