@@ -62,13 +62,7 @@ function connect() {
 
 const station = await ask("/station");
 for (const name of station.games) games[name] = await import(`./games/${name}.js`);
-if (station.teacher) {
-  document.getElementById("teacher").hidden = false;
-  // A Pi has no clock of its own, and its reports need the date.
-  ask("/teacher/clock", { now: Date.now() / 1000, zone: -new Date().getTimezoneOffset() }).catch(
-    () => {},
-  );
-}
+document.getElementById("teacher").hidden = !station.teacher;
 addEventListener("redraw", draw);
 addEventListener("hashchange", () => {
   draw();

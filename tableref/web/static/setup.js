@@ -1,7 +1,7 @@
 // Set-up: the game, the players and their levels, and the camera's aim.
 import { redraw, start } from "./acts.js";
 import { el } from "./dom.js";
-import { icon } from "./pieces.js";
+import { hue, icon } from "./pieces.js";
 import { meter, picture } from "./senses.js";
 import { COMPUTERS, PACES } from "./welcome.js";
 
@@ -202,7 +202,7 @@ function playerList(game) {
       players.map((player, seat) =>
         el(
           "li.player",
-          { "--hue": (seat * 137 + 195) % 360 },
+          { "--hue": hue(seat) },
           el("span.number", { "aria-hidden": true }, seat + 1),
           el("input", {
             value: player.name,

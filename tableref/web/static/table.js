@@ -1,7 +1,7 @@
 // The table: what the referee says, the ring of seats, a player's controls and the table's.
 import { move, redraw, say, send } from "./acts.js";
 import { el } from "./dom.js";
-import { choose, icon } from "./pieces.js";
+import { choose, hue, icon } from "./pieces.js";
 import { picture } from "./senses.js";
 import { audible, lamps, toggleSound } from "./signals.js";
 import { playButton, welcome } from "./welcome.js";
@@ -74,7 +74,7 @@ function ring(seats, centre) {
         seats.map(({ name, mood, note, pieces, computer }, seat) =>
           el(
             "li.seat",
-            { ...place(seat), "--hue": (seat * 137 + 195) % 360, "data-mood": mood },
+            { ...place(seat), "--hue": hue(seat), "data-mood": mood },
             el(
               ".plate",
               {},

@@ -1,7 +1,7 @@
 // Try it: the referee's own eyes and ears, on a file.
 import { redraw } from "./acts.js";
 import { ask, el } from "./dom.js";
-import { die, icon, pips } from "./pieces.js";
+import { SIGNS, counted, die, icon, pips } from "./pieces.js";
 
 const MOST_MB = 20;
 const SAMPLES = [
@@ -9,7 +9,6 @@ const SAMPLES = [
   ["dominoes.jpg", "Dominoes"],
   ["calls.mp3", "Calls"],
 ];
-const SIGNS = { "*": "×", "+": "+", "-": "−" };
 let result = () => null;
 let busy = false;
 let source;
@@ -90,9 +89,6 @@ async function read(file) {
   busy = false;
 }
 
-const counted = (things, name) =>
-  `${things.length || "No"} ${name}${things.length === 1 ? "" : "s"}`;
-
 function seen({ picture, pieces }) {
   const tile = ({ halves, sure }) =>
     el(
@@ -111,7 +107,7 @@ function seen({ picture, pieces }) {
     el(
       "div",
       {},
-      el("h2", {}, `${counted(pieces, "piece")} found`),
+      el("h2", {}, `${counted(pieces.length, "piece")} found`),
       el(
         ".row.haul",
         {},
@@ -134,7 +130,7 @@ function heard({ engine, heard }) {
   return el(
     ".card.stack",
     {},
-    el("h2", {}, `${counted(calls, "call")} heard`),
+    el("h2", {}, `${counted(calls.length, "call")} heard`),
     el("audio", { controls: true, src: source, "aria-label": "The recording" }),
     el(
       "ol.row.haul",

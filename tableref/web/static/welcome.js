@@ -40,7 +40,7 @@ export function welcome(state, games) {
         "p",
         {},
         locked
-          ? "Your teacher will start the game."
+          ? "I call each group when it is their turn."
           : "I watch the dice, listen to the calls and keep it fair.",
       ),
       el("p", { role: "status" }, state.lines.at(-1)?.text),

@@ -1,10 +1,9 @@
 // Math Dice Chase on the page.
 import { move, say } from "../acts.js";
 import { el } from "../dom.js";
-import { choose, dialog, die, icon, range } from "../pieces.js";
+import { SIGNS, choose, counted, dialog, die, icon, range } from "../pieces.js";
 import { keypad } from "./keypad.js";
 
-const SIGNS = { "*": "×", "+": "+", "-": "−" };
 const COLOURS = ["blue", "purple"];
 const VERDICTS = { right: "tick", wrong: "cross", unsure: "query" };
 const competing = ({ mode }) => ["classic", "strict", undefined].includes(mode);
@@ -179,7 +178,7 @@ export function centre(view, state) {
 
 export function ending(view, state) {
   if (view.winners.length) return `${state.players[view.winners[0]]} wins!`;
-  return `${view.score} right ${view.score === 1 ? "call" : "calls"}!`;
+  return `${counted(view.score, "right call")}!`;
 }
 
 export function expected(view) {

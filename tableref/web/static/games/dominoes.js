@@ -1,10 +1,9 @@
 // Challenge, the domino game, on the page.
 import { move, redraw, say } from "../acts.js";
 import { el } from "../dom.js";
-import { choose, dialog, die, icon, pips, range } from "../pieces.js";
+import { choose, counted, dialog, die, icon, pips, range } from "../pieces.js";
 
-const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-const faces = (first) => range(first, 6).map((face) => [face, String(face)]);
+const FACES = range(1, 6).map((face) => [face, String(face)]);
 const button = (label, onclick) => el("button", { onclick, "data-key": label }, label);
 
 // Places in the dealt hand. They mean nothing once that hand has changed.
@@ -37,7 +36,7 @@ export function seat(view, seat, state) {
 
 export function centre(view, state) {
   const correct = async (which) => {
-    const face = await choose("What does that die show?", faces(1));
+    const face = await choose("What does that die show?", FACES);
     if (face) move(null, ["reread", ...view.dice.with(which, face)]);
   };
   const dice = view.dice?.length ? view.dice : [null, null];
