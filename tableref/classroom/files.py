@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def decoded(data: bytes) -> str:
-    """With plain line ends. Raises ValueError for what is not text."""
+    """With plain spaces and line ends. Raises ValueError for what is not text."""
     even, odd = data[0:200:2], data[1:200:2]
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
@@ -23,7 +23,7 @@ def decoded(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
         spoilt = "\ufffd" in text or "Ã" in text or data.startswith(codecs.BOM_UTF8)
-    text = text.rstrip("\x1a\0").replace("\ufeff", "")
+    text = text.rstrip("\x1a\0").replace("\ufeff", "").replace("\xa0", " ")
     if re.search(r"[\0-\x08\x0e-\x1f]", text):
         raise ValueError("this is not a text file")
     if spoilt:

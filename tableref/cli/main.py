@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -47,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "main" not in args:
         parser.print_help()
         return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe cannot take every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(args.main(args) or 0)
     except KeyboardInterrupt:

@@ -40,8 +40,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
-    settings = _settings(args, service)
-    plan = _plan(args, settings)
+    settings = stored.current()
+    plan = _plan(args, settings)  # First, so that a mistyped flag gets the only line.
+    settings = _with_parts(args, settings, service)
     sight = None if settings.camera == "none" else Sight()
     sound = None if settings.microphone == "none" else Sound(open_engine(args.model, home()), None)
     with Announcer(settings) as announcer, ExitStack() as stack:
@@ -71,14 +72,13 @@ def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespac
     asked = plan and (args.players or args.settings or args.game)
     classroom.resume(plan.played_with(loop.referee.senses, 0)[0] if plan and asked else None)
     if plan and not (loop.referee.umpire or classroom.rotation.turns):
-        if args.players:
+        if args.players or args.roll_call:
             loop.start(plan, args.roll_call)
         else:
             loop.remember(plan)
 
 
-def _settings(args: Namespace, service: bool) -> Settings:
-    settings = stored.current()
+def _with_parts(args: Namespace, settings: Settings, service: bool) -> Settings:
     camera = args.camera or settings.camera or find_camera()
     microphone = args.mic or settings.microphone
     if camera is None and not service:
@@ -89,7 +89,7 @@ def _settings(args: Namespace, service: bool) -> Settings:
             with LiveMicrophone(None):
                 pass
         except OSError as error:
-            warn(f"{error}; calls can be tapped on the page")
+            warn(f"calls are tapped on the page: {error}")
             microphone = "none"
     return replace(
         settings,

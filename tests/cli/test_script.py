@@ -40,6 +40,15 @@ def test_standard_input_is_read_and_told_for_people(monkeypatch, capsys):
     assert "Ana is out." in capsys.readouterr().out
 
 
+def test_a_pasted_space_is_a_space_and_a_name_that_cannot_be_shown_is_no_error(monkeypatch):
+    game = GAME.replace(" ", "\xa0").replace("Ana", "Zoë")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(game.encode())))
+    monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["script", "-"]) == 0
+    pipe.seek(0)
+    assert r"Zo\xeb is out." in pipe.read()
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
