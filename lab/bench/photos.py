@@ -9,9 +9,8 @@ from typing import Any, get_args
 import cv2
 import numpy as np
 
-from lab import real
-from lab.bench import classical
-from lab.bench.classical import Value
+from lab import classical, real
+from lab.classical import Value
 from lab.render.scenes import Truth, scene
 from vision import pictures
 from vision.crops import Array
