@@ -30,6 +30,7 @@ CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your 
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
 PATIENCE_S = 3.0
 SHOUT_AGAIN_S = 1.5
+BUZZER_S = 4.0  # For this long after the buzzer, nobody thinks of shouting again.
 SKIPS_REPEAT = 0.2
 WRONG_TOO = 0.04
 SHY = 0.15  # The share of challengers who wait to be told to speak.
@@ -73,6 +74,8 @@ class Children:
         for signal in signals:
             if signal.cue == "question" and self._random.random() < ANSWERS:
                 self._answer(umpire.game, signal.text)
+            elif signal.cue == "challenge":
+                self._buzzed(now)
             elif signal.text.startswith("Go on"):
                 self._give_equations(self._hushed)
         heeded = umpire.game.catch and not self._argument
@@ -190,12 +193,15 @@ class Children:
             self.truth.state = before  # Their correction alone is what the caller has just said.
         self._argument, self._before = (seat, self._objections[seat]), before
 
+    def _buzzed(self, now: float) -> None:
+        self._stirred = now + BUZZER_S
+        if self._random.random() > SHY:
+            true = bool(self._owed and self._argument and self._argument[1][-1].true)
+            skips = true and self._random.random() < SKIPS_REPEAT
+            self._give_equations(max(now + 0.4, self._hushed), slice(skips, None))
+
     def _abide(self, now: float, ruled: Chase, event: Event) -> None:
         match event:
-            case e.Shouted() if self._random.random() > SHY:
-                true = self._argument is not None and self._argument[1][-1].true
-                skips = true and self._random.random() < SKIPS_REPEAT
-                self._give_equations(max(now + 0.4, self._hushed), slice(skips, None))
             case e.Lost() | e.Won() | e.Tied():
                 self._score(event)
             case e.Fouled():
@@ -277,12 +283,12 @@ class Children:
             calls = [call.sum for call in game.calls if call.seat == caller]
             agrees = any(f" {spoken(called)}?" in question for called in calls[-1:])
             self.bodies.say(at, caller, "yes" if agrees else "no")
-        elif "had you rolled" in question:
+        elif "before the shout" in question:
             holder = names.index(question.partition(",")[0])
             self.bodies.say(at, holder, "no" if self._owed else "yes")
-        elif "did you say" in question and sums:
+        elif "did you say" in question.lower() and sums:
             self.bodies.say(at, seat, "yes" if f" {spoken(sums[-1])}?" in question else "no")
-        elif "what did" in question:
+        elif "what did" in question.lower():
             self._give_equations(self._hushed, slice(1))
         else:
             self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))

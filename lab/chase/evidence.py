@@ -56,13 +56,13 @@ class _Spoilt:
     def until(self, now: float, focus: Focus) -> Report:
         arrived = []
         while self._coming and self._coming[0][0] <= now:
-            arrived.append(self._finished(heapq.heappop(self._coming)[-1]))
+            arrived.append(self._finished(heapq.heappop(self._coming)[-1], now))
         return Report(self.SENSE, arrived, min([now, *(began for *_, began, _ in self._coming)]))
 
     def deafen(self, start: float, end: float) -> None:
         pass
 
-    def _finished(self, item: Sighting | Hearing) -> Sighting | Hearing:
+    def _finished(self, item: Sighting | Hearing, now: float) -> Sighting | Hearing:
         return item
 
     def _send(self, item: Sighting | Hearing, began: float, ended: float, delay: float) -> None:
@@ -133,7 +133,7 @@ class Heard(_Spoilt):
         self._speech.append((start, end, None))
         self._send(Hearing(LOST, False, start, end, end), start, start, 0)
 
-    def _finished(self, item: Sighting | Hearing) -> Sighting | Hearing:
+    def _finished(self, item: Sighting | Hearing, now: float) -> Sighting | Hearing:
         """Only now is it known who else was speaking."""
         assert isinstance(item, Hearing)
         if item.phrase == LOST:
@@ -145,7 +145,7 @@ class Heard(_Spoilt):
             if min(end, item.end) - max(start, item.start) > OVERLAP_S and bearing != true
         ]
         bearing = self._random.gauss(true, spoiling.bearing_spread) % 360 if self._array else None
-        hearing = replace(item, bearing=bearing)
+        hearing = replace(item, bearing=bearing, decided=now)
         crowded = spoiling.shout_lost if item.phrase == Challenge() else spoiling.overlap_lost
         lost = self._happens(crowded if others else spoiling.words_lost)
         if lost or None in others or hearing.phrase == Unclear():
@@ -154,7 +154,9 @@ class Heard(_Spoilt):
             return replace(hearing, phrase=self._misheard(hearing.phrase))
         if self._happens(spoiling.words_unsure):
             phrase = self._random.choice([hearing.phrase, self._misheard(hearing.phrase)])
-            return replace(hearing, phrase=phrase, sure=False)
+            return replace(
+                hearing, phrase=phrase, sure=False, probability=self._random.uniform(0.3, 0.9)
+            )
         return hearing
 
     def _misheard(self, phrase: Phrase) -> Phrase:

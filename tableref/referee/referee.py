@@ -144,7 +144,7 @@ class Referee:
         if self.roll_call:
             self.roll_call.take(message, self.now)
         umpire = self.umpire
-        if not umpire or (phrase and self._answers(umpire, phrase)):
+        if not umpire or (isinstance(message, Told | Hearing) and self._answers(umpire, message)):
             return
         match message := self._in_game_time(message):
             case Hearing():
@@ -156,15 +156,18 @@ class Referee:
             case _ if not umpire.dealing:
                 umpire.see(message)
 
-    def _answers(self, umpire: Umpire[Any], phrase: Phrase) -> bool:
-        kinds = umpire.question.kinds if umpire.question else frozenset()
+    def _answers(self, umpire: Umpire[Any], words: Told | Hearing) -> bool:
+        kinds, phrase = umpire.question.kinds if umpire.question else frozenset(), words.phrase
         if isinstance(phrase, Number) and Player in kinds:
             phrase = Player(phrase.value - 1)
         if isinstance(phrase, Player) and not 0 <= phrase.seat < len(umpire.game.players):
             return False
-        if type(phrase) in kinds:
-            umpire.answer(phrase)
-        return type(phrase) in kinds
+        if type(phrase) not in kinds:
+            return False
+        if isinstance(words, Hearing) and not words.sure:
+            return umpire.half_hear(phrase, words.probability)
+        umpire.answer(phrase)
+        return True
 
     def _obey(self, command: Command, tapped: bool) -> bool:
         """False for a command that is the game's own."""

@@ -9,6 +9,7 @@ from speech.hearings import apart
 from tableref.games.match import Seat
 
 CLEAR_BY = 15  # Degrees by which a bearing must be nearer to one seat than to the next.
+SAME_VOICE = 25  # Degrees within which two sounds may come from one mouth.
 ASTRAY = 50  # Degrees off a player's seat, past which a voice is somebody else's.
 
 
@@ -28,6 +29,10 @@ class Seating:
     def may_be_from(self, bearing: float | None, seat: Seat) -> bool:
         alone = len(self.voices) == 1
         return bearing is None or alone or apart(bearing, self.voices[seat]) <= ASTRAY
+
+
+def same_voice(one: float | None, other: float | None) -> bool:
+    return one is None or other is None or apart(one, other) < SAME_VOICE
 
 
 def middle(bearings: Sequence[float]) -> float | None:

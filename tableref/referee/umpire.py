@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
@@ -19,6 +19,7 @@ Alarm = tuple[float, Callable[[], None]]
 Parse = Callable[[str], Phrase | None]
 ANSWER_S = 8  # Counted from when the question starts to be spoken.
 AGAIN_S = 2  # After an answer that was not made out.
+LIKELY = 0.5  # The support for an answer that other evidence points to.
 KEPT_SIGNALS = 100_000
 LOST = Unclear(lost=True)
 
@@ -30,6 +31,7 @@ class Question:
     answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
     until: float
     patience: int = 0  # A silence uses up two, and a muffled answer one.
+    support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.
 
 
 class Umpire(ABC, Generic[S]):
@@ -139,6 +141,11 @@ class Umpire(ABC, Generic[S]):
     def game(self) -> S:
         return self.match.state
 
+    @property
+    def present(self) -> float:
+        """When the table hears what we say now. We run behind while anyone is still speaking."""
+        return max([self.now, *(s.decided for s in self.sounds_between(self.now - 5, self.now))])
+
     def move(self, move: Event, quietly: bool = False) -> bool:
         """Makes a move if the rules allow. A refusal is spoken, unless the move was a guess."""
         # Late evidence and grace must not make a list that a typed game could not repeat.
@@ -177,10 +184,21 @@ class Umpire(ABC, Generic[S]):
         answer: Callable[[Phrase | None], None],
         *kinds: type[Phrase],
         insist: bool = False,
+        likely: Iterable[Phrase] = (),
     ) -> None:
         """With `insist`, it is asked once more after a silence, and again after muffled answers."""
-        self.question = Question(text, frozenset(kinds), answer, self.now + ANSWER_S, 4 * insist)
+        until, support = self.present + ANSWER_S, dict.fromkeys(likely, LIKELY)
+        self.question = Question(text, frozenset(kinds), answer, until, 4 * insist, support)
         self.say("question", text)
+
+    def half_hear(self, answer: Phrase, probability: float) -> bool:
+        """An unsure answer will do if other evidence, or an earlier answer, says the same."""
+        assert self.question
+        support = self.question.support
+        support[answer] = support.get(answer, 0) + min(probability, 0.9)
+        if support[answer] >= 1:
+            self.answer(answer)
+        return support[answer] >= 1
 
     def answer(self, phrase: Phrase | None) -> None:
         question, self.question = self.question, None
@@ -260,7 +278,7 @@ class Umpire(ABC, Generic[S]):
         assert question
         patience = question.patience - (1 if self._muffled_answers(question) else 2)
         if patience > 0:
-            self.question = replace(question, until=self.now + ANSWER_S, patience=patience)
+            self.question = replace(question, until=self.present + ANSWER_S, patience=patience)
             self.say("question", question.text)
         else:
             self.answer(None)

@@ -19,7 +19,7 @@ def shout(game: Chase, move: e.Shouted) -> Decision:
 
 def argue(game: Chase, challenge: Challenge, move: e.Said) -> Decision:
     """One of the challenger's equations."""
-    if move.seat != challenge.seat or challenge.seat is None:
+    if move.seat != challenge.seat:
         return Refusal("Only the challenger speaks now.")
     calls = _open_calls(game)
     if challenge.pair is not None:
@@ -70,17 +70,19 @@ def settle(game: Chase, at: float, pair: int, correction: Sum | None) -> list[Ev
     assert call
     level, roll = game.levels[call.roll.seat], call.roll
     verdict = level.judge(correction, roll.faces, roll.sure) if correction else "wrong"
-    if "unsure" in (call.verdict, verdict):
+    upheld = (call.verdict, verdict) == ("wrong", "right")
+    nameless = game.challenge is not None and game.challenge.seat is None
+    if "unsure" in (call.verdict, verdict) or (nameless and not upheld):
         return drop(game, e.Dropped(at, "doubt"))
-    return rule(game, at, pair, correction, upheld=(call.verdict, verdict) == ("wrong", "right"))
+    return rule(game, at, pair, correction, upheld)
 
 
 def rule(game: Chase, at: float, pair: int, correction: Sum | None, upheld: bool) -> list[Event]:
     call, catch = game.open_call(pair), game.catch
-    assert call and game.challenge and game.challenge.seat is not None
-    loser: tuple[Seat, Why] = (
-        (call.roll.seat, "wrong call") if upheld else (game.challenge.seat, "wrong challenge")
-    )
+    assert call and game.challenge
+    seat = call.roll.seat if upheld else game.challenge.seat
+    assert seat is not None
+    loser: tuple[Seat, Why] = seat, "wrong call" if upheld else "wrong challenge"
     losers = [loser]
     if catch and catch.seat != loser[0] and not (upheld and catch.pair == pair):
         losers.append((catch.seat, "caught"))

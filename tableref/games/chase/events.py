@@ -62,6 +62,13 @@ class Admitted(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Reopened(Event):
+    """The shout came before this pair was rolled again, so the call before that roll is open."""
+
+    pair: int
+
+
+@dataclass(frozen=True, slots=True)
 class Dropped(Event):
     """The challenge ends, and nobody has lost it."""
 

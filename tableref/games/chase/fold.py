@@ -59,6 +59,8 @@ def apply(game: Chase, event: Event) -> Chase:
             return _waiting(game, replace(challenge, seat=seat, asked=False), at)
         case e.Repeated(pair=pair) if challenge:
             return _waiting(game, replace(challenge, pair=pair, asked=False), at)
+        case e.Reopened(pair=pair):
+            return game.with_pair(pair, Pair(game.holders[pair], game.pairs[pair].earlier))
         case e.Nudged() if challenge:
             return _waiting(game, replace(challenge, asked=True), at)
         case e.Dropped():
@@ -132,7 +134,8 @@ def _handed(pair: Pair, seat: int) -> Pair:
 def _rolled(game: Chase, event: e.Rolled) -> Chase:
     roll = Roll(event.at, event.seat, event.faces, event.sure, event.seat_sure)
     if not game.in_final:
-        return game.with_pair(game.holders.index(event.seat), Pair(event.seat, roll))
+        pair = game.holders.index(event.seat)
+        return game.with_pair(pair, Pair(event.seat, roll, earlier=game.pairs[pair].roll))
     others = () if any(die.seat == event.seat for die in game.dice) else game.dice
     return replace(game, dice=tuple(sorted((*others, roll), key=lambda die: die.seat)))
 

@@ -72,7 +72,9 @@ def _while_stopped(game: Chase, move: Event) -> Decision:
             return challenge.argue(game, pending, move)
         case e.Dropped() if pending:
             return challenge.drop(game, move)
-        case e.Identified() if pending and pending.pair is None:
+        case e.Identified() if pending:
+            return [move]
+        case e.Reopened(pair=pair) if pending and pending.pair is None and game.pairs[pair].earlier:
             return [move]
         case e.Admitted(pair=pair) if pending and (roll := game.pairs[pair].roll):
             return [turn.judged(game, e.Said(move.at, roll.seat, move.sum), pair, roll)]
@@ -146,8 +148,10 @@ def _overrule(game: Chase, move: Overruled) -> Decision:
         case e.Lost(pair=int(pair), losers=((_, why), *_), correction=correction):
             upheld = why == "wrong challenge"
             roll = upon.pairs[pair].roll
-            assert roll
+            assert roll and upon.challenge
             turned = e.Rejudged(at, roll.calls[-1], "wrong" if upheld else "right", True)
+            if upon.challenge.seat is None:
+                return [move, turned, challenge.respread(upon, at, roll.seat)]
             return [move, turned, *challenge.rule(upon, at, pair, correction, upheld)]
         case e.Lost(losers=((seat, _), *_)):
             return [move, challenge.respread(upon, at, seat)]

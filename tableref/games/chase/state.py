@@ -50,6 +50,7 @@ class Pair:
     holder: Seat
     roll: Roll | None = None  # Stays, with its open call, until the pair is rolled again.
     fouled: bool = False
+    earlier: Roll | None = field(default=None, compare=False)  # The roll that this one closed.
 
     @property
     def standing(self) -> Roll | None:

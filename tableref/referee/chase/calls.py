@@ -1,6 +1,6 @@
 """Finds whose call an equation is."""
 
-from speech.hearings import Hearing
+from speech.hearings import Challenge, Hearing
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
@@ -8,13 +8,14 @@ from tableref.games.chase.turn import WHOLE_SUM
 from tableref.referee.chase.dealer import finished
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.witnesses import (
+    SHORTEST_CALL_S,
     as_sum,
     could_be_call,
     faces_named,
     operands,
     surely_said,
 )
-from tableref.referee.seating import nearest
+from tableref.referee.seating import nearest, same_voice
 from tableref.referee.umpire import Umpire
 
 BLUR_S = 0.3  # By this much the end of a sound may be misplaced.
@@ -25,13 +26,13 @@ class Calls:
         self._umpire, self._follower = umpire, follower
         self._reminded: Roll | None = None
         self._asked: Roll | None = None
+        self._voices: dict[int, float | None] = {}  # The bearing of each pair's newest call.
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
-        umpire, game = self._umpire, self._umpire.game
-        if hearing.sure:
-            self.settle_faces(called)
-            self._settle_seat(hearing, called)
-            game = umpire.game
+        umpire = self._umpire
+        self.settle_faces(called)
+        self._settle_seat(hearing, called)
+        game = umpire.game
         rolls = {
             pair: held.roll
             for pair, held in enumerate(game.pairs)
@@ -89,22 +90,26 @@ class Calls:
         if len(named) == 1 and (roll := named[0][1]) and not (roll.seat_sure or roll.calls):
             self._follower.thrown_by(named[0][0], speaker)
 
-    def is_last_word(self, pair: int) -> bool:
+    def is_last_word(self, pair: int, shouted: float) -> bool:
         """Whether we can have missed no correction of a pair's call before it was challenged."""
         umpire, game = self._umpire, self._umpire.game
         call, roll = game.open_call(pair), game.pairs[pair].roll
-        assert call and roll and game.challenge
-        if call.verdict != "right" and len(roll.calls) > 1:
-            return False  # It may have been a bystander who spoke last.
-        level, shouted = game.levels[roll.seat], game.challenge.at
+        assert call and roll
+        level, voice = game.levels[roll.seat], self._voices.get(pair)
         others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
+        if call.verdict != "right" and len(roll.calls) > 1 and (voice is None or not call.sure):
+            return False  # It may have been a bystander who spoke last.
         for sound in umpire.sounds_between(call.at + BLUR_S, shouted, roll.seat):
+            if isinstance(sound.phrase, Challenge) or not same_voice(sound.bearing, voice):
+                continue
             said = as_sum(sound.phrase)
             if said and not level.names(said, roll.faces):
                 if any(game.levels[other.seat].names(said, other.faces) for other in others):
                     continue
             elif sound.end > shouted + BLUR_S and (said or sound.bearing is not None):
                 continue  # Unless it ran together with other voices, it came too late.
+            if sound.start > shouted - SHORTEST_CALL_S:
+                continue
             if could_be_call(sound, level.short_answers):
                 return False
         return True
@@ -129,7 +134,7 @@ class Calls:
             self._call(hearing, called, pair, theirs)
             return
         holders = [seat for seat in game.holders if speaker in (None, seat)]
-        if umpire.senses.camera and len(holders) == 1 and not called.bare:
+        if umpire.senses.camera and len(holders) == 1 and hearing.sure and not called.bare:
             pair = game.holders.index(holders[0])
             self._follower.pairs.pop(pair, None)
             unseen = e.Rolled(hearing.end, holders[0], (), sure=False, silent=False)
@@ -160,7 +165,7 @@ class Calls:
             return
         if old and old.sure and not hearing.sure and called.same_as(old.sum):
             return
-        faces = roll.faces if roll.sure else ()
+        faces, self._voices[pair] = roll.faces if roll.sure else (), hearing.bearing
         sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)
@@ -170,5 +175,6 @@ class Calls:
         game, lying = self._umpire.game, self._follower.pairs.get(pair)
         if not (first and lying and lying.trusted and game.competing and game.pairs[pair].standing):
             return
-        if lying.lifted is not None and lying.lifted < (hearing.start + hearing.end) / 2:
+        early = lying.lifted is not None and lying.lifted < (hearing.start + hearing.end) / 2
+        if early and not self._follower.may_have_called(pair, hearing.start):
             self._umpire.move(e.Fouled(hearing.end, lying.seat, "touched"), quietly=True)

@@ -8,7 +8,7 @@ from speech.hearings import apart
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat, Undone
-from tableref.referee.chase.witnesses import may_be_pattern
+from tableref.referee.chase.witnesses import could_be_call, may_be_pattern
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
@@ -18,6 +18,7 @@ THROW_S = 1.9  # From lifting a pair, the soonest that the next player's throw l
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
 SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
+CLOSE = 15  # Degrees: half way to the next seat at a table of twelve.
 CLEAR_BY = 1.5  # In units of `_cost`: minus the log of a likelihood.
 
 
@@ -28,6 +29,7 @@ class Lying:
     throws: dict[int, tuple[Die, ...]]  # Two, if its dice were thrown one after the other.
     seat: Seat
     trusted: bool  # That it is this player's.
+    side: float | None
     clear: float | None  # Since when no hand has been on it.
     lifted: float | None = None
     guess: Settled | None = None  # The throw, if no hand showed whose it was.
@@ -55,7 +57,7 @@ class Follower:
         self.pairs: dict[int, Lying] = {}
         self._colours: dict[int, frozenset[str | None]] = {}
         self._put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
-        self.wary = False  # There may have been a shout, so throws are put off as after one.
+        self.wary = False  # There may have been a shout, so no pair catches up with another.
         self._strays = 0  # Throws in a row that were made while play had stopped.
 
     def forget(self) -> None:
@@ -73,9 +75,6 @@ class Follower:
         """Play goes on after a challenge, with the dice that were in the air at the shout."""
         self._landed(self._put_off.pop(min(self._put_off)))
 
-    def thrown_since(self, at: float) -> bool:
-        return any(settled.at > at for settled in self._put_off.values())
-
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
 
@@ -88,6 +87,14 @@ class Follower:
         return not any(
             other.seat == ahead and other.lifted is None for other in self.pairs.values()
         )
+
+    def may_have_called(self, pair: int, before: float) -> bool:
+        """Whether a sound since the roll may have been a call that we did not make out."""
+        umpire, roll = self._umpire, self._umpire.game.pairs[pair].roll
+        assert roll
+        short = umpire.game.levels[roll.seat].short_answers
+        sounds = umpire.sounds_between(roll.at, before, roll.seat)
+        return any(not sound.sure and could_be_call(sound, short) for sound in sounds)
 
     def see(self, sighting: Sighting) -> None:
         throw = getattr(sighting, "throw", None)
@@ -121,8 +128,10 @@ class Follower:
     def thrown_by(self, pair: int, seat: Seat) -> None:
         umpire, roll, lying = self._umpire, self._umpire.game.pairs[pair].roll, self.pairs.get(pair)
         if roll and lying and self._bring(pair, seat, trusted=False):
-            lying.seat, lying.trusted = seat, True
-            again = e.Rolled(umpire.now, seat, roll.faces, roll.sure, silent=False)
+            # Against a hand that came from elsewhere, they may be calling a throw that we missed.
+            plain = lying.side is None or self._off(lying.side, seat) < 1.5 * SIDE_SPREAD
+            lying.seat, lying.trusted = seat, plain
+            again = e.Rolled(umpire.now, seat, roll.faces, roll.sure, plain, silent=False)
             umpire.move(again, quietly=True)
 
     def alarms(self) -> Iterator[Alarm]:
@@ -154,7 +163,8 @@ class Follower:
             return None
         if theirs.at > lifted + REACH_S and not other.colours.isdisjoint(self.pairs[pair].colours):
             return None  # What lies there may be the very pair that was passed.
-        if other.clear is None or (self._umpire.senses.microphone and not call):
+        called = call or not self._umpire.senses.microphone or self.may_have_called(pair, lifted)
+        if other.clear is None or not called:
             return None
         return max(lifted + REACH_S, other.clear + PLAIN_S)
 
@@ -200,7 +210,8 @@ class Follower:
         rival = next((cost for cost, _, other in ranked if other != seat), least + CLEAR_BY)
         # Either witness can err: hands cross, and turns are missed. Trust needs both.
         hand = nearest(settled.side, umpire.seating.hands, umpire.game.playing)
-        agreed = hand == seat == self._expected(pair)
+        near = settled.side is not None and self._off(settled.side, seat) < CLOSE
+        agreed = (hand == seat or near) and seat == self._expected(pair)
         trusted = agreed and rival - least >= CLEAR_BY and least < 4
         trusted |= len(umpire.game.players) == 1
         if len(settled.dice) != 2 and self.in_view(pair) and len(umpire.game.pairs) > 1:
@@ -219,8 +230,10 @@ class Follower:
             return False
         if game.catch and game.catch.pair is not None and not game.challenge:
             passer = game.catch.before.holders[game.catch.pair]
-            if nearest(settled.side, umpire.seating.hands, game.playing) == passer:
-                umpire.move(Undone(settled.at))  # They had picked the dice up to roll again.
+            hand = nearest(settled.side, umpire.seating.hands, game.playing)
+            # The dice were only picked up to be rolled again, or the neighbour's had gone already.
+            if hand == passer or (hand == game.catch.seat and settled.at < game.catch.deadline):
+                umpire.move(Undone(settled.at))
         elif game.challenge and settled.at > game.challenge.at + CALL_S:
             self._strays += 1
             if self._strays > len(game.pairs):
@@ -230,9 +243,9 @@ class Follower:
         if umpire.game.catch:
             for lying in self.pairs.values():
                 lying.trusted = False
-        elif umpire.game.challenge or self.wary:
+        elif umpire.game.challenge:
             self._put_off[settled.throw] = settled
-        return not (umpire.game.catch or umpire.game.challenge or self.wary)
+        return not (umpire.game.catch or umpire.game.challenge)
 
     def _expected(self, pair: int) -> Seat:
         """Who throws a pair next, by the order of turns."""
@@ -306,7 +319,9 @@ class Follower:
             and umpire.silent_since(old.at)
         )
         faces, sure = reading(settled.dice, 2)
-        self.pairs[pair] = Lying({settled.throw: settled.dice}, seat, trusted, settled.at)
+        self.pairs[pair] = Lying(
+            {settled.throw: settled.dice}, seat, trusted, settled.side, settled.at
+        )
         if settled.side is None:
             self.pairs[pair].guess = settled
         if trusted and len(settled.dice) == 2:

@@ -1,371 +1,338 @@
-"""Settles a shouted challenge, asking about whatever was not heard for sure."""
+"""Settles one challenge. Each fact needs sure words or two witnesses, or else a question.
 
-import math
-from collections.abc import Callable, Iterator
+The challenger's words are put to the rules only once they can be relied on.
+"""
 
-from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo
+from collections.abc import Sequence
+
+from speech.hearings import Challenge, Hearing
 from tableref.games.chase import events as e
-from tableref.games.chase.challenge import pick
-from tableref.games.chase.state import Chase
+from tableref.games.chase.state import Call, Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
-from tableref.referee.chase.calls import Calls
+from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.interview import Interview
 from tableref.referee.chase.lines import spoken
-from tableref.referee.chase.witnesses import as_sum, could_be_call, operands, surely_said
-from tableref.referee.seating import middle, nearest
-from tableref.referee.umpire import LOST, Alarm, Umpire
-
-MOST_QUESTIONS, LONGEST_S = 6, 50  # After either, the challenge is dropped and play goes on.
-PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
-START_S = 3.5
-WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
-MOST_WORDS = 4
-REPEAT_S = 2.5  # A child whose shout goes unheeded shouts again within this time.
+from tableref.referee.chase.testimony import borne_out, concerns, nearly, subject, sums, support
+from tableref.referee.chase.witnesses import as_sum, operands
+from tableref.referee.umpire import Umpire
 
 
 class Inquiry:
-    def __init__(self, umpire: Umpire[Chase], follower: Follower, calls: Calls) -> None:
+    def __init__(
+        self,
+        umpire: Umpire[Chase],
+        follower: Follower,
+        calls: Calls,
+        bearing: float | None,
+        earlier: Sequence[Hearing],
+    ) -> None:
+        """`earlier` are sounds that may have been the same shout, but were not made out."""
         self._umpire, self._follower, self._calls = umpire, follower, calls
-        self._words: list[Hearing] = []  # What the challenger said, not yet put to the rules.
-        self._correction: Hearing | None = None  # Given first, for a call that we had missed.
-        self._denied: list[Sum] = []  # What the caller says they did not call.
-        self._unsure: list[
-            Sum
-        ] = []  # Some voices are never sure, so twice the same is put to them.
-        self._questions = 0
-        self._pause: float | None = None  # When the challenger will have finished.
-        self._bearings: list[float] = []  # Of the shout and the equations, until we know whose.
-        self._maybe: Hearing | None = None  # Something like a shout.
-        self._shouted = 0.0  # When play first stopped.
-        self._give_up_at = math.inf
-        self.patient_until = 0.0
+        assert umpire.game.challenge
+        self._earlier, self._opened = earlier, umpire.game.challenge.at
+        self.interview = Interview(umpire, self._shouted(0), bearing, self._weigh)
+        self._testimony = self.interview.testimony
+        self._pair: int | None = None
+        self._in_time = False
+        self._owned: dict[tuple[int, Sum], bool] = {}  # Whether a pair's caller says they said it.
+        self._admitted: Sum | None = None
+        self._denied: list[Sum] = []
+        self._confirmed: Sum | None = None  # By the challenger, as their correction.
+        self._garbled = False  # Some of the newest words were not made out.
 
-    def shout(self, hearing: Hearing) -> None:
-        umpire, game = self._umpire, self._umpire.game
-        if game.options.mode != "classic" or game.in_final or game.challenge:
-            return
-        seat = nearest(hearing.bearing, umpire.seating.voices, range(len(game.players)))
-        if seat is not None and not game.lives[seat]:
-            return
-        if hearing.sure:
-            self._open(seat, hearing.bearing)
-        elif self._maybe is None:
-            self._maybe = hearing
-            self._follower.wary = True
+    def _weigh(self) -> None:
+        """Each step either passes, or asks a question, or drops the challenge."""
+        if (pair := self._find_pair()) is not None and self._is_in_time(pair):
+            self._sort_words(pair)
+            if self._know_call(pair):
+                self._weigh_correction(pair)
 
-    def _after_maybe(self) -> None:
-        umpire, maybe, self._maybe = self._umpire, self._maybe, None
-        assert maybe
-        game, played_on = umpire.game, self._follower.thrown_since(maybe.end + PAUSE_S)
-        self._follower.wary = False
-        if any(map(game.open_call, range(len(game.pairs)))) and not (played_on or umpire.question):
-            self.ask_if_shouted(maybe.bearing)
+    # Which roll is meant, and whether its call was still open.
 
-    def ask_if_shouted(self, bearing: float | None) -> None:
-        def answered(phrase: Phrase | None) -> None:
-            if isinstance(phrase, Player):
-                self._open(phrase.seat)
-            elif phrase not in (None, YesNo(False)):
-                self._open(None, bearing)
-            elif phrase is None and self._umpire.game.catch:
-                # Play may have stopped first, so only the table can now call this catch.
-                self._umpire.move(e.GotAway(self._umpire.now), quietly=True)
-                self._follower.go_on()
-                self._umpire.say("go", "I am not sure about that catch. Play on!")
-
-        self._umpire.ask("Did someone challenge?", answered, YesNo, Player, Challenge)
-
-    def hear(self, hearing: Hearing) -> None:
-        umpire, pending = self._umpire, self._umpire.game.challenge
-        said = as_sum(hearing.phrase)
-        assert pending
-        if hearing.start < pending.at - 0.2 or umpire.question:
-            return  # A call that the shout cut across, or the answer to a question.
-        if pending.seat is not None and not umpire.seating.may_be_from(
-            hearing.bearing, pending.seat
-        ):
-            return
-        short = any(level.short_answers for level in umpire.game.levels)
-        if not said or (said.bare and not short):
-            if hearing.phrase == LOST or not could_be_call(hearing, short):
-                return
-            hearing = Hearing(Unclear(), False, hearing.start, hearing.end, hearing.decided)
-        elif not hearing.sure:
-            self._unsure.append(said)
-        self._words.append(hearing)
-        self._pause, self.patient_until = hearing.end + PAUSE_S, hearing.end + WAIT_S
-        finished = hearing.sure and (pending.pair is not None or self._both_given())
-        if finished or len(self._words) >= MOST_WORDS:
-            self._go_on()
-
-    def alarms(self) -> Iterator[Alarm]:
-        if self._pause is not None and (pending := self._umpire.game.challenge):
-            yield self._umpire.lull(self._pause, pending.seat), self._go_on
-        if self._umpire.game.challenge:
-            yield self._give_up_at, self._give_up
-        if self._maybe is not None:
-            yield self._umpire.lull(self._maybe.end + REPEAT_S), self._after_maybe
-
-    def _open(self, seat: Seat | None, bearing: float | None = None) -> None:
-        self._shouted = self._maybe.end if self._maybe else self._umpire.now
-        umpire, self._maybe, self._follower.wary = self._umpire, None, False
-        self._bearings = [] if bearing is None else [bearing]
-        self._words, self._denied, self._unsure = [], [], []
-        self._correction, self._questions = None, 0
-        if catch := umpire.game.catch:
-            sounds = umpire.sounds_between(catch.at - 2 * REPEAT_S, catch.at, seat)
-            if any(not sound.sure and sound.phrase != LOST for sound in sounds):
-                # This shout may repeat one that stopped play before the catch.
-                umpire.move(e.GotAway(umpire.now), quietly=True)
-        if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
-            self._pause, self._give_up_at = umpire.now + START_S, umpire.now + LONGEST_S
-            if umpire.senses.stopgap:
-                self._give_up()
-
-    def _both_given(self) -> bool:
-        pairs = [self._pair_of(hearing) for hearing in self._words[-2:]]
-        return len(pairs) == 2 and pairs[0] == pairs[1] is not None
-
-    def _go_on(self) -> None:
-        umpire, self._pause = self._umpire, None
-        pending = umpire.game.challenge
-        if not pending or umpire.question:
-            return
-        self.patient_until = umpire.now + WAIT_S
-        if not self._know_challenger(pending.seat):
-            self._ask("Who challenged?", self._identify, Player)
-        elif pending.pair is not None:
-            words, self._words = self._words or [*filter(None, [self._correction])], []
-            self._correction = None
-            if words:
-                self._second(words[-1], pending.pair)
-        elif self._words:
-            self._first()
-        elif pending.seat is not None:
-            umpire.say(None, f"Go on, {umpire.game.players[pending.seat]}.")
-
-    def _know_challenger(self, seat: Seat | None) -> bool:
-        """The equations' bearings may settle that of the shout, or cast doubt on it."""
-        umpire = self._umpire
-        words = [word.bearing for word in self._words[-2:] if word.bearing is not None]
-        if not (self._bearings and words):
-            return seat is not None
-        bearing, self._bearings = middle([*self._bearings, *words]), []
-        speaker = nearest(bearing, umpire.seating.voices, range(len(umpire.game.players)))
-        if seat is None and speaker is not None:
-            return umpire.move(e.Identified(umpire.now, speaker), quietly=True)
-        return seat is not None and speaker in (None, seat)
-
-    def _identify(self, phrase: Phrase | None) -> None:
-        umpire, self._bearings = self._umpire, []
-        if not isinstance(phrase, Player):
-            self._give_up()
-        elif not umpire.move(e.Identified(umpire.now, phrase.seat)):
-            umpire.move(e.Dropped(umpire.now, "no open call"), quietly=True)
-
-    def _pair_of(self, hearing: Hearing) -> int | None:
-        """The pair that an equation is about, even if we missed that pair's call."""
-        game, said = self._umpire.game, as_sum(hearing.phrase)
-        if not said:
-            return None
-        if (picked := pick(game, said)[0]) is not None:
-            return picked
-        unread = []
-        for pair, held in enumerate(game.pairs):
-            roll, call = held.roll, game.open_call(pair)
-            if roll and not call and game.levels[roll.seat].names(said, roll.faces):
-                return pair
-            if roll and not roll.sure and (not call or operands(call.sum) == operands(said)):
-                unread.append(pair)
-        return unread[0] if len(unread) == 1 else None
-
-    def _opening(self) -> tuple[Hearing | None, bool]:
-        """Takes the first equation that can be relied on, and tells if one was lost before it."""
-        last = next(
-            (pair for pair in map(self._pair_of, self._words[::-1]) if pair is not None), None
-        )
-        lost = False
-        while self._words:
-            hearing = self._words.pop(0)
-            said = as_sum(hearing.phrase)
-            if self._pair_of(hearing) not in (None, last):
-                continue  # Another holder, who had not noticed that play had stopped.
-            # A slip that we have heard from the caller too need not be sure a second time.
-            if said and (hearing.sure or (pick(self._umpire.game, said)[1] and not said.true)):
-                return hearing, lost
-            lost = True
-        return None, lost
-
-    def _first(self) -> None:
-        umpire = self._umpire
-        for hearing in self._words:
-            if hearing.sure and (said := as_sum(hearing.phrase)):
-                self._calls.settle_faces(said)
-        first, lost = self._opening()
-        said, game = as_sum(first.phrase) if first else None, umpire.game
-        assert game.challenge
-        if not first or not said:
-            self._prompt("say that again?")
-            return
-        pair = self._pair_of(first)
-        roll = None if pair is None else game.pairs[pair].roll
-        if pair is None or not roll or roll.seat == game.challenge.seat:
-            self._picks_none(said)
-            return
-        if self._follower.may_be_thrown(pair, self._shouted):
-            self._ask_if_late(pair, first)
-            return
-        self._agree_on_faces(pair, first)
-        call, right = umpire.game.open_call(pair), self._is_right(said, pair)
-        repeat = pick(game, said) == (pair, True)
-        # A call about other numbers may have been another pair's, so it has to be repeated.
-        about = call and (call.sum.bare or operands(call.sum) == operands(said))
-        if right and not self._words and call and call.verdict == "wrong" and about:
-            self._rely(pair, call.sum, said, agreed=call.sure)  # The correction, given alone.
-        elif right and not (self._words or self._correction) and (lost or not repeat):
-            self._correction = first
-            self._prompt(f"what did {game.players[roll.seat]} say?")
-        elif right and self._words and not (repeat or self._words[-1].sure):
-            self._words.clear()
-            self._prompt("say that again?")
+    def _find_pair(self) -> int | None:
+        interview, words = self.interview, self.interview.words
+        if self._pair is not None:
+            return self._pair
+        for said in sums(words):
+            self._calls.settle_faces(said)
+        game, sure = self._umpire.game, sums(word for word in words if word.sure)
+        rolls = {pair: held.roll for pair, held in enumerate(game.pairs) if held.roll}
+        closed = {pair: held.earlier for pair, held in enumerate(game.pairs) if held.earlier}
+        others = {pair: roll for pair, roll in rolls.items() if roll.seat != interview.challenger}
+        unread = [pair for pair, roll in others.items() if not roll.sure]
+        pair, late = subject(game, others, words), subject(game, closed, words)
+        most = 0 if pair is None else support(game, rolls[pair], words)
+        if late is not None and support(game, closed[late], words) > most:
+            self._ask_if_rolled(late, closed[late], rolls[late])
+        elif pair is not None:
+            self._pair = pair
+        elif sure and subject(game, rolls, words) is not None:
+            interview.drop()  # Their own call.
+        elif sure and len(unread) == 1:
+            self._pair = unread[0]
+        elif len(sure) > 1 and interview.questions:
+            interview.give_up()
         else:
-            # A right equation is also what a correction sounds like, so it bears nothing out.
-            heard = call is not None and call.sure
-            agreed = (heard and not lost) if right else (heard or first.sure)
-            self._rely(pair, said, said, agreed=repeat and agreed)
+            interview.words = []
+            interview.prompt("say that again?")
+        return self._pair
 
-    def _ask_if_late(self, pair: int, first: Hearing) -> None:
-        """The pair has been out of sight for long enough to be thrown where we missed it."""
-        game, roll = self._umpire.game, self._umpire.game.pairs[pair].roll
-        assert roll
+    def _ask_if_rolled(self, pair: int, closed: Roll, closing: Roll) -> None:
+        def answered(rolled: bool) -> None:
+            if rolled or not self._umpire.move(e.Reopened(self._umpire.now, pair), quietly=True):
+                self.interview.drop()
+            self._pair, self._in_time = pair, True
 
-        def answered(phrase: Phrase | None) -> None:
-            if phrase == YesNo(False):
-                self._shouted = -math.inf
-                self._words.insert(0, first)
-            else:
-                self._give_up()
-
-        text = "had you rolled before the shout?"
-        self._ask(self._umpire.addressed(game.left_of(roll.seat), text), answered, YesNo)
-
-    def _picks_none(self, said: Sum) -> None:
-        game = self._umpire.game
-        if any(call.sum.same_as(said) for call in game.calls[-2 * len(game.pairs) :]):
-            self._umpire.move(e.Dropped(self._umpire.now, "no open call"), quietly=True)
-        elif any(self._pair_of(hearing) is not None for hearing in self._words):
-            self._first()  # One of its operands was misheard.
+        if self._may_have_shouted(closed.at, closing.at):
+            self.interview.confirm(
+                closing.seat, "had you rolled before the shout?", False, answered
+            )
         else:
-            self._give_up()
+            self.interview.drop()
 
-    def _agree_on_faces(self, pair: int, hearing: Hearing) -> None:
+    def _is_in_time(self, pair: int) -> bool:
+        """A pair that has long been out of sight may have been thrown where we missed it."""
+        game, roll = self._umpire.game, self._roll(pair)
+        called = game.calls[roll.calls[0]].at if roll.calls else roll.at
+        shouted = min([self._opened, *(sound.end for sound in self._earlier if sound.end > called)])
+
+        def answered(rolled: bool) -> None:
+            self._in_time = not rolled
+            if rolled:
+                self.interview.drop()
+
+        self._in_time = self._in_time or not self._follower.may_be_thrown(pair, shouted)
+        if not self._in_time:
+            seat = game.left_of(roll.seat)
+            self.interview.confirm(seat, "had you rolled before the shout?", False, answered)
+        return self._in_time
+
+    def _may_have_shouted(self, after: float, before: float) -> bool:
+        return any(after < sound.end < before + BLUR_S for sound in self._earlier)
+
+    def _shouted(self, after: float) -> float:
+        """When "challenge" was first heard, surely or not."""
+        shouts = (sound.end for sound in self._earlier if isinstance(sound.phrase, Challenge))
+        return min([self._opened, *(end for end in shouts if end > after)])
+
+    # What was said.
+
+    def _sort_words(self, pair: int) -> None:
+        game, interview, roll = self._umpire.game, self.interview, self._roll(pair)
+        others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
+        words = [
+            word
+            for word in interview.words
+            if not (said := as_sum(word.phrase))
+            or concerns(game, roll, said)
+            or not any(concerns(game, other, said) for other in others)
+        ]
+        call = game.open_call(pair)
+        rights = [said for said in sums(words) if self._is_right(pair, said)]
+        self._testimony.add(words, call.sum if call else None, rights)
+        self._garbled = len(sums(words)) < len(words) if words else self._garbled
+        interview.bearings += [word.bearing for word in words if word.bearing is not None]
+        interview.words = []
+        self._agree_on_faces(pair)
+
+    def _agree_on_faces(self, pair: int) -> None:
         """Whatever we saw, the dice show what a call and its correction both name."""
-        umpire, call, said = self._umpire, self._umpire.game.open_call(pair), as_sum(hearing.phrase)
-        if not (call and said and call.sure and hearing.sure) or said.same_as(call.sum):
+        umpire, game, roll = self._umpire, self._umpire.game, self._roll(pair)
+        call, said = game.open_call(pair), borne_out(self._testimony.corrections)
+        if not said or said.bare or game.levels[roll.seat].table:
             return
-        faces, game = operands(said), umpire.game
-        seen = call.roll.sure and tuple(sorted(call.roll.faces)) == faces
-        possible = all(1 <= face <= game.options.sides for face in faces)
-        named = faces and faces == operands(call.sum) and not game.levels[call.roll.seat].table
-        if named and possible and not seen:
+        faces, heard = operands(said), [call.sum] if call and (call.sure or not roll.sure) else []
+        heard += [] if roll.sure else sums(self._testimony.repeats)
+        named = any(operands(other) == faces and not other.same_as(said) for other in heard)
+        seen = roll.sure and tuple(sorted(roll.faces)) == faces
+        if named and not seen and all(1 <= face <= game.options.sides for face in faces):
             umpire.move(e.Reread(umpire.now, pair, faces), quietly=True)
 
-    def _is_right(self, said: Sum, pair: int) -> bool:
+    def _know_call(self, pair: int) -> bool:
+        """Whether the game has the caller's last words beyond doubt."""
+        umpire, game, roll = self._umpire, self._umpire.game, self._roll(pair)
+        call, repeats = game.open_call(pair), sums(self._testimony.repeats)
+        if game.challenge and game.challenge.pair is not None:
+            return True
+        raced = call and not self._admitted and self._may_have_shouted(roll.at, call.at)
+        alone = not (self._testimony.corrections or self._testimony.wanted)
+        if call and raced and alone and self._is_right(pair, call.sum):
+            self._testimony.take_as_correction(call.sum)  # It may have mended the one they mean.
+        calls = [game.calls[place] for place in roll.calls]
+        mended = [old for old in calls[:-1] if any(nearly(old.sum, said) for said in repeats)]
+        if called := self._admitted or self._witnessed(pair):
+            if not (call and call.sure and call.sum.same_as(called)):
+                umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
+            return True
+        if call and call.sure and mended and not nearly(mended[-1].sum, call.sum):
+            self._ask_if_mended(mended[-1], calls[calls.index(mended[-1]) + 1])
+        else:
+            self._ask_for_call(pair)
+        return False
+
+    def _witnessed(self, pair: int) -> Sum | None:
+        """The call, if what we heard of the caller and of the challenger agree on it."""
+        game, roll, testimony = self._umpire.game, self._roll(pair), self._testimony
+        call, repeat = game.open_call(pair), borne_out(testimony.repeats)
+        if not call or self._owned or not self._is_theirs(pair, call):
+            return None
+        level, corrections = game.levels[roll.seat], sums(testimony.corrections)
+        agreeing = [said for said in sums(testimony.repeats) if nearly(said, call.sum)]
+        named = [s for s in (call.sum, *agreeing) if s.bare or level.names(s, roll.faces)]
+        same = repeat is not None and repeat.same_as(call.sum)
+        if (repeat and repeat not in agreeing) or (self._alike(pair, call.sum) and not call.sure):
+            return None
+        rights = level.right_sums(roll.faces) if roll.sure else [call.sum] * call.sum.true
+        if any(call.sum.answer == right.answer for right in rights):
+            # A right equation is also what a correction sounds like, so it bears out less.
+            followed = any(not said.true for said in corrections)
+            return call.sum if (same and followed) or (agreeing and call.sure) else None
+        if agreeing and named:
+            return named[0]
+        corrected = any(self._is_right(pair, said) for said in corrections)
+        return call.sum if same or (call.sure and named and corrected) else None
+
+    def _is_theirs(self, pair: int, call: Call) -> bool:
+        lying, roll = self._follower.pairs.get(pair), call.roll
+        thrown = roll.seat_sure or bool(lying and lying.trusted and lying.seat == roll.seat)
+        return thrown and self._calls.is_last_word(pair, self._shouted(call.at))
+
+    def _alike(self, pair: int, called: Sum) -> list[int]:
+        """Other pairs on which the same call may have been made."""
         game = self._umpire.game
-        roll = game.pairs[pair].roll
-        assert roll
-        return game.levels[roll.seat].judge(said, roll.faces if roll.sure else ()) == "right"
+        return [
+            other
+            for other, held in enumerate(game.pairs)
+            if other != pair and held.roll and concerns(game, held.roll, called)
+            if not ((call := game.open_call(other)) and call.sure and not call.sum.same_as(called))
+        ]
 
-    def _second(self, hearing: Hearing, pair: int) -> None:
-        self._agree_on_faces(pair, hearing)
-        umpire, game, said = self._umpire, self._umpire.game, as_sum(hearing.phrase)
-        call = game.open_call(pair)
-        assert call and game.challenge
-        level = game.levels[call.roll.seat]
-        sure = said is not None and surely_said(hearing, level, call.roll.faces, stopgap=False)
+    def _ask_if_mended(self, old: Call, new: Call) -> None:
+        def answered(corrected: bool) -> None:
+            self._admitted = borne_out(self._testimony.repeats) or old.sum
+            if corrected:
+                self.interview.drop()
 
-        def answered(phrase: Phrase | None) -> None:
-            if phrase == YesNo(True) and said:
-                self._put(said)
-            elif phrase:
-                self._prompt("say the right one again?")
-            else:
-                self._give_up()
-
-        if said and said.same_as(call.sum):
-            if (
-                call.verdict == "right" and hearing.sure
-            ):  # They hold it to be right, so they heard another call.
-                self._give_up()
-        elif not said or not (sure or self._unsure.count(said) > 1):
-            self._prompt("say the right one again?")
-        elif sure and (call.verdict == "right" or self._is_right(said, pair)):
-            self._put(said)
+        if old.verdict == "right" or not self._may_have_shouted(old.at, new.at):
+            self.interview.drop()
         else:
-            text = umpire.addressed(game.challenge.seat, f"did you say {spoken(said)}?")
-            self._ask(text, answered, YesNo)
+            text = "had you corrected it before the shout?"
+            self.interview.confirm(old.seat, text, False, answered)
 
-    def _rely(self, pair: int, called: Sum, then: Sum, agreed: bool) -> None:
-        """Goes on as if `called` was the call. Unless we heard it too, the caller is asked."""
-        umpire, roll = self._umpire, self._umpire.game.pairs[pair].roll
-        assert roll
+    def _ask_for_call(self, pair: int) -> None:
+        """Puts the likeliest reading to the caller, or gets a better one from the challenger."""
+        game, roll, testimony = self._umpire.game, self._roll(pair), self._testimony
+        call, repeat = game.open_call(pair), borne_out(testimony.repeats)
+        repeats, level = sums(testimony.repeats), game.levels[roll.seat]
+        heard = [*filter(None, [repeat, call and call.sum]), *repeats[::-1]]
+        likely = [said for said in heard if said.bare or level.names(said, roll.faces)]
+        likely = [s for s in (*likely, repeat) if s and not any(map(s.same_as, self._denied))]
+        if any(self._is_right(pair, said) for said in sums(testimony.corrections[-1:])):
+            likely = [said for said in likely if not self._is_right(pair, said)]
+        elif not repeats:
+            likely = []
+        witnesses = [*repeats, *([call.sum] if call and call.sure else [])]
+        if any(sum(map(denied.same_as, witnesses)) > 1 for denied in self._denied):
+            self.interview.give_up()  # They had corrected it, or the challenger misheard.
+        elif likely:
+            self._ask_callers([pair, *self._alike(pair, likely[0])], likely[0])
+        elif testimony.corrections and not repeats:
+            self.interview.prompt(f"what did {game.players[roll.seat]} say?", "repeat")
+        else:
+            self.interview.prompt("say that again?")
 
-        def answered(phrase: Phrase | None) -> None:
-            call = umpire.game.open_call(pair)
-            if phrase == YesNo(True):
-                if not (call and call.sure and call.sum.same_as(called)):
-                    umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
-                self._put(then)
-            elif phrase:
+    def _ask_callers(self, pairs: list[int], called: Sum) -> None:
+        pair = next((pair for pair in pairs if (pair, called) not in self._owned), pairs[0])
+
+        def answered(yes: bool) -> None:
+            self._owned[pair, called] = yes
+            owners = [pair for pair in pairs if self._owned.get((pair, called))]
+            if any((pair, called) not in self._owned for pair in pairs):
+                return
+            if len(owners) > 1:
+                self.interview.give_up()  # We cannot tell which of them called last.
+            elif owners:
+                self._in_time &= self._pair == owners[0]
+                self._pair, self._admitted = owners[0], called
+            else:
                 self._denied.append(called)
-                self._words.clear()  # Then it may be the challenger whom we misheard.
-                self._prompt("say that again?")
-            else:
-                self._give_up()
+                if self._is_right(pair, called):
+                    self._testimony.take_as_correction(called)
 
-        level, rolls = umpire.game.levels[roll.seat], (held.roll for held in umpire.game.pairs)
-        alike = sum(level.names(called, other.faces) for other in rolls if other) > 1
-        if agreed and roll.seat_sure and not alike and self._calls.is_last_word(pair):
-            answered(YesNo(True))
-            self._carry_on()
-        elif called in self._denied:
-            self._give_up()
-        else:
-            text = umpire.addressed(roll.seat, f"was your last call {spoken(called)}?")
-            self._ask(text, answered, YesNo)
+        text = f"was your last call {spoken(called)}?"
+        self.interview.confirm(self._roll(pair).seat, text, True, answered)
 
-    def _carry_on(self) -> None:
-        pending = self._umpire.game.challenge
-        if pending and (self._words or pending.pair is not None):
-            self._go_on()
+    # The ruling.
+
+    def _weigh_correction(self, pair: int) -> None:
+        game, interview, testimony = self._umpire.game, self.interview, self._testimony
+        call, heard = game.open_call(pair), sums(testimony.corrections)
+        assert call and game.challenge
+        said = self._confirmed or borne_out(testimony.corrections)
+        if call.verdict == "right" and heard and self._loses(pair, call, heard[-1]):
+            self._rule(pair, call, heard[-1])
+        elif said and (call.verdict == "unsure" or (call.verdict == "right" and said.true)):
+            interview.give_up()  # If they hold it to be right, they heard another call.
+        elif said and call.verdict == "wrong" and (self._confirmed or self._is_right(pair, said)):
+            self._rule(pair, call, said)
+        elif said and call.verdict == "wrong" and not said.same_as(call.sum):
+            self._ask_challenger(said)
+        elif heard and call.verdict == "right":
+            interview.prompt("say that again?")
+        elif heard or self._garbled or interview.unanswered:
+            interview.prompt("say the right one again?", "correction")
+        elif game.challenge.pair is None and interview.know_challenger(self._caller(pair), False):
+            testimony.wanted = "correction"
+            self._put(call.sum)  # The rules now wait for it.
+
+    def _loses(self, pair: int, call: Call, offered: Sum) -> bool:
+        """Whatever is put in place of a right call loses, if it is surely that call they mean."""
+        testimony, level = self._testimony, self._umpire.game.levels[call.roll.seat]
+        repeat, repeats = borne_out(testimony.repeats), sums(testimony.repeats[-1:])
+        sure = offered == borne_out(testimony.corrections)
+        named = offered.bare or level.names(offered, call.roll.faces)
+        meant = any(map(call.sum.same_as, repeats)) and (named or repeat is not None)
+        in_one_go = named and testimony.wanted is None
+        mistaken = level.judge(offered, call.roll.faces) == "wrong" and not offered.true
+        return meant and mistaken and (sure or in_one_go)
+
+    def _ask_challenger(self, said: Sum) -> None:
+        def answered(yes: bool) -> None:
+            self._confirmed, self._garbled = said if yes else None, not yes
+            if not yes:
+                self._testimony.corrections.clear()
+
+        interview = self.interview
+        interview.confirm(interview.challenger, f"did you say {spoken(said)}?", True, answered)
+
+    def _rule(self, pair: int, call: Call, correction: Sum) -> None:
+        umpire = self._umpire
+        upheld = call.verdict == "wrong" and self._is_right(pair, correction)
+        if not self.interview.know_challenger(self._caller(pair), upheld):
+            return
+        if umpire.game.challenge and umpire.game.challenge.pair is None:
+            self._put(call.sum)
+        if umpire.game.challenge and umpire.game.challenge.pair == pair:
+            self._put(correction)
+        if umpire.game.challenge:
+            self.interview.give_up()
 
     def _put(self, said: Sum) -> None:
-        umpire = self._umpire
-        if umpire.game.challenge:
-            umpire.move(e.Said(umpire.now, umpire.game.challenge.seat, said))
+        pending = self._umpire.game.challenge
+        assert pending
+        self._umpire.move(e.Said(self._umpire.now, pending.seat, said))
 
-    def _prompt(self, text: str) -> None:
-        umpire, pending = self._umpire, self._umpire.game.challenge
-        if pending and self._may_ask():
-            umpire.say("question", umpire.addressed(pending.seat, text))
+    def _roll(self, pair: int) -> Roll:
+        roll = self._umpire.game.pairs[pair].roll
+        assert roll
+        return roll
 
-    def _ask(self, text: str, then: Callable[[Phrase | None], None], kind: type[Phrase]) -> None:
-        def answered(phrase: Phrase | None) -> None:
-            if self._umpire.game.challenge:
-                self.patient_until = self._umpire.now + WAIT_S
-                then(phrase)
-                self._go_on() if kind is Player else self._carry_on()
+    def _caller(self, pair: int) -> Seat:
+        return self._roll(pair).seat
 
-        if self._may_ask():
-            self._umpire.ask(text, answered, kind, insist=True)
-
-    def _may_ask(self) -> bool:
-        self._questions += 1
-        if self._questions > MOST_QUESTIONS:
-            self._give_up()
-        return self._questions <= MOST_QUESTIONS
-
-    def _give_up(self) -> None:
-        self._give_up_at = math.inf
-        self._umpire.move(e.Dropped(self._umpire.now, "doubt"), quietly=True)
+    def _is_right(self, pair: int, said: Sum) -> bool:
+        roll = self._roll(pair)
+        level = self._umpire.game.levels[roll.seat]
+        return level.judge(said, roll.faces if roll.sure else ()) == "right"

@@ -43,6 +43,8 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
             return e.Admitted(at, _pair(game, pair), _sum(plain[1:], parse))
         case "reread", None, [pair, *faces]:
             return e.Reread(at, _pair(game, pair), _faces(game, faces), sure)
+        case "reopen", None, [pair]:
+            return e.Reopened(at, _pair(game, pair))
         case "drop", None, []:
             return e.Dropped(at, "no open call" if sure else "doubt")
         case "safe", None, []:
@@ -83,6 +85,8 @@ def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
             return None, ["admit", str(pair + 1), *written(called).split()]
         case e.Reread(pair=pair, faces=faces):
             return None, ["reread", str(pair + 1), *map(str, faces), *doubts]
+        case e.Reopened(pair=pair):
+            return None, ["reopen", str(pair + 1)]
         case e.Dropped(why=why):
             return None, ["drop", *[UNSURE] * (why == "doubt")]
         case e.GotAway():

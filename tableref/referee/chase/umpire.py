@@ -7,8 +7,6 @@ from typing import Any
 from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player, Unclear
 from tableref.games.chase import events as e
 from tableref.games.chase import setup as chase
-from tableref.games.chase.challenge import pick
-from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
 from tableref.games.chase.state import Chase
 from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
@@ -18,7 +16,8 @@ from tableref.referee.chase import computer, dealer, explain, lines, typed, view
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import Follower
-from tableref.referee.chase.inquiry import REPEAT_S, WAIT_S, Inquiry
+from tableref.referee.chase.interview import WAIT_S
+from tableref.referee.chase.shouts import Shouts
 from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
@@ -27,7 +26,6 @@ from tableref.referee.wording import listed
 from vision.sightings import Sighting
 
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
-MOST_GRACE_S = 7
 
 
 class ChaseUmpire(Umpire[Chase]):
@@ -39,7 +37,7 @@ class ChaseUmpire(Umpire[Chase]):
         super().__init__(setup, senses, dealing)
         self._follower, self._final = Follower(self), Final(self)
         self._calls = Calls(self, self._follower)
-        self._inquiry = Inquiry(self, self._follower, self._calls)
+        self._shouts = Shouts(self, self._follower, self._calls)
         self._lit: dict[Hearing, Cue] = {}  # Cues that were given before their hearing's turn came.
         self._early: Cue | None = None
 
@@ -77,22 +75,19 @@ class ChaseUmpire(Umpire[Chase]):
         if game.over or game.paused is not None:
             return
         if isinstance(hearing.phrase, Challenge):
-            self._inquiry.shout(hearing)
+            self._shouts.hear(hearing)
         elif isinstance(hearing.phrase, Command):
             if not (self.senses.stopgap or self.question):
                 self._caught(hearing.phrase if hearing.sure else Command(hearing.phrase.name))
         elif game.challenge:
-            self._inquiry.hear(hearing)
+            self._shouts.hear_challenger(hearing)
         elif not called:
             if hearing.phrase == Unclear() and not (game.catch or self.question):
                 self._calls.missed(hearing)
         elif game.in_final:
             self._final.hear(hearing, called)
-        elif not game.catch:
+        elif not self._shouts.follow_up(hearing, called) and not game.catch:
             self._calls.hear(hearing, called)
-        elif hearing.start > game.catch.at and pick(game, called)[1] and not self.question:
-            # Someone repeats a call, so we may have missed a shout.
-            self._inquiry.ask_if_shouted(hearing.bearing)
 
     def told(self, told: Told) -> None:
         if isinstance(told.phrase, Challenge):
@@ -120,13 +115,16 @@ class ChaseUmpire(Umpire[Chase]):
         game = self.game
         if isinstance(event, UPSETS):
             self.question = None
+            self._shouts.interview = None
             if not isinstance(event, e.Dropped):
                 self._follower.forget()
                 self._final.forget()
         if isinstance(event, e.Dropped | Resumed):
             self._follower.go_on()
-        if isinstance(event, e.Nudged):
-            self._inquiry.patient_until = self.now + WAIT_S
+        if game.catch and not before.catch:
+            self._shouts.announced = self.present
+        if isinstance(event, e.Nudged) and self._shouts.interview:
+            self._shouts.interview.patient_until = self.present + WAIT_S
         if len(self.seating.hands) != len(game.players):
             self.seating = Seating.even(len(game.players))
         if self.dealing and (told := self._dealt(event, self.dealing)):
@@ -170,32 +168,26 @@ class ChaseUmpire(Umpire[Chase]):
 
     def alarms(self) -> Iterator[Alarm]:
         yield from self._follower.alarms()
-        yield from self._inquiry.alarms()
+        yield from self._shouts.alarms()
 
     def grace(self) -> float:
         game = self.game
         if not self.senses.microphone:
             return 0
         if pending := game.challenge:
-            until = self.lull(max(pending.deadline, self._inquiry.patient_until), pending.seat)
-            return until - pending.deadline
+            interview = self._shouts.interview
+            patient = max(pending.deadline, interview.patient_until if interview else 0)
+            return self.lull(patient, pending.seat) - pending.deadline
         if not game.catch:
             return BLUR_S / 3 if game.lead else 0
-        # Our own announcement takes up part of the time, and a muffled shout will be repeated.
-        deadline = game.catch.deadline
-        sounds = self.sounds_between(deadline - 2 * CATCH_S, deadline + MOST_GRACE_S)
-        quiet = deadline
-        for sound in sorted(sounds, key=lambda sound: sound.start):
-            if sound.start < quiet and (not sound.sure or isinstance(sound.phrase, Challenge)):
-                quiet = max(quiet, sound.end + REPEAT_S + BLUR_S)
-        return min(quiet - deadline, MOST_GRACE_S)
+        return self._shouts.final_at(game.catch) - game.catch.deadline
 
     def time_out(self, events: list[Event]) -> None:
         pending = self.game.challenge
         ends = pending is not None and pending.asked and isinstance(events[0], e.Lost | e.Dropped)
         if ends and pending and self.senses != Senses() and not self._left_in_silence(pending.at):
             self.move(e.Dropped(events[0].at, "doubt"))
-        else:
+        elif pending or not (self.game.catch and self._shouts.query(self.game.catch)):
             self.record(events)
 
     def _left_in_silence(self, shouted: float) -> bool:

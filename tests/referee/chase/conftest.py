@@ -50,7 +50,8 @@ class Table:
         bearing = self.bearing(name) if self.array else None
         rivals = (parse(rival),) if rival else ()
         sure = sure and phrase is not None
-        self.give(Hearing(phrase or Unclear(), sure, start, self.now, self.now, bearing, rivals))
+        times, chance = (start, self.now, self.now), 1 if sure else 0.7
+        self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, chance))
         self.wait(0)
 
     def turn(self, name, a, b, answer=None):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tableref.station import typed
+
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
 CONFIRM = "Ana, was your last call 8 times 4 is 36?"
 
@@ -88,19 +90,42 @@ def test_a_true_equation_about_other_dice_can_be_challenged(table):
     assert table.out == [("Ana", "wrong call")]
 
 
-@pytest.mark.parametrize(("answer", "out"), [("Di", [("Ana", "wrong call")]), ("Ana", [])])
-def test_one_microphone_lets_the_challenger_finish_and_then_asks_who_it_was(seated, answer, out):
+def with_flo_out(seated):
+    table = seated(players=6, array=False)
+    table.says("Ana", "referee caught Flo")
+    table.wait(5)
+    return called(table)
+
+
+def test_one_microphone_need_not_know_who_was_right_to_challenge_while_all_are_in(seated):
     table = called(seated(array=False))
     table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([], [("Ana", "wrong call")])
+    assert typed.play(typed.transcript(table.referee.umpire)).result()["out"] == table.result["out"]
+
+
+def test_one_microphone_asks_who_was_wrong_to_challenge(seated):
+    table = called(seated(array=False), RIGHT)
+    table.challenges("Di", RIGHT, WRONG)
+    table.says("Di", "Di", sure=False)
+    assert (table.questions, table.out) == (["Who challenged?"], [])
+    table.says("Di", "Di")
+    assert table.out == [("Di", "wrong challenge")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("Di", ["Ana"]), ("Ana", []), ("Flo", [])])
+def test_one_microphone_asks_who_challenged_once_someone_is_out(seated, answer, out):
+    table = with_flo_out(seated)
+    table.challenges("Di", WRONG, RIGHT)
     table.says("Di", answer)
-    assert (table.questions, table.out) == (["Who challenged?"], out)
+    assert (table.questions, [name for name, _ in table.out[1:]]) == (["Who challenged?"], out)
 
 
 def test_an_unanswered_question_is_asked_once_more_and_then_lapses(seated):
-    table = called(seated(array=False))
+    table = with_flo_out(seated)
     table.challenges("Di", WRONG, RIGHT)
     table.wait(30)
-    assert (table.questions, table.out, table.cues[-1]) == (["Who challenged?"] * 2, [], "go")
+    assert (table.questions, table.out[1:], table.cues[-1]) == (["Who challenged?"] * 2, [], "go")
 
 
 @pytest.mark.parametrize(("sound", "out"), [(None, [("Di", "wrong challenge")]), ("mumble", [])])
@@ -118,6 +143,7 @@ def test_an_unsure_shout_sounds_no_buzzer_but_keeps_the_call_open(table):
     table.rolls("Ben", 1, 2)
     assert "challenge" not in table.cues
     table.challenges("Di", WRONG, RIGHT)
+    table.says("Ben", "no")
     assert table.out == [("Ana", "wrong call")]
 
 
@@ -140,14 +166,56 @@ def test_the_stopgap_puts_nobody_out_by_a_challenge(seated):
     assert (table.out, table.verdicts[0]) == ([], ("Ana", "unsure"))
 
 
-def test_a_correction_that_is_twice_unsure_is_put_to_the_challenger(table):
+@pytest.mark.parametrize(
+    ("again", "out", "asked"),
+    [(RIGHT, [("Ana", "wrong call")], 1), ("8 x 4 = 30", [], 2)],
+)
+def test_two_unsure_corrections_count_only_if_they_agree(table, again, out, asked):
     called(table).challenges("Di", WRONG)
-    for _ in range(2):
-        table.says("Di", RIGHT, sure=False)
+    for words in (RIGHT, again):
+        table.says("Di", words, sure=False)
         table.wait(2)
-    assert (table.out, table.questions[-1]) == ([], "Di, did you say 8 times 4 is 32?")
+    assert (table.out, table.questions) == (out, ["Di, say the right one again?"] * asked)
+
+
+def test_a_wrong_correction_of_a_wrong_call_is_put_to_the_challenger(table):
+    called(table).challenges("Di", WRONG, "8 x 4 = 30")
+    assert (table.out, table.questions) == ([], ["Di, did you say 8 times 4 is 30?"])
     table.says("Di", "yes")
-    assert table.out == [("Ana", "wrong call")]
+    assert table.out == [("Di", "wrong challenge")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("no", [("Ana", "wrong call")]), ("yes", [])])
+def test_a_call_that_was_corrected_over_a_lost_shout_may_still_be_open(table, answer, out):
+    called(table).says("Di", "mumble", seconds=0.6)
+    table.says("Ana", RIGHT)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ana", answer)
+    assert (table.questions, table.out) == (["Ana, had you corrected it before the shout?"], out)
+
+
+def test_a_correction_given_alone_is_not_taken_for_a_repeat_of_the_callers_own(table):
+    called(table, "mumble").says("Di", "mumble", seconds=0.6)
+    table.says("Ana", RIGHT)
+    table.challenges("Di", RIGHT)
+    table.wait(60)
+    assert (table.questions[0], table.out) == ("Di, what did Ana say?", [])
+
+
+def test_a_challenge_of_a_call_that_was_corrected_in_time_costs_nobody(table):
+    called(table).says("Ana", RIGHT)
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out, table.cues[-1]) == ([], [], "go")
+
+
+def test_a_challenger_is_not_out_on_words_that_may_be_about_other_dice(table):
+    table.rolls("Cy", 11, 10)
+    table.says("Cy", "11 x 10 = 110")
+    table.says("Di", "challenge", seconds=0.6)
+    table.says("Di", "11 x 12 = 110", sure=False)
+    table.says("Di", "11 x 9 = 99")
+    table.wait(60)
+    assert table.out == []
 
 
 @pytest.mark.parametrize(("answer", "out"), [("no", [("Ana", "wrong call")]), ("yes", [])])
@@ -159,11 +227,16 @@ def test_a_challenge_may_be_too_late_if_the_pair_has_long_been_out_of_sight(tabl
     assert (table.questions, table.out) == (["Ben, had you rolled before the shout?"], out)
 
 
-def test_one_microphone_asks_the_caller_when_two_pairs_show_the_same_faces(seated):
+@pytest.mark.parametrize(("answers", "out"), [("yes no", 1), ("no yes", 1), ("yes yes", 0)])
+def test_one_microphone_asks_both_callers_when_two_pairs_show_the_same_faces(seated, answers, out):
     table = seated(array=False)
     table.rolls("Ana", 8, 4)
     table.rolls("Cy", 4, 8)
     table.says("Cy", WRONG)
     table.challenges("Di", WRONG, RIGHT)
-    table.says("Di", "Di")
-    assert (table.questions[-1], table.out) == (CONFIRM, [])
+    for answer in answers.split():
+        table.says("Di", answer)
+    owners = [
+        q.split(",")[0] for q, a in zip(table.questions, answers.split(), strict=True) if a == "yes"
+    ]
+    assert [name for name, _ in table.out] == owners[:out]

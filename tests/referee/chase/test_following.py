@@ -6,7 +6,7 @@ import pytest
 
 from lab.chase.evidence import Spoiling
 from lab.chase.game import from_evidence
-from speech.hearings import Hearing, Unclear
+from speech.hearings import Equation, Hearing, Unclear
 from tableref.station import typed
 
 
@@ -204,3 +204,53 @@ def test_a_catch_is_off_while_it_stays_unknown_whether_someone_challenged(table)
     table.says("Di", "challenge", sure=False, seconds=0.5)
     table.wait(30)
     assert (table.questions, table.out) == (["Did someone challenge?"], [])
+
+
+def test_the_table_has_its_two_seconds_from_when_it_hears_of_a_catch(table):
+    catch_cy(table)
+    start = table.now
+    table.give(Hearing(Equation(3, "*", 3, 9), True, start, start + 1, start + 4, 180))
+    table.wait(4.5)
+    assert ("caught" in table.cues, table.out) == (True, [])
+    table.wait(2)
+    assert table.out == [("Cy", "caught")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("no", [("Cy", "caught")]), ("", [])])
+def test_a_catch_amid_unbroken_noise_is_not_final_until_the_table_is_asked(table, answer, out):
+    catch_cy(table)
+    for _ in range(6):
+        table.says("Di", "mumble")
+    assert (table.questions, table.out) == (["Did someone challenge?"], [])
+    table.says("Di", answer)
+    table.wait(30)
+    assert table.out == out
+
+
+def test_a_call_for_a_missed_throw_does_not_hand_its_caller_another_pair_with_those_faces(seated):
+    table = seated(players=6)
+    table.turn("Ana", 2, 2)
+    table.turn("Di", 3, 3)
+    table.rolls("Ben", 6, 4, seen=False)
+    table.rolls("Flo", 6, 4)
+    table.says("Ben", "6 x 4 = 24")
+    table.turn("Ana", 5, 2)
+    table.wait(20)
+    assert table.out == []
+
+
+def test_a_catch_is_off_if_the_caught_player_throws_at_once(table):
+    catch_cy(table)
+    table.wait(0.8)
+    assert "caught" in table.cues
+    table.rolls("Cy", 5, 5)
+    table.wait(20)
+    assert table.out == []
+
+
+def test_a_correction_made_while_passing_is_no_foul(table):
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", "mumble")
+    table.lifts("Ana")
+    table.says("Ana", "8 x 4 = 32")
+    assert "foul" not in table.cues

@@ -1,0 +1,175 @@
+"""Hears a challenger out, finds out who they are, and puts questions to the table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from speech.hearings import Hearing, Phrase, Player, Unclear, YesNo, apart
+from tableref.games.chase import events as e
+from tableref.games.chase.state import Chase
+from tableref.games.match import Seat
+from tableref.referee.chase.testimony import Part, Testimony, concerns, sums
+from tableref.referee.chase.witnesses import as_sum, could_be_call
+from tableref.referee.seating import SAME_VOICE, middle, nearest
+from tableref.referee.umpire import LOST, Alarm, Umpire
+
+MOST_QUESTIONS, LONGEST_S = 7, 55  # After either, the challenge is dropped and play goes on.
+PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
+START_S = 3.5
+PROMPT_S = 6
+WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
+MOST_WORDS = 4
+
+
+class Interview:
+    """It calls `weigh` whenever there is something new to go on."""
+
+    def __init__(
+        self,
+        umpire: Umpire[Chase],
+        shouted: float,
+        bearing: float | None,
+        weigh: Callable[[], None],
+    ) -> None:
+        self._umpire, self._shouted, self._weigh = umpire, shouted, weigh
+        self.words: list[Hearing] = []  # Not yet sorted into the testimony.
+        self.testimony = Testimony()
+        self.bearings = [] if bearing is None else [bearing]  # Of the shout and the equations.
+        self.questions = 0
+        self.unanswered = 0  # Prompts in a row.
+        self.patient_until = 0.0
+        self._named = False  # The table has said who challenged.
+        self._pause: float | None = umpire.present + START_S  # When they will have finished.
+        self._give_up_at = umpire.now + LONGEST_S
+
+    @property
+    def challenger(self) -> Seat | None:
+        """The equations' bearings may settle that of the shout, or cast doubt on it."""
+        umpire, game = self._umpire, self._umpire.game
+        if self._named or not self.bearings:
+            return game.challenge.seat if game.challenge else None
+        return nearest(middle(self.bearings), umpire.seating.voices, range(len(game.players)))
+
+    def hear(self, hearing: Hearing) -> None:
+        umpire, said = self._umpire, as_sum(hearing.phrase)
+        if hearing.start < self._shouted - 0.2 or umpire.question:
+            return  # A call that the shout cut across, or the answer to a question.
+        if not self._is_challengers(hearing.bearing):
+            return
+        short = any(level.short_answers for level in umpire.game.levels)
+        if not said or (said.bare and not short):
+            if hearing.phrase == LOST or not could_be_call(hearing, short):
+                return
+            hearing = replace(hearing, phrase=Unclear(), sure=False)
+        self.words.append(hearing)
+        self.unanswered = 0
+        self._pause, self.patient_until = hearing.end + PAUSE_S, hearing.end + WAIT_S
+        if (hearing.sure and self._has_finished()) or len(self.words) >= MOST_WORDS:
+            self._go_on()
+
+    def alarms(self) -> Iterator[Alarm]:
+        if pending := self._umpire.game.challenge:
+            yield self._give_up_at, self.give_up
+            if self._pause is not None:
+                yield self._umpire.lull(self._pause, pending.seat), self._go_on
+
+    def prompt(self, text: str, wanted: Part | None = None) -> None:
+        """Asks the challenger for an equation, or for both."""
+        umpire = self._umpire
+        self.testimony.wanted = wanted
+        self.unanswered += 1
+        if self.unanswered > 2:
+            self.give_up()
+        elif self._may_ask():
+            umpire.say("question", umpire.addressed(self.challenger, text))
+            self._pause = umpire.present + PROMPT_S
+            self.patient_until = self._pause + WAIT_S
+
+    def confirm(
+        self, seat: Seat | None, text: str, likely: bool, then: Callable[[bool], None]
+    ) -> None:
+        """Asks for a yes or a no. The evidence so far points to the `likely` one."""
+        self._ask(seat, text, YesNo, [YesNo(likely)], lambda said: then(said == YesNo(True)))
+
+    def know_challenger(self, caller: Seat, upheld: bool) -> bool:
+        """If not, it is asked. Of one who is upheld, it only matters that they are still in."""
+        umpire, game = self._umpire, self._umpire.game
+        seat, bearing = self.challenger, middle(self.bearings)
+        assert game.challenge
+        able = {*game.playing} - {caller}
+        near = {
+            other
+            for other, voice in enumerate(umpire.seating.voices)
+            if (other != caller if bearing is None else apart(bearing, voice) < SAME_VOICE)
+        }
+
+        def answered(phrase: Phrase) -> None:
+            assert isinstance(phrase, Player)
+            self._named = True
+            if phrase.seat == caller or not umpire.move(e.Identified(umpire.now, phrase.seat)):
+                self.drop()
+
+        if seat is None and not (upheld and near and near <= able):
+            likely = [Player(other) for other in able if upheld]
+            self._ask(None, "who challenged?", Player, likely, answered)
+            return False
+        if seat is not None and (seat != game.challenge.seat or seat == caller):
+            answered(Player(seat))
+        return umpire.game.challenge is not None
+
+    def drop(self) -> None:
+        self._umpire.move(e.Dropped(self._umpire.now, "no open call"), quietly=True)
+
+    def give_up(self) -> None:
+        self._give_up_at = float("inf")
+        self._umpire.move(e.Dropped(self._umpire.now, "doubt"), quietly=True)
+
+    def _is_challengers(self, bearing: float | None) -> bool:
+        pending = self._umpire.game.challenge
+        if pending and pending.seat is not None:
+            return self._umpire.seating.may_be_from(bearing, pending.seat)
+        shout = self.bearings[0] if self.bearings else None
+        return bearing is None or shout is None or apart(bearing, shout) < 2 * SAME_VOICE
+
+    def _has_finished(self) -> bool:
+        game, said = self._umpire.game, sums(self.words[-2:])
+        if self.testimony.wanted == "correction" and len(self.words) == 1:
+            return not any(map(said[0].same_as, sums(self.testimony.repeats)))
+        rolls = (pair.roll for pair in game.pairs if pair.roll)
+        return len(said) == 2 and any(all(concerns(game, r, one) for one in said) for r in rolls)
+
+    def _go_on(self) -> None:
+        umpire, self._pause = self._umpire, None
+        if not umpire.game.challenge or umpire.question:
+            return
+        self.patient_until = umpire.now + WAIT_S
+        if self.words or self.questions:
+            self._weigh()
+        else:
+            seat = self.challenger
+            umpire.say(None, "Go on." if seat is None else f"Go on, {umpire.game.players[seat]}.")
+
+    def _ask(
+        self,
+        seat: Seat | None,
+        text: str,
+        kind: type[Phrase],
+        likely: Sequence[Phrase],
+        then: Callable[[Phrase], None],
+    ) -> None:
+        umpire = self._umpire
+
+        def answered(phrase: Phrase | None) -> None:
+            if phrase is None:
+                self.give_up()
+            elif umpire.game.challenge:
+                then(phrase)
+                self._go_on()
+
+        if self._may_ask():
+            umpire.ask(umpire.addressed(seat, text), answered, kind, insist=True, likely=likely)
+
+    def _may_ask(self) -> bool:
+        self.questions += 1
+        if self.questions > MOST_QUESTIONS:
+            self.give_up()
+        return self.questions <= MOST_QUESTIONS
