@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from lab import real
-from lab.bench.classical import Value
+from lab.classical import Value
 from lab.table import film
 from speech.hearings import Challenge
 from tableref.games.dominoes.events import Judged
