@@ -281,14 +281,19 @@ class Children:
         elif "was your last call" in question:
             caller = names.index(question.partition(",")[0])
             calls = [call.sum for call in game.calls if call.seat == caller]
-            agrees = any(f" {spoken(called)}?" in question for called in calls[-1:])
+            agrees = any(_is_asked(called, question) for called in calls[-1:])
             self.bodies.say(at, caller, "yes" if agrees else "no")
         elif "before the shout" in question:
             holder = names.index(question.partition(",")[0])
             self.bodies.say(at, holder, "no" if self._owed else "yes")
         elif "did you say" in question.lower() and sums:
-            self.bodies.say(at, seat, "yes" if f" {spoken(sums[-1])}?" in question else "no")
+            self.bodies.say(at, seat, "yes" if _is_asked(sums[-1], question) else "no")
         elif "what did" in question.lower():
             self._give_equations(self._hushed, slice(1))
         else:
             self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))
+
+
+def _is_asked(called: Sum, question: str) -> bool:
+    turned = replace(called, a=called.b, b=called.a)
+    return any(f" {spoken(words)}?" in question for words in (called, turned))

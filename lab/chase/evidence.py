@@ -7,7 +7,7 @@ from random import Random
 
 from lab.chase.bodies import Action
 from lab.table.actions import Cover, Lift, Nudge, Speak, Throw
-from speech.hearings import Challenge, Equation, Hearing, Phrase, Unclear
+from speech.hearings import Challenge, Equation, Hearing, Phrase, Player, Unclear, YesNo
 from speech.parser import parse
 from tableref.referee.messages import Focus
 from tableref.referee.umpire import LOST
@@ -15,6 +15,7 @@ from tableref.station.stages import Report, Sense
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 OVERLAP_S = 0.15
+HELD_S = 3.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class Spoiling:
     side_wrong: float = 0  # Taken from another hand.
     side_spread: float = 0  # Degrees.
     sound_delay: float = 0
+    words_held: float = 0  # An equation waits for HELD_S more, in case its answer grows.
     words_lost: float = 0  # Heard only as unclear speech.
     overlap_lost: float = 0  # The same, when two speak at once.
     shout_lost: float = 0  # The same, for "challenge!" over another voice.
@@ -56,14 +58,14 @@ class _Spoilt:
     def until(self, now: float, focus: Focus) -> Report:
         arrived = []
         while self._coming and self._coming[0][0] <= now:
-            arrived.append(self._finished(heapq.heappop(self._coming)[-1], now))
+            arrived += self._finished(heapq.heappop(self._coming)[-1], now)
         return Report(self.SENSE, arrived, min([now, *(began for *_, began, _ in self._coming)]))
 
     def deafen(self, start: float, end: float) -> None:
         pass
 
-    def _finished(self, item: Sighting | Hearing, now: float) -> Sighting | Hearing:
-        return item
+    def _finished(self, item: Sighting | Hearing, now: float) -> list[Sighting | Hearing]:
+        return [item]
 
     def _send(self, item: Sighting | Hearing, began: float, ended: float, delay: float) -> None:
         arrives = ended + delay * self._random.expovariate(1)
@@ -127,18 +129,19 @@ class Heard(_Spoilt):
             self._speech = [*self._speech[-20:], (at, end, action.bearing)]
             phrase = parse(action.words, self._names) or Unclear()
             hearing = Hearing(phrase, True, at, end, end, action.bearing)
-            self._send(hearing, at, end, self._spoiling.sound_delay)
+            held = isinstance(phrase, Equation) and self._happens(self._spoiling.words_held)
+            self._send(hearing, at, end + HELD_S * held, self._spoiling.sound_delay)
 
     def deafen(self, start: float, end: float) -> None:
         self._speech.append((start, end, None))
         self._send(Hearing(LOST, False, start, end, end), start, start, 0)
 
-    def _finished(self, item: Sighting | Hearing, now: float) -> Sighting | Hearing:
+    def _finished(self, item: Sighting | Hearing, now: float) -> list[Sighting | Hearing]:
         """Only now is it known who else was speaking."""
         assert isinstance(item, Hearing)
         if item.phrase == LOST:
-            return item
-        spoiling, true = self._spoiling, item.bearing or 0
+            return [item]
+        spoiling, true, phrase = self._spoiling, item.bearing or 0, item.phrase
         others = [
             bearing
             for start, end, bearing in self._speech
@@ -146,20 +149,27 @@ class Heard(_Spoilt):
         ]
         bearing = self._random.gauss(true, spoiling.bearing_spread) % 360 if self._array else None
         hearing = replace(item, bearing=bearing, decided=now)
-        crowded = spoiling.shout_lost if item.phrase == Challenge() else spoiling.overlap_lost
+        crowded = spoiling.shout_lost if phrase == Challenge() else spoiling.overlap_lost
         lost = self._happens(crowded if others else spoiling.words_lost)
-        if lost or None in others or hearing.phrase == Unclear():
-            return replace(hearing, phrase=Unclear(), sure=False)
-        if self._happens(spoiling.words_misheard):
-            return replace(hearing, phrase=self._misheard(hearing.phrase))
-        if self._happens(spoiling.words_unsure):
-            phrase = self._random.choice([hearing.phrase, self._misheard(hearing.phrase)])
-            return replace(
-                hearing, phrase=phrase, sure=False, probability=self._random.uniform(0.3, 0.9)
-            )
-        return hearing
+        if lost and others and phrase == Challenge() and not self._array:
+            return []  # It is drowned in the other voice.
+        if lost or None in others or phrase == Unclear():
+            return [replace(hearing, phrase=Unclear(), sure=False)]
+        if isinstance(phrase, Equation) and self._happens(spoiling.words_misheard):
+            return [replace(hearing, phrase=self._misheard(phrase))]
+        if not self._happens(spoiling.words_unsure):
+            return [hearing]
+        # An unsure reading is right as often as it says, and if not, the truth is its rival.
+        chance, other = self._random.uniform(0.1, 0.9), self._misheard(phrase)
+        best, rival = (phrase, other) if self._happens(chance) else (other, phrase)
+        rivals = (rival,) if rival != best and (best != phrase or self._happens(0.5)) else ()
+        return [replace(hearing, phrase=best, sure=False, rivals=rivals, probability=chance)]
 
     def _misheard(self, phrase: Phrase) -> Phrase:
+        if isinstance(phrase, YesNo):
+            return YesNo(not phrase.yes)
+        if isinstance(phrase, Player):
+            return Player(self._random.randrange(len(self._names)))
         if not isinstance(phrase, Equation):
             return phrase
         a, b, answer = phrase.a, phrase.b, phrase.answer

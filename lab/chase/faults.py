@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from lab.chase.evidence import OVERLAP_S, Spoiling
+from lab.chase.evidence import HELD_S, OVERLAP_S, Spoiling
 from lab.chase.game import Played
 from lab.sound.voices import duration
 from lab.table.actions import Lift, Speak, Throw
-from speech.hearings import Challenge, Hearing, Unclear, apart
+from speech.hearings import Challenge, Equation, Hearing, Phrase, Unclear, apart
 from speech.parser import parse
 from vision.sightings import Lifted, Settled
 
@@ -87,12 +87,20 @@ def _hearing(played: Played) -> Iterator[Trial]:
         yield crowded if others else "words_lost", not near
         if not near:
             continue
-        arrived, hearing = max(near, key=lambda found: found[1].phrase == phrase)
-        yield "sound_delay", arrived - span[1]
+        arrived, hearing = max(near, key=lambda found: _fit(found[1], phrase, speak))
+        held = arrived - span[1] > HELD_S / 2
+        yield from [("words_held", held)] * isinstance(phrase, Equation)
+        yield "sound_delay", max(0, arrived - span[1] - HELD_S * held)
         yield "words_unsure", not hearing.sure
         yield "words_misheard", hearing.sure and hearing.phrase != phrase
         if hearing.bearing is not None:
             yield "bearing_spread", apart(hearing.bearing, speak.bearing) ** 2
+
+
+def _fit(hearing: Hearing, phrase: Phrase, speak: Speak) -> tuple[bool, float]:
+    """Finalists say the same words, so only the bearing tells whose they are."""
+    off = 0 if hearing.bearing is None else apart(hearing.bearing, speak.bearing)
+    return hearing.phrase == phrase, -off
 
 
 def _cross(one: tuple[float, float], other: tuple[float, float]) -> bool:

@@ -165,7 +165,7 @@ class Referee:
         if type(phrase) not in kinds:
             return False
         if isinstance(words, Hearing) and not words.sure:
-            return umpire.half_hear(phrase, words.probability)
+            return umpire.half_hear(phrase, words)
         umpire.answer(phrase)
         return True
 

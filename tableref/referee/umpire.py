@@ -19,7 +19,7 @@ Alarm = tuple[float, Callable[[], None]]
 Parse = Callable[[str], Phrase | None]
 ANSWER_S = 8  # Counted from when the question starts to be spoken.
 AGAIN_S = 2  # After an answer that was not made out.
-LIKELY = 0.5  # The support for an answer that other evidence points to.
+LIKELY = 0.5  # The support that a likely answer starts with.
 KEPT_SIGNALS = 100_000
 LOST = Unclear(lost=True)
 
@@ -31,6 +31,7 @@ class Question:
     answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
     until: float
     patience: int = 0  # A silence uses up two, and a muffled answer one.
+    likely: frozenset[Phrase] = frozenset()  # The answers that other evidence points to.
     support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.
 
 
@@ -187,15 +188,19 @@ class Umpire(ABC, Generic[S]):
         likely: Iterable[Phrase] = (),
     ) -> None:
         """With `insist`, it is asked once more after a silence, and again after muffled answers."""
-        until, support = self.present + ANSWER_S, dict.fromkeys(likely, LIKELY)
-        self.question = Question(text, frozenset(kinds), answer, until, 4 * insist, support)
+        until = self.present + ANSWER_S
+        self.question = Question(
+            text, frozenset(kinds), answer, until, 4 * insist, frozenset(likely)
+        )
         self.say("question", text)
 
-    def half_hear(self, answer: Phrase, probability: float) -> bool:
+    def half_hear(self, answer: Phrase, hearing: Hearing) -> bool:
         """An unsure answer will do if other evidence, or an earlier answer, says the same."""
         assert self.question
-        support = self.question.support
-        support[answer] = support.get(answer, 0) + min(probability, 0.9)
+        support, likely = self.question.support, self.question.likely
+        rivals = {rival for rival in hearing.rivals if type(rival) is type(answer)} - {answer}
+        weight = min(hearing.probability, 0.9) / (2 if rivals - likely else 1)
+        support[answer] = support.get(answer, LIKELY * (answer in likely)) + weight
         if support[answer] >= 1:
             self.answer(answer)
         return support[answer] >= 1

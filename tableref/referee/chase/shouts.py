@@ -1,6 +1,7 @@
 """Decides whether someone has challenged, and when they first did."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo
 from tableref.games.chase import events as e
@@ -19,6 +20,7 @@ from tableref.referee.umpire import LOST, Alarm, Umpire
 REPEAT_S = 2.5  # A child whose shout goes unheeded shouts again within this time of a lull.
 EARLIER_S = 10  # A shout may repeat one that was made this long ago.
 LONGEST_SHOUT_S = 1.2
+ALONE = 0.95  # Words that were heard as well as this had no other voice over them.
 MOST_GRACE_S = 7
 PLAYED_ON_S = 2.5  # A throw that lands this long after a shout was begun after it.
 
@@ -137,6 +139,7 @@ class Shouts:
             umpire.move(e.GotAway(umpire.now), quietly=True)  # Play may have stopped before it.
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
             brief = [s for s in earlier if _is_shout(s) or s.end - s.start < LONGEST_SHOUT_S]
+            brief += [_within(s) for s in earlier if s.bearing is None and s not in brief]
             self.interview = self._inquire(bearing, brief)
             if umpire.senses.stopgap:
                 self.interview.give_up()
@@ -149,7 +152,12 @@ def _is_shout(sound: Hearing) -> bool:
     return isinstance(sound.phrase, Challenge)
 
 
+def _within(call: Hearing) -> Hearing:
+    """The earliest shout that a call may have drowned."""
+    return replace(call, phrase=Unclear(), end=call.start + LONGEST_SHOUT_S / 2)
+
+
 def _may_hide_shout(sound: Hearing) -> bool:
     """An array tells a shout apart from a call that it cuts across. One microphone may not."""
-    crossed = not sound.sure and sound.bearing is None
+    crossed = sound.bearing is None and (not sound.sure or sound.probability < ALONE)
     return crossed or isinstance(sound.phrase, Challenge | Unclear)

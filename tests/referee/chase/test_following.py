@@ -1,5 +1,6 @@
 """Rolls, calls, passes and catches, from evidence that is doubtful, late or missing."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -162,7 +163,10 @@ def test_the_final_goes_on_after_a_die_that_was_missed(seated):
 
 @pytest.mark.parametrize("array", [True, False])
 def test_whole_games_from_badly_spoilt_evidence_are_fair_and_can_be_typed_again(array):
-    spoiling = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 0.04, 8, 0.5, 0.1, 0.5, 0.3, 0.1, 0.01, 6)
+    eyes = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 0.04, 8)
+    lost = {"words_lost": 0.1, "overlap_lost": 0.5, "shout_lost": 0.3}
+    late = {"sound_delay": 0.5, "words_held": 0.3, "bearing_spread": 6}
+    spoiling = replace(eyes, **lost, **late, words_unsure=0.3, words_misheard=0.01)
     for seed in (0, 1, 2, 3, 5):
         played = from_evidence(seed, array, spoiling)
         assert (played.tally["unjust"], played.tally["stalled"]) == (0, 0)
