@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,7 @@ import av
 import cv2
 import numpy as np
 
-from device.captures import Camera, Frame
+from device.captures import Camera, Frame, Image
 from device.picamera import PiCamera, has_pi_camera
 from device.recorded import to_bgr
 
@@ -21,6 +22,7 @@ STALL_S = 5.0
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 VIDEO_NODES = Path("/sys/class/video4linux")
 STEADY_NAMES = Path("/dev/v4l/by-id")
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 # A Pi's codecs, image processors and raw sensor receivers have video nodes too.
 NOT_CAMERAS = ("bcm2835", "unicam", "rp1-cfe", "pispbe", "rpivid", "rpi-hevc")
 
@@ -62,6 +64,26 @@ def find_camera() -> str | None:
     return next(iter(list_cameras()), None)
 
 
+class Jpegs:
+    """Makes frames that are decoded only if they are looked at. A damaged one repeats the last."""
+
+    def __init__(self) -> None:
+        self._last: Image | None = None
+
+    def frames(self, at: float, jpeg: bytes) -> Iterator[Frame]:
+        """One, or none while no picture has been whole yet."""
+        if self._last is not None:
+            yield Frame(at, partial(self._decode, jpeg, self._last))
+        elif (image := _decoded(jpeg)) is not None:
+            self._last = image
+            yield Frame(at, image)
+
+    def _decode(self, jpeg: bytes, before: Image) -> Image:
+        image = _decoded(jpeg)
+        self._last = before if image is None else image
+        return self._last
+
+
 class Webcam:
     def __init__(self, spec: str, size: tuple[int, int], rate: int) -> None:
         self._spec, self._size, self._rate = spec, size, rate
@@ -76,11 +98,13 @@ class Webcam:
                 raise PermissionError(f"camera {self._spec}: no permission; join the video group")
         self._capture = capture = _capture(source)
         # The format comes first: uncompressed, USB carries only a few large frames a second.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._size[0])
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._size[1])
         capture.set(cv2.CAP_PROP_FPS, self._rate)
         capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        if sys.platform == "linux" and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # Frames then come as a row of JPEG bytes.
         if not capture.grab():  # a busy camera opens, and fails only here
             capture.release()
             raise OSError(
@@ -92,14 +116,17 @@ class Webcam:
         self._capture.release()
 
     def frames(self) -> Iterator[Frame]:
+        jpegs = Jpegs()
         while self._capture.grab():
             now = time.monotonic()
             # Linux drivers stamp frames on the same clock; other systems use their own.
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             whole, image = self._capture.retrieve()
-            if whole:
-                at = stamp if 0 <= now - stamp < STALL_S else now
+            at = stamp if 0 <= now - stamp < STALL_S else now
+            if whole and image.ndim == 3:
                 yield Frame(at, image.astype(np.uint8, copy=False))
+            elif whole:
+                yield from jpegs.frames(at, image.tobytes())
         raise OSError(f"camera {self._spec}: has stopped; is it still plugged in?")
 
 
@@ -126,18 +153,27 @@ class StreamCamera:
         self._stream.close()
 
     def frames(self) -> Iterator[Frame]:
+        video, jpegs = self._stream.streams.video[0], Jpegs()
         try:
-            for packet in self._stream.demux(self._stream.streams.video[0]):
+            for packet in self._stream.demux(video):
                 at = time.monotonic()
+                if video.codec_context.name == "mjpeg" and packet.size:
+                    yield from jpegs.frames(at, bytes(packet))
+                    continue
                 try:
                     pictures = packet.decode()
                 except av.InvalidDataError:
                     continue
                 for picture in pictures:
-                    yield Frame(at, to_bgr(picture))
+                    yield Frame(at, partial(to_bgr, picture))
         except av.FFmpegError as error:
             raise OSError(f"{self._name}: has stopped: {_cause(error)}") from None
         raise OSError(f"{self._name}: has stopped")
+
+
+def _decoded(jpeg: bytes) -> Image | None:
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+    return None if image is None else image.astype(np.uint8, copy=False)
 
 
 def _capture(source: int | str) -> cv2.VideoCapture:

@@ -1,6 +1,6 @@
 """What cameras and microphones give, whether live or recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,11 +9,20 @@ from numpy.typing import NDArray
 
 BLOCKS_A_SECOND = 50
 
+Image = NDArray[np.uint8]
 
-@dataclass(frozen=True, slots=True, eq=False)
+
 class Frame:
-    at: float
-    image_bgr: NDArray[np.uint8]
+    """A picture, or the way to unpack it. Most frames of a still table are never looked at."""
+
+    def __init__(self, at: float, image_bgr: Image | Callable[[], Image]) -> None:
+        self.at, self._image = at, image_bgr
+
+    @property
+    def image_bgr(self) -> Image:
+        if callable(image := self._image):
+            self._image = image = image()
+        return image
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,7 +40,3 @@ class Samples:
 
 class Camera(Protocol):
     def frames(self) -> Iterator[Frame]: ...
-
-
-class Microphone(Protocol):
-    def blocks(self) -> Iterator[Samples]: ...

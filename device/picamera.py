@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Self
 
 import av
@@ -13,7 +14,7 @@ import numpy as np
 from av.video.reformatter import Colorspace
 from numpy.typing import NDArray
 
-from device.captures import Frame
+from device.captures import Frame, Image
 from device.recorded import to_bgr
 
 PROGRAM = "rpicam-vid"
@@ -68,14 +69,16 @@ class PiCamera:
             self._process.kill()
 
     def frames(self) -> Iterator[Frame]:
-        margin = (self._row - self._width) // 2
-        high_definition = self._row >= 1280 or self._height >= 720
         while True:
             at, planes = self._read()
-            picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
-            picture.colorspace = Colorspace.ITU709 if high_definition else Colorspace.ITU601
-            image = to_bgr(picture)[:, margin : margin + self._width]
-            yield Frame(at, np.ascontiguousarray(image))
+            yield Frame(at, partial(self._unpack, planes))
+
+    def _unpack(self, planes: NDArray[np.uint8]) -> Image:
+        picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+        high_definition = self._row >= 1280 or self._height >= 720
+        picture.colorspace = Colorspace.ITU709 if high_definition else Colorspace.ITU601
+        margin = (self._row - self._width) // 2
+        return np.ascontiguousarray(to_bgr(picture)[:, margin : margin + self._width])
 
     def _read(self) -> tuple[float, NDArray[np.uint8]]:
         """One whole frame, and when it began to arrive."""

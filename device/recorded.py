@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import cast
 
 import av
 import numpy as np
@@ -12,7 +12,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from numpy.typing import NDArray
 
-from device.captures import BLOCKS_A_SECOND, Frame, Samples
+from device.captures import BLOCKS_A_SECOND, Frame, Image, Samples
 from device.cutoff import is_cut_off
 
 # Left to itself FFmpeg plays a text file or a photograph as video, and follows playlists.
@@ -40,8 +40,7 @@ class RecordedCamera:
                 assert isinstance(picture, av.VideoFrame)
                 stamp = _stamp(file, picture) - self._origin
                 at = stamp if stamp > at else at + 1 / self.rate
-                image = np.rot90(to_bgr(picture), round(picture.rotation / 90))
-                yield Frame(at, np.ascontiguousarray(image))
+                yield Frame(at, partial(to_bgr, picture))
 
 
 class RecordedMicrophone:
@@ -94,8 +93,9 @@ def has_sound(path: Path) -> bool:
         return bool(file.streams.audio)
 
 
-def to_bgr(picture: av.VideoFrame) -> NDArray[np.uint8]:
-    return cast(NDArray[np.uint8], picture.to_ndarray(format="bgr24"))
+def to_bgr(picture: av.VideoFrame) -> Image:
+    upright = np.rot90(picture.to_ndarray(format="bgr24"), round(picture.rotation / 90))
+    return np.ascontiguousarray(upright, np.uint8)
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """What the whole station costs, how soon its lamps answer, and how it stands a school day."""
 
 import argparse
+import heapq
+import math
 import resource
 import statistics
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import count, cycle, takewhile
@@ -17,6 +19,7 @@ from random import Random
 import cv2
 import numpy as np
 
+from device.camera import Jpegs
 from device.captures import BLOCKS_A_SECOND, Frame, Samples
 from lab import vosk_model
 from lab.bench.games import SHOWN
@@ -26,7 +29,7 @@ from lab.sound.room import ONE_MICROPHONE
 from lab.sound.soundtrack import soundtrack
 from lab.table.actions import Speak
 from lab.table.disturbances import Grain
-from lab.table.film import HEIGHT, WIDTH
+from lab.table.film import FPS, HEIGHT, WIDTH
 from speech.audio import RATE
 from speech.engines import Vosk
 from speech.hearings import Hearing
@@ -37,19 +40,35 @@ from tableref.station.classroom import Classroom
 from tableref.station.live import TICK_S
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
-from tableref.station.recording import taken
+from tableref.station.recording import Recording, taken
 from tableref.station.stages import Report, Sight, Sound
 
 HOUR = 3600
+PARTS = ("cost", "latency", "evidence", "pixels")
 
 
-def cost(array: bool, idle: bool, seconds: float) -> str:
-    """The demo, round and round, as a webcam would send it: with sensor noise, in JPEG."""
+def film_demo(folder: Path, seconds: float) -> None:
+    """As a webcam would send it: with sensor noise, in JPEG. Idle frames show the empty tray."""
+    cv2.setNumThreads(1)
+    grain, camera = Grain(np.random.default_rng(0), WIDTH, HEIGHT), demo.load("chase")[0].camera
+    assert camera
+
+    def save(name: str, frame: Frame) -> None:
+        grain.apply(image := frame.image_bgr.copy())
+        cv2.imwrite(str(folder / f"{name}.jpg"), image)
+
+    for number, frame in enumerate(takewhile(lambda frame: frame.at < seconds, camera.frames())):
+        save(f"play-{number:04}", frame)
+        for take in range(FPS if number == 0 else 0):
+            save(f"idle-{take:04}", frame)
+
+
+def cost(folder: Path, array: bool, idle: bool, seconds: float) -> str:
+    """The demo, round and round."""
     cv2.setNumThreads(1)
     recording, plan = demo.load("chase")
-    grain = Grain(np.random.default_rng(0), WIDTH, HEIGHT)
     sight, sound = Sight(), Sound(Vosk(vosk_model.folder()), recording.positions if array else None)
-    spent = dict.fromkeys(("decoding", "eyes", "ears", "referee"), 0.0)
+    spent = dict.fromkeys(("camera and eyes", "ears", "referee"), 0.0)
     memory: list[float] = []
 
     def charge(part: str, since: float) -> float:
@@ -60,27 +79,21 @@ def cost(array: bool, idle: bool, seconds: float) -> str:
         loop = Loop(announcer, sight, sound)
         for origin in takewhile(lambda at: at < seconds, count(0, recording.duration)):
             loop.start(plan)
-            captures = demo.load("chase")[0].captures()
-            for capture in takewhile(
-                lambda capture: capture.at < seconds, _idle(captures) if idle else captures
-            ):
-                at = origin + capture.at
+            for capture in _captures(folder, recording, idle, origin):
+                if capture.at >= seconds:
+                    break
+                clock = time.process_time()
                 if isinstance(capture, Frame):
-                    grain.apply(image := capture.image_bgr.copy())
-                    jpeg, clock = cv2.imencode(".jpg", image)[1], time.process_time()
-                    image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-                    clock = charge("decoding", clock)
-                    loop.report(sight.feed(Frame(at, image), loop.focus))
-                    clock = charge("eyes", clock)
+                    loop.report(sight.feed(capture, loop.focus))
+                    clock = charge("camera and eyes", clock)
                 else:
-                    block = Samples(at, capture.rate, capture.channels[:, : None if array else 1])
-                    clock = time.process_time()
+                    block = replace(capture, channels=capture.channels[:, : None if array else 1])
                     loop.report(sound.feed(block, loop.focus))
                     clock = charge("ears", clock)
-                loop.step(origin + taken(capture))
+                loop.step(taken(capture))
                 charge("referee", clock)
             memory.append(_megabytes())
-    shares = {part: used / loop.referee.now for part, used in spent.items()}
+    shares = {part: used / seconds for part, used in spent.items()}
     parts = ", ".join(f"{part} {share:.3f}" for part, share in shares.items())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     grown = (
@@ -89,15 +102,21 @@ def cost(array: bool, idle: bool, seconds: float) -> str:
     return f"{sum(shares.values()):.2f} of a core ({parts}); {peak:.0f} MB at most{grown}"
 
 
-def _idle(captures: Iterator[Frame | Samples]) -> Iterator[Frame | Samples]:
-    """The empty tray, and the microphones' hiss."""
-    rng, empty = np.random.default_rng(0), None
-    for capture in captures:
-        if isinstance(capture, Frame):
-            yield replace(empty := empty or capture, at=capture.at)
-        else:
-            hiss = rng.standard_normal(capture.channels.shape, np.float32) * voices.LEVEL / 100
-            yield replace(capture, channels=hiss)
+def _captures(
+    folder: Path, recording: Recording, idle: bool, origin: float
+) -> Iterator[Frame | Samples]:
+    """One game. When idle, there is only the empty tray and the microphones' hiss."""
+    assert recording.microphone
+    rng, jpegs = np.random.default_rng(0), Jpegs()
+    files = cycle(sorted(folder.glob("idle-*" if idle else "play-*")))
+    times = origin + np.arange(int(recording.duration * FPS)) / FPS
+    frames = (frame for at in times for frame in jpegs.frames(float(at), next(files).read_bytes()))
+
+    def heard(block: Samples) -> Samples:
+        hiss = rng.standard_normal(block.channels.shape, np.float32) * voices.LEVEL / 100
+        return Samples(origin + block.at, block.rate, hiss if idle else block.channels)
+
+    return heapq.merge(frames, map(heard, recording.microphone.blocks()), key=taken)
 
 
 def latency(array: bool, each: int) -> str:
@@ -188,19 +207,33 @@ def _megabytes() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="also latency, and six hours of pixels")
-    full = parser.parse_args().full
-    seconds = 54 if full else 15
+    parser.add_argument("--full", action="store_true", help="every part, and the whole demo")
+    parser.add_argument("--only", choices=PARTS, help="one part of --full")
+    parser.add_argument("--hours", type=float, default=6, help="the length of the school day")
+    args = parser.parse_args()
+    parts = [args.only] if args.only else PARTS if args.full else ["cost"]
+    seconds = demo.load("chase")[0].duration if args.full or args.only else 15
+    microphones = ("array", True), ("one microphone", False)
     # Each in a new process, so that its memory is its own.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for name, array in (("array", True), ("one microphone", False)):
-            print(f"playing, {name}:", pool.submit(cost, array, False, seconds).result())
-        print("idle, array:", pool.submit(cost, True, True, seconds).result(), flush=True)
-        if full:
-            for name, array in (("array", True), ("one microphone", False)):
-                print(f"latency, {name}:", pool.submit(latency, array, 28).result(), flush=True)
-            print("six hours of evidence:", pool.submit(school_day, 6).result(), flush=True)
-            print("six hours of pixels:", pool.submit(cost, True, False, 6 * HOUR).result())
+    pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+    with pool, tempfile.TemporaryDirectory() as name:
+
+        def show(title: str, measure: Callable[..., str], *settings: object) -> None:
+            print(f"{title}:", pool.submit(measure, *settings).result(), flush=True)
+
+        if {"cost", "pixels"} & {*parts}:
+            pool.submit(film_demo, folder := Path(name), seconds).result()
+        if "cost" in parts:
+            for title, array in microphones:
+                show(f"playing, {title}", cost, folder, array, False, seconds)
+            show("idle, array", cost, folder, True, True, seconds)
+        if "latency" in parts:
+            for title, array in microphones:
+                show(f"latency, {title}", latency, array, 28)
+        if "evidence" in parts:
+            show(f"{args.hours:g} hours of evidence", school_day, math.ceil(args.hours))
+        if "pixels" in parts:
+            show(f"{args.hours:g} hours of pixels", cost, folder, True, False, args.hours * HOUR)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Runs the loop against the clock, with a thread for each sensor. A lost sensor pauses the game."""
 
 import math
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from tableref.games.match import Paused, Resumed
 from tableref.referee.messages import Focus
 from tableref.referee.umpire import LOST, Umpire
 from tableref.station import sensors
+from tableref.station.log import warn
 from tableref.station.loop import MOST_LAG_S, Loop
 from tableref.station.settings import Settings
 from tableref.station.stages import Report, Sense
@@ -93,7 +93,7 @@ class Live:
             self._loop.wait(TICK_S)
             now = time.monotonic()
             if now - before > STUCK_S:  # The machine slept, or was too busy to run us.
-                _note(f"the clock jumped by {now - before:.0f} seconds, which no player is charged")
+                warn(f"the clock jumped by {now - before:.0f} seconds, which no player is charged")
                 began, self._held_until = now, now + SETTLE_S
             before = now
             self._look_over(now, began)
@@ -113,7 +113,7 @@ class Live:
             if fault or quiet > STUCK_S:
                 faults[sense] = fault or f"the {sense} does not answer"
         for sense in faults.keys() - self.faults.keys():
-            _note(faults[sense])
+            warn(faults[sense])
             referee.say(None, f"I cannot find the {sense}. Please plug it in.")
             panel.show("fault")
         for sense in self.faults.keys() - faults.keys():
@@ -179,7 +179,3 @@ class Live:
                 if sense in self.faults:  # The game is paused now, so others need not wait for us.
                     gap = [Hearing(LOST, False, reached, now, now)] if sense == "microphone" else []
                     self._loop.report(Report(sense, gap, reached := now))
-
-
-def _note(line: str) -> None:
-    print(f"tableref: {line}", file=sys.stderr)

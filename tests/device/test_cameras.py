@@ -4,7 +4,9 @@ import sys
 import threading
 import time
 from itertools import islice
+from unittest.mock import Mock
 
+import cv2
 import numpy as np
 import pytest
 
@@ -101,6 +103,36 @@ def test_a_camera_that_cannot_be_used_gets_one_line(capfd, spec, cause):
     with pytest.raises((OSError, ValueError), match=f"{spec}.*{cause}"), open_camera(spec):
         pytest.fail("it opened")
     assert capfd.readouterr() == ("", "")
+
+
+class JpegWebcam:
+    """What OpenCV makes of a V4L2 camera: decoded pictures, unless it is told not to convert."""
+
+    def __init__(self, jpegs):
+        self._jpegs, self._settings = iter(jpegs), {cv2.CAP_PROP_CONVERT_RGB: 1}
+        self.set, self.release = self._settings.__setitem__, lambda: None
+
+    def get(self, setting):
+        return self._settings.get(setting, 0)
+
+    def grab(self):
+        self._jpeg = next(self._jpegs, None)
+        return self._jpeg is not None
+
+    def retrieve(self):
+        row = np.frombuffer(self._jpeg, np.uint8)[None]
+        return True, cv2.imdecode(row, 1) if self.get(cv2.CAP_PROP_CONVERT_RGB) else row
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only V4L2 hands over the JPEG")
+def test_a_webcam_s_frames_are_decoded_when_looked_at_and_damaged_ones_do_no_harm(monkeypatch):
+    a, b, c = (cv2.imencode(".jpg", np.full((48, 64, 3), n, np.uint8))[1] for n in (50, 100, 150))
+    webcam = JpegWebcam([a, b"torn", a, b"", b"torn", b, c])
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
+    monkeypatch.setattr(cv2, "imdecode", decode := Mock(wraps=cv2.imdecode))
+    frames = until_it_stops("/dev/null", "has stopped")
+    assert decode.call_count == 2  # Until one is whole.
+    assert [frame.image_bgr.mean() for frame in frames] == [50, 50, 50, 100, 150]
 
 
 @pytest.mark.parametrize("alignment", [64, 128])
