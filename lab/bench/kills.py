@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -39,13 +40,13 @@ LAST_MOMENTS_S = 0.02  # The kill comes up to this long after a random announcem
 
 
 def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> None:
-    """Tells `room` what it knew at each announcement. A game is known by its dealing's seed."""
-    told: Counter[int] = Counter()
+    """Tells `room` what it knew at each announcement. A game is known by its first player."""
+    told: Counter[str] = Counter()
 
     def tell(what: str) -> None:
         umpire = loop.referee.umpire
         if umpire and umpire.dealing:
-            game, events = umpire.dealing.seed, umpire.match.events
+            game, events = umpire.game.players[0], umpire.match.events
             new = {place: repr(events[place]) for place in range(told[game], len(events))}
             room.send((what, game, new, umpire.game.over))
             told[game] = len(events)
@@ -65,10 +66,11 @@ def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> 
                 loop.watchers.append(lambda _: classroom.keeper.keep())
             classroom.resume()
             umpire = loop.referee.umpire
-            room.send(("resumed", umpire and umpire.dealing and umpire.dealing.seed, {}, False))
+            room.send(("resumed", umpire and umpire.game.players[0], {}, False))
             for tick in count():
                 if not loop.referee.umpire or loop.referee.umpire.game.over:
                     setup = Random(seed + tick).choice(SETUPS)
+                    setup = replace(setup, players=(f"Ana {seed + tick}", *setup.players[1:]))
                     plan = Plan(setup, dict.fromkeys(setup.players, "steady"))
                     loop.start(plan, seed=seed + tick)
                 loop.step(tick)
@@ -80,7 +82,7 @@ def station(folder: Path, room: Connection, seed: int, announce_first: bool) -> 
 
 def run(kills: int, announce_first: bool = False) -> Counter[str]:
     random, forking, found = Random(0), multiprocessing.get_context("fork"), Counter[str]()
-    announced: dict[int, dict[int, str]] = {}
+    announced: dict[str, dict[int, str]] = {}
     under_way = None
     with tempfile.TemporaryDirectory() as scratch:
         for life in range(kills):
@@ -123,18 +125,18 @@ def run(kills: int, announce_first: bool = False) -> Counter[str]:
     return found
 
 
-def _stored(folder: Path, seed: int) -> tuple[list[str], bool]:
+def _stored(folder: Path, first: str) -> tuple[list[str], bool]:
     """A game's events, and whether it is over. From a copy: recovery is left to the station."""
     with tempfile.TemporaryDirectory() as copy:
         for path in folder.glob(f"{FILE}*"):
             shutil.copy(path, copy)
         with opened(Path(copy)) as journal:
-            query = "SELECT id FROM games WHERE start ->> '$.details.dealing.seed' = ?"
-            row = journal.execute(query, (seed,)).fetchone()
-            stored = row and games.read(journal, row[0])
+            ids = [id for (id,) in journal.execute("SELECT id FROM games ORDER BY id DESC")]
+            kept = (games.read(journal, id) for id in ids)
+            stored = next((game for game in kept if game and game.setup.players[0] == first), None)
     if not stored:
         return [], False
-    match = umpire_for(stored.setup, Senses(), Dealing(seed)).match
+    match = umpire_for(stored.setup, Senses(), Dealing(0)).match
     match.record(stored.events)
     return list(map(repr, stored.events)), match.state.over
 

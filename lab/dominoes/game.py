@@ -30,17 +30,23 @@ class Played:
     def tally(self) -> Counter[str]:
         """A ruling is wrong if the players made none like it."""
         truth, given = self.script.truth.match, self.umpire.match
-        true = Counter(map(_gist, filter(_is_ruling, truth.events)))
-        ruled = Counter(map(_gist, filter(_is_ruling, given.events)))
-        guesses = [signal for signal in self.signals if signal.text.startswith("I take it")]
+        missed, wrong, guesses = [*filter(_is_ruling, truth.events)], [], 0
+        for ruling in filter(_is_ruling, given.events):
+            guess = any("I take " in s.text for s in self.signals if abs(s.at - ruling.at) < 0.1)
+            guesses += guess
+            if true := next((true for true in missed if agrees(ruling, true)), None):
+                missed.remove(true)
+            else:
+                wrong.append(guess)
         return Counter(
             {
                 "rounds": len(truth.state.sheet),
                 "right sheets": sum(map(tuple.__eq__, truth.state.sheet, given.state.sheet)),
-                "rulings": true.total(),
-                "wrong rulings": (ruled - true).total(),
-                "missed rulings": (true - ruled).total(),
-                "guessed challengers": len(guesses),
+                "rulings": sum(map(_is_ruling, truth.events)),
+                "wrong rulings": len(wrong),
+                "wrong and sure": wrong.count(False),
+                "missed rulings": len(missed),
+                "guesses": guesses,
                 "throws": truth.state.throws,
                 "questions": sum(signal.cue == "question" for signal in self.signals),
                 "seconds": round(self.script.seconds),
@@ -53,11 +59,16 @@ def _is_ruling(event: Event) -> bool:
     return isinstance(event, e.Judged) or (isinstance(event, e.Scored) and event.points is not None)
 
 
-def _gist(event: Event) -> object:
-    if isinstance(event, e.Scored):
-        return event.seat, event.points
-    assert isinstance(event, e.Judged)
-    return replace(event, at=0, tiles=tuple(sorted(event.tiles)), dice=tuple(sorted(event.dice)))
+def agrees(ruling: Event, true: Event) -> bool:
+    """In every player, count, tile and die that the ruling names."""
+    if isinstance(ruling, e.Scored) and isinstance(true, e.Scored):
+        return (ruling.seat, ruling.points) == (true.seat, true.points)
+    if not (isinstance(ruling, e.Judged) and isinstance(true, e.Judged)):
+        return False
+    one, other = ((v.seat, v.challenger, v.honest, v.given) for v in (ruling, true))
+    unnamed = Counter(true.tiles) - Counter(ruling.tiles)
+    tiles = unnamed.total() == ruling.unread == len(true.tiles) - len(ruling.tiles)
+    return one == other and tiles and sorted(ruling.dice) in ([], sorted(true.dice))
 
 
 def play(
@@ -117,8 +128,7 @@ class _Evening:
 
     def _has_come(self, rest: Rest) -> bool:
         events = self._played.umpire.match.events[self._rested :]
-        unread = (throw := self._played.umpire.game.throw) and not throw.dice
-        return any(isinstance(event, rest.awaited) for event in events) and not unread
+        return not rest.awaited or any(isinstance(event, rest.awaited) for event in events)
 
     def _answer(self, rest: Rest, question: str) -> None:
         known = [words for asked, words in rest.answers.items() if asked in question]

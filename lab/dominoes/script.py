@@ -28,7 +28,7 @@ class Rest:
     """All hands are still. The players wait here for a ruling, and answer any question."""
 
     at: float
-    awaited: type[Event]
+    awaited: type[Event] | None
     seat: Seat  # Who answers.
     answers: dict[str, str]  # By words of the question.
 
@@ -88,7 +88,7 @@ class _Actors:
         dice = (self._random.randint(1, 6), self._random.randint(1, 6))
         self._act(Throw(self._wait(1.6), self._script.bearing(roller), DICE, dice))
         self._move(e.Rolled(0, roller, dice))
-        self._rest(0.8, e.Rolled, roller, {"What is the roll": lines.numbers(dice)})
+        self._rest(0.8, None, roller, {"What is the roll": lines.numbers(dice)})
         for seat in order:
             self._lay(seat, computer.lay(self._faces(self._hands[seat]), dice, self._random))
         for seat in order if self._game.throw else ():
@@ -183,7 +183,7 @@ class _Actors:
         written.seconds += seconds
 
     def _rest(
-        self, after: float, awaited: type[Event], seat: Seat, answers: dict[str, str]
+        self, after: float, awaited: type[Event] | None, seat: Seat, answers: dict[str, str]
     ) -> None:
         self._script.seconds += after
         self._script.rests.append(Rest(self._script.seconds, awaited, seat, answers))

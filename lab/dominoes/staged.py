@@ -15,6 +15,7 @@ import numpy as np
 
 from lab import real
 from lab.classical import Value
+from lab.dominoes.game import agrees
 from lab.table import film
 from speech.hearings import Challenge
 from tableref.games.dominoes.events import Judged
@@ -29,6 +30,7 @@ from vision.sightings import Kind
 from vision.tracker import Tracker
 
 SLIDE_S, FPS = 2, 6
+LAPSE_S = 40  # Time enough for every question to lapse.
 DICE_CM, TILES_CM = (-3 - 2j, 2 - 4j), (-2.8 + 11j, 2.8 + 11j)
 SPARE = 1.08
 SIZES_CM: dict[Kind, float] = {"d6": film.OUTLINE_CM[6], "dominoes": film.TILE_CM}
@@ -86,10 +88,10 @@ def _pieces(kind: Kind) -> list[Piece]:
 
 
 def outcome(staging: Staging) -> str:
-    """To be right, the verdict, the dice and the tiles must all be. The shout is typed."""
-    dice = _set_down(_tray(), staging.dice, DICE_CM)
-    plays = [_set_down(dice, tiles, TILES_CM) for tiles in (staging.backs, staging.faces)]
-    slides = [_tray(), dice, *plays]
+    """The shout is typed, and nobody answers a question."""
+    rolled = _set_down(_tray(), staging.dice, DICE_CM)
+    plays = [_set_down(rolled, tiles, TILES_CM) for tiles in (staging.backs, staging.faces)]
+    slides = [_tray(), rolled, *plays]
     referee, tracker = Referee(Senses(camera=True)), Tracker(["d6", "dominoes"])
     referee.start(Setup("dominoes", ("Anna", "Ben", "Chloe")))
     referee.take(Told(3 * SLIDE_S - 0.1, 1, Challenge(0)))
@@ -98,13 +100,18 @@ def outcome(staging: Staging) -> str:
         for sighting in tracker.feed(at, slides[int(at / SLIDE_S)].copy()):
             referee.take(sighting)
         referee.advance(tracker.reached)
+    referee.advance(len(slides) * SLIDE_S + LAPSE_S)
     assert referee.umpire
     verdict = next((ev for ev in referee.umpire.match.events if isinstance(ev, Judged)), None)
     if not verdict:
         return "no ruling"
-    if (verdict.tiles, tuple(sorted(verdict.dice))) == staging.truth:
-        return "right"
-    return "misread, right verdict" if verdict.honest == staging.honest else "wrong verdict"
+    tiles, dice = staging.truth
+    true = Judged(0, 0, 1, tiles, dice, staging.honest, len(tiles))
+    if verdict.honest != true.honest or verdict.given != true.given:
+        kind = "wrong"
+    else:
+        kind = "right" if agrees(verdict, true) else "right, with a piece misread"
+    return f"{kind} ({'sure' if verdict.sure else 'a guess'})"
 
 
 @cache

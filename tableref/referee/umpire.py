@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
-from speech.hearings import Hearing, Listening, Phrase, Unclear
+from speech.hearings import Hearing, Listening, Phrase, Player, Unclear, YesNo
 from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Agenda, Wish
@@ -145,7 +145,7 @@ class Umpire(ABC, Generic[S]):
     @property
     def present(self) -> float:
         """When the table hears what we say now. We run behind while anyone is still speaking."""
-        return max([self.now, *(s.decided for s in self.sounds_between(self.now - 5, self.now))])
+        return self._caught_up(self.now)
 
     def move(self, move: Event, quietly: bool = False) -> bool:
         """Makes a move if the rules allow. A refusal is spoken, unless the move was a guess."""
@@ -199,7 +199,9 @@ class Umpire(ABC, Generic[S]):
         assert self.question
         support, likely = self.question.support, self.question.likely
         rivals = {rival for rival in hearing.rivals if type(rival) is type(answer)} - {answer}
-        weight = min(hearing.probability, 0.9) / (2 if rivals - likely else 1)
+        weight = 0 if rivals - likely else min(hearing.probability, 0.9)
+        if not isinstance(answer, YesNo | Player):
+            weight = max(weight, LIKELY)  # Among so many answers, chance seldom agrees.
         support[answer] = support.get(answer, LIKELY * (answer in likely)) + weight
         if support[answer] >= 1:
             self.answer(answer)
@@ -234,8 +236,12 @@ class Umpire(ABC, Generic[S]):
         ]
 
     def lull(self, at: float, seat: Seat | None = None) -> float:
-        """This time, or the end of what was being said at it."""
-        return max([at, *(sound.end for sound in self.sounds_between(at, at, seat))])
+        """This time, or the end of what was being said when we came to it."""
+        sounds = self.sounds_between(at, self._caught_up(at), seat)
+        return max([at, *(sound.end for sound in sounds)])
+
+    def _caught_up(self, at: float) -> float:
+        return max([at, *(sound.decided for sound in self.sounds_between(at - 5, at))])
 
     # Time.
 

@@ -2,6 +2,7 @@
 
 import errno
 import math
+import random
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -129,7 +130,7 @@ class Keeper:
         dealing, plan = None, Plan(stored.setup)
         if dealt := details["dealing"]:
             computers = {int(seat): pace for seat, pace in dealt["computers"].items()}
-            dealing = Dealing(dealt["seed"], dealt["own_dice"], computers)
+            dealing = Dealing(random.randrange(10**9), dealt["own_dice"], computers)
             plan = Plan(stored.setup, {names[s]: p for s, p in computers.items()}, dealing.own_dice)
         elif not referee.senses.camera:
             warn("the last game needs a camera, so it is not taken up")

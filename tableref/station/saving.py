@@ -13,7 +13,8 @@ def scribe_for(
     umpire: Umpire[Any], seated: Seated, gentle: bool = False, id: int | None = None
 ) -> Scribe:
     dealing, seating = umpire.dealing, umpire.seating
-    dealt = dealing and {name: getattr(dealing, name) for name in ("seed", "own_dice", "computers")}
+    # Not the seed, from which every hidden tile could be worked out.
+    dealt = dealing and {name: getattr(dealing, name) for name in ("own_dice", "computers")}
     details = {"dealing": dealt, "hands": seating.hands, "voices": seating.voices, "gentle": gentle}
     computers = {umpire.setup.players[seat]: None for seat in dealing.computers} if dealing else {}
     return Scribe(umpire.setup, umpire.match, details, {**seated, **computers}, id)

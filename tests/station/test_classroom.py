@@ -117,6 +117,15 @@ def test_after_a_power_cut_the_same_game_goes_on(power_on, game):
     assert again.calls() == {}  # Computer players are nobody's pupils.
 
 
+def test_the_journal_holds_nothing_from_which_the_deal_could_be_worked_out(power_on):
+    table = power_on()
+    table.loop.start(computers("dominoes"), seed=987654321)
+    table.wait(5)
+    with opened(table.folder) as journal:
+        stored = games.read(journal, *journal.execute("SELECT id FROM games").fetchone())
+    assert stored.details["dealing"] and "987654321" not in repr(stored)
+
+
 def test_dealt_hands_are_still_counted_after_a_cut_between_two_of_them(power_on):
     table = power_on()
     for seed in range(8):

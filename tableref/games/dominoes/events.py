@@ -55,8 +55,12 @@ class Dropped(Event):
 
 @dataclass(frozen=True, slots=True)
 class Showed(Event):
+    """A play that comes with its verdict may lack a tile or the roll, which were not read."""
+
     seat: Seat
     tiles: tuple[Tile, ...]
+    honest: bool | None = None
+    sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +69,7 @@ class Counted(Event):
 
     seat: Seat
     points: int | None
+    sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +91,8 @@ class Judged(Event):
     honest: bool
     given: int  # From the winner's hand, besides the tiles that were turned up.
     overruled: bool = False
+    unread: int = 0  # Tiles of the play that are not among `tiles`.
+    sure: bool = True
 
     @property
     def giver(self) -> Seat:
@@ -108,6 +115,7 @@ class Scored(Event):
     seat: Seat
     points: int | None
     tiles: tuple[Tile, ...] = ()
+    sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)

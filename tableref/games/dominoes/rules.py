@@ -130,17 +130,19 @@ def _turn_up(game: Dominoes, throw: Throw, challenge: Challenge, move: e.Showed)
         return _pending(game, challenge)
     if refusal := _unfit_target(game, throw, challenge.seat, seat):
         return refusal
-    if len(move.tiles) != throw.plays[seat]:
+    unread = throw.plays[seat] - len(move.tiles)
+    if unread < 0 or (unread and move.honest is None):
         return Refusal(f"you laid {throw.plays[seat]}, not {len(move.tiles)}.", seat)
-    if not throw.dice:
+    if move.honest is None and not throw.dice:
         return Refusal("Tell me the roll first.")
-    honest = is_honest(move.tiles, throw.dice)
+    honest = is_honest(move.tiles, throw.dice) if move.honest is None else move.honest
     verdict = e.Judged(move.at, seat, challenge.seat, move.tiles, throw.dice, honest, 0)
-    return [_with_debt(game, verdict)]
+    return [_with_debt(game, replace(verdict, unread=unread, sure=move.sure))]
 
 
 def _with_debt(game: Dominoes, verdict: e.Judged) -> e.Judged:
-    return replace(verdict, given=min(len(verdict.tiles), game.hands[verdict.giver]))
+    owed = len(verdict.tiles) + verdict.unread
+    return replace(verdict, given=min(owed, game.hands[verdict.giver]))
 
 
 def _score(game: Dominoes, move: e.Showed | e.Counted) -> Decision:
@@ -150,7 +152,7 @@ def _score(game: Dominoes, move: e.Showed | e.Counted) -> Decision:
     if seat not in game.unscored:
         return Refusal("your hand is scored already." if held else "you have no tiles.", seat)
     if isinstance(move, e.Counted):
-        return [e.Scored(move.at, seat, move.points)]
+        return [e.Scored(move.at, seat, move.points, sure=move.sure)]
     if len(move.tiles) != held:
         return Refusal(f"you show {len(move.tiles)}, but I count {held} in your hand.", seat)
     earlier = [tile for scored in game.scored for tile in scored.tiles]
@@ -175,7 +177,9 @@ def _overrule(game: Dominoes, move: Overruled) -> Decision:
         return Refusal("There is no ruling to overrule.")
     if ruling.before.throws != game.throws:
         return Refusal("The dice have been rolled since. Tell me how many tiles each has now.")
-    turned = replace(ruling.event, at=move.at, honest=not ruling.event.honest, overruled=True)
+    turned = replace(
+        ruling.event, at=move.at, honest=not ruling.event.honest, overruled=True, sure=True
+    )
     return [move, _with_debt(ruling.before, turned)]
 
 

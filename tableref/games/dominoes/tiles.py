@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 Tile = tuple[int, int]  # Smaller half first.
 Dice = tuple[int, ...]  # Two faces, or none while the roll is not known.
@@ -25,6 +26,12 @@ def ends(play: Sequence[Tile]) -> list[Tile]:
 
 def is_honest(play: Sequence[Tile], dice: Dice) -> bool:
     return (min(dice), max(dice)) in ends(play)
+
+
+def may_be_honest(known: Sequence[Tile], unread: int, rolls: Sequence[Dice]) -> bool:
+    """Whether any of these rolls, with any tiles in place of those unread, makes an honest play."""
+    plays = ((*known, *rest) for rest in product(set(ALL_TILES), repeat=unread))
+    return any(is_honest(play, dice) for play in plays for dice in rolls)
 
 
 def pips(tiles: Iterable[Tile]) -> int:

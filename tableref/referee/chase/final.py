@@ -24,6 +24,7 @@ class Final:
         self._umpire = umpire
         self._lying: dict[int, Settled] = {}  # The throws in view, the oldest first.
         self._dice: dict[Seat, Die] = {}
+        self._queried: tuple[Roll, ...] = ()
         self._old: set[int] = set()  # Throws that were made before the dice were last cleared.
 
     def forget(self) -> None:
@@ -47,7 +48,9 @@ class Final:
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
         if len(umpire.game.dice) == 1 and hearing.sure and hearing.start > umpire.game.dice[0].at:
-            umpire.say("question", "I can see only one die. Roll them both again?")
+            if umpire.game.dice != self._queried:
+                umpire.say("question", "I can see only one die. Roll them both again?")
+            self._queried = umpire.game.dice
         if not umpire.game.final_roll or umpire.question:
             return
         seats = umpire.game.playing

@@ -14,7 +14,15 @@ from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
 from tableref.referee.chase.lines import spoken
-from tableref.referee.chase.testimony import borne_out, concerns, nearly, subject, sums, support
+from tableref.referee.chase.testimony import (
+    borne_out,
+    concerns,
+    nearly,
+    subject,
+    sums,
+    support,
+    with_faces,
+)
 from tableref.referee.chase.witnesses import as_sum, operands
 from tableref.referee.umpire import Umpire
 
@@ -63,7 +71,8 @@ class Inquiry:
         others = {pair: roll for pair, roll in rolls.items() if roll.seat != interview.challenger}
         unread = [pair for pair, roll in others.items() if not roll.sure]
         pair, late = subject(game, others, words), subject(game, closed, words)
-        most = 0 if pair is None else support(game, rolls[pair], words)
+        # A roll with no call on it may only happen to show the same faces as the one they mean.
+        most = 0 if pair is None else support(game, rolls[pair], words) - (not rolls[pair].calls)
         if late is not None and support(game, closed[late], words) > most:
             self._ask_if_rolled(late, closed[late], rolls[late])
         elif pair is not None:
@@ -124,7 +133,7 @@ class Inquiry:
         others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
         words = [
             word
-            for word in interview.words
+            for word in (with_faces(word, game, roll) for word in interview.words)
             if not (said := as_sum(word.phrase))
             or concerns(game, roll, said)
             or not any(concerns(game, other, said) for other in others)
@@ -132,7 +141,7 @@ class Inquiry:
         call = game.open_call(pair)
         rights = [said for said in sums(words) if self._is_right(pair, said)]
         self._testimony.add(words, call.sum if call else None, rights)
-        self._garbled = len(sums(words)) < len(words) if words else self._garbled
+        self._garbled = len(sums(words)) < len(words) or len(words) > 2 if words else self._garbled
         interview.bearings += [word.bearing for word in words if word.bearing is not None]
         interview.words = []
         self._agree_on_faces(pair)
@@ -226,7 +235,7 @@ class Inquiry:
         game, roll, testimony = self._umpire.game, self._roll(pair), self._testimony
         call, repeat = game.open_call(pair), borne_out(testimony.repeats)
         repeats, level = sums(testimony.repeats), game.levels[roll.seat]
-        heard = [*filter(None, [repeat, call and call.sum]), *repeats[::-1]]
+        heard = [*filter(None, [repeat, call.sum if call else None]), *repeats[::-1]]
         likely = [said for said in heard if said.bare or level.names(said, roll.faces)]
         likely = [s for s in (*likely, repeat) if s and not any(map(s.same_as, self._denied))]
         if any(self._is_right(pair, said) for said in sums(testimony.corrections[-1:])):
@@ -290,10 +299,10 @@ class Inquiry:
     def _loses(self, pair: int, call: Call, offered: Sum) -> bool:
         """Whatever is put in place of a right call loses, if it is surely that call they mean."""
         testimony, level = self._testimony, self._umpire.game.levels[call.roll.seat]
-        repeat, repeats = borne_out(testimony.repeats), sums(testimony.repeats[-1:])
+        repeat = borne_out(testimony.repeats)
         sure = offered == borne_out(testimony.corrections)
         named = offered.bare or level.names(offered, call.roll.faces)
-        meant = any(map(call.sum.same_as, repeats)) and (named or repeat is not None)
+        meant = repeat is not None and repeat.same_as(call.sum)
         in_one_go = named and testimony.wanted is None
         mistaken = level.judge(offered, call.roll.faces) == "wrong" and not offered.true
         return meant and mistaken and (sure or in_one_go)

@@ -12,7 +12,7 @@ from tableref.referee.chase.witnesses import as_sum, could_be_call
 from tableref.referee.seating import SAME_VOICE, middle, nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
-MOST_QUESTIONS, LONGEST_S = 7, 55  # After either, the challenge is dropped and play goes on.
+MOST_QUESTIONS, LONGEST_S = 7, 50  # After either, the challenge is dropped and play goes on.
 PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
 START_S = 3.5
 PROMPT_S = 6

@@ -1,7 +1,7 @@
 """What a challenger was heard to say: about which roll, and how far it can be relied on."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from speech.hearings import Hearing
@@ -18,10 +18,10 @@ def sums(hearings: Iterable[Hearing]) -> list[Sum]:
 
 def borne_out(hearings: Sequence[Hearing]) -> Sum | None:
     """The newest equation, if it was heard for sure or the same twice over."""
-    *earlier, newest = [hearing for hearing in hearings if as_sum(hearing.phrase)] or [None]
-    said = newest and as_sum(newest.phrase)
-    if newest and said and (newest.sure or any(map(said.same_as, sums(earlier)))):
-        return said
+    plain = [hearing for hearing in hearings if as_sum(hearing.phrase)]
+    said = sums(plain)
+    if plain and (plain[-1].sure or any(map(said[-1].same_as, said[:-1]))):
+        return said[-1]
     return None
 
 
@@ -40,6 +40,16 @@ def concerns(game: Chase, roll: Roll, said: Sum) -> bool:
     return level.names(said, roll.faces) or any(
         operands(said) == operands(call) or nearly(said, call) for call in calls
     )
+
+
+def with_faces(word: Hearing, game: Chase, roll: Roll) -> Hearing:
+    """The faces choose between unsure readings that differ in an operand, never in the answer."""
+    said, level = as_sum(word.phrase), game.levels[roll.seat]
+    for phrase in (word.phrase, *word.rivals) if said and not word.sure else ():
+        reading = as_sum(phrase)
+        if said and reading and nearly(said, reading) and level.names(reading, roll.faces):
+            return replace(word, phrase=phrase)
+    return word
 
 
 def support(game: Chase, roll: Roll, words: Sequence[Hearing]) -> int:
@@ -72,6 +82,8 @@ class Testimony:
         """Sorts what was said in one go. `call` is what we heard the caller say."""
         plain = [word for word in words if as_sum(word.phrase)]
         if len(plain) > 1:
+            if plain[-2] is not words[0] and sums(plain)[-2] in rights:
+                return  # They may have started again, and then we cannot tell which is which.
             self.repeats.append(plain[-2])
             self.corrections.append(plain[-1])
             return

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 SHOWN_S = 1.0  # A hand is laid tile by tile.
 DOUBT_S = 3.0
-UNFINISHED_S = 5.0
+UNFINISHED_S = 4.0
 UNSEEN_S = 10.0
+NEARLY_OUT = 3  # One misjudged challenge leaves our count of a hand out by about this much.
 UNKNOWN_HAND = 3  # Counted for a player who plays on with what we took for an empty hand.
 
 
@@ -28,7 +29,8 @@ class Count:
         self._words: dict[Seat, tuple[Tile, ...]] = {}
         self._blind: set[Seat] = set()  # The table has undone the camera's count.
         self._thirds: dict[Seat, tuple[Tile, int]] = {}  # With the pips that the camera read.
-        self._queried = -1
+        self._seen: dict[Seat, int] = {}  # The points of each hand, however unsure.
+        self._queried: tuple[int, Seat] | None = None
 
     @property
     def asked(self) -> Seat | None:
@@ -37,10 +39,12 @@ class Count:
 
     def distrust(self, seat: Seat) -> None:
         self._blind.add(seat)
+        self._seen.pop(seat, None)
         self._asked = [other for other in self._asked if other != seat]
 
     def forget(self) -> None:
         self._asked, self._words, self._blind, self._thirds = [], {}, set(), {}
+        self._seen = {}
 
     def review(self) -> None:
         umpire = self._umpire
@@ -49,8 +53,10 @@ class Count:
             wait = DOUBT_S if game.throw and len(hand) <= 2 else SHOWN_S  # It may be a play.
             if game.may_count and seat in game.unscored and umpire.lasted(since, wait):
                 self._read(seat, hand, since)
+            elif len(hand) > 2 and not game.hands[seat] and umpire.lasted(since, DOUBT_S):
+                umpire.move(e.Amended(umpire.now, seat, len(hand), "tiles"), quietly=True)
             elif not game.may_count and len(hand) > 2 and umpire.lasted(since, DOUBT_S):
-                self._ask_who_is_out()
+                self._ask_who_is_out(seat)
         game = umpire.game
         unseen = [seat for seat in game.unscored if seat in self._blind or not umpire.senses.camera]
         if game.counting and umpire.senses.microphone:
@@ -81,7 +87,8 @@ class Count:
             return
         if game.scored or self._asked:
             for seat in game.unscored:
-                umpire.move(e.Counted(umpire.now, seat, None))
+                points = self._seen.get(seat)
+                umpire.move(e.Counted(umpire.now, seat, points, sure=points is None))
             return
         for seat in (seat for seat in game.order if not game.hands[seat]):
             umpire.say("hint", "You play on, so I have miscounted. Put me right, but for now:")
@@ -103,6 +110,7 @@ class Count:
         third = third_copy([*(tile for scored in game.scored for tile in scored.tiles), *tiles])
         if seat in self._blind:
             return
+        self._seen[seat] = pips(tiles) if game.scoring == "pips" else len(tiles)
         if len(hand) != game.hands[seat]:
             held = counted(game.hands[seat], "tile", "tiles")
             if umpire.lasted(since, UNFINISHED_S):
@@ -138,19 +146,31 @@ class Count:
         def answered(phrase: Phrase | None) -> None:
             if isinstance(phrase, Pips | Number):
                 self.hear(seat, phrase)
+            else:
+                self._guess(seat)
 
         if seat not in self._asked and not umpire.question:
             self._asked.append(seat)
             question = f"{doubt}{game.players[seat]}, how many {game.scoring} have you?"
-            umpire.ask(question, answered, Number, Pips, insist=True)
+            likely = [Number(points) for points in [self._seen.get(seat)] if points is not None]
+            umpire.ask(question, answered, Number, Pips, insist=True, likely=likely)
 
-    def _ask_who_is_out(self) -> None:
-        umpire = self._umpire
+    def _guess(self, seat: Seat) -> None:
+        """Nobody has told us better than the camera."""
+        if seat in self._seen:
+            self._umpire.move(e.Counted(self._umpire.now, seat, self._seen[seat], False), True)
+
+    def _ask_who_is_out(self, showing: Seat) -> None:
+        umpire, game = self._umpire, self._umpire.game
+        low = [seat for seat in game.order if seat != showing and game.hands[seat] <= NEARLY_OUT]
 
         def answered(phrase: Phrase | None) -> None:
             if isinstance(phrase, Player):
                 umpire.move(e.Amended(umpire.now, phrase.seat, 0, "tiles"))
+            elif low and showing in self._hands():  # Nobody leaves a hand open for so long in play.
+                umpire.move(e.Amended(umpire.now, min(low, key=game.hands.__getitem__), 0, "tiles"))
 
-        if self._queried != umpire.game.throws and umpire.game.throw and not umpire.question:
-            self._queried = umpire.game.throws
-            umpire.ask("Is the round over? Say who has no tiles.", answered, Player)
+        if self._queried != (game.throws, showing) and not umpire.question:
+            self._queried = game.throws, showing
+            text, likely = "Is the round over? Say who has no tiles.", map(Player, low)
+            umpire.ask(text, answered, Player, insist=True, likely=likely)

@@ -1,15 +1,18 @@
 """Settles a challenge: who made it, whose tiles are meant, and what they show."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import permutations, product
 from typing import TYPE_CHECKING
 
 from speech.hearings import Phrase, Pips, Player, YesNo
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.rules import challengers
-from tableref.games.dominoes.tiles import Tile, is_honest, third_copy
+from tableref.games.dominoes.tiles import Tile, is_honest, may_be_honest, third_copy
 from tableref.games.match import Seat, Undone
 from tableref.referee.dominoes.table import Lying, hand_of, heaps, owner
+from vision.sightings import Domino
 
 if TYPE_CHECKING:
     from tableref.referee.dominoes.umpire import DominoesUmpire
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 MEANT_S = 0.4  # Tiles that stay up this long after a plain "challenge" are the ones meant.
 UNHEARD_S = 1.5  # Tiles that stay up this long are no slip of the hand.
 SECOND_LOOK_S = 1.5
+HALF_HEARD = 0.3  # The least probability at which a name beats the order of turns.
 PATIENCE_S = 8  # For tiles to be turned up.
 
 
@@ -24,6 +28,7 @@ PATIENCE_S = 8  # For tiles to be turned up.
 class Case:
     shouted: float
     tiles: tuple[Tile, ...] = ()  # Once they are known for sure.
+    seen: tuple[Domino, ...] = ()  # The whole play face up, sure or not.
     words: tuple[Tile, ...] = ()  # Read aloud so far.
     turned: bool = False
     hand: Seat | None = None  # Who turned them up.
@@ -36,6 +41,7 @@ class Inquiry:
         self._umpire, self._table = umpire, umpire.table
         self._case = Case(0)
         self._murmur = -math.inf  # When "challenge" may have been said.
+        self._refused: tuple[float, Seat | None, Seat | None] | None = None  # A shout's arguments.
         self._queried: set[tuple[Seat, float]] = set()
 
     def begin(self, undone: bool) -> None:
@@ -53,8 +59,18 @@ class Inquiry:
             seat = pending.seat if seat is None and pending.sure else seat
             target = pending.target if target is None else target
         fresh = not umpire.game.challenge
-        if self._name(seat, target) and fresh:
+        named = self._name(seat, target)
+        self._refused = None if named else (at, seat, target)
+        if named and fresh:
             self._case.shouted = at
+
+    def half_hear(self, seat: Seat, probability: float) -> None:
+        """An unsure name is the best guess at the challenger, and is said to be one."""
+        umpire, pending = self._umpire, self._umpire.game.challenge
+        able = pending and seat in challengers(umpire.game, pending.target)
+        if pending and able and "who" in self._case.asked and probability >= HALF_HEARD:
+            umpire.question = None
+            umpire.move(e.Challenged(umpire.now, seat, pending.target, True, sure=False))
 
     def read_aloud(self, seat: Seat | None, tiles: tuple[Tile, ...]) -> None:
         case, game = self._case, self._umpire.game
@@ -66,16 +82,16 @@ class Inquiry:
 
     def close(self) -> None:
         """The table has moved on."""
-        game = self._umpire.game
-        if game.challenge and game.throw:
-            target, tiles = game.challenge.target, self._case.tiles
-            if target is not None and tiles and game.throw.dice:
-                self._umpire.move(e.Showed(self._umpire.now, target, tiles))
+        pending = self._umpire.game.challenge
+        target = pending.target if pending else None
+        if target is not None and (showed := self._verdict(target) or self._guess(target)):
+            self._umpire.move(showed)
         if self._umpire.game.challenge:
             self._umpire.move(e.Dropped(self._umpire.now))
 
     def review(self) -> None:
         umpire = self._umpire
+        self._adopt()
         if umpire.game.challenge and umpire.game.challenge.target is None:
             self._find_target()
         self._notice_unheard()
@@ -97,14 +113,32 @@ class Inquiry:
         pending = self._umpire.game.challenge
         return pending.seat if pending and pending.sure and pending.seat != target else None
 
+    def _adopt(self) -> None:
+        """Tiles that come up after a shout are a play, even if we missed their backs."""
+        umpire, game, table = self._umpire, self._umpire.game, self._table
+        pending = game.challenge
+        shout = (self._case.shouted, None, pending.target) if pending else self._refused
+        if not (shout and game.throw and umpire.now < shout[0] + PATIENCE_S):
+            return
+        (at, challenger, target), judged = shout, [one.seat for one in game.throw.verdicts]
+        for heap in heaps(one for one in table.loose if one.up and one.since > at):
+            seat = owner(heap, umpire.seating.hands)
+            if seat is None or seat in judged or target not in (None, seat):
+                continue
+            play, since = [*table.play(seat), *heap], max(one.since for one in heap)
+            expected = seat == target or game.throw.plays[seat] or umpire.lasted(since, UNHEARD_S)
+            if len(play) > 2 or not expected or not all(one.up for one in play):
+                continue
+            for one in heap:
+                one.play_of, one.was_played = seat, True
+            if len(play) > game.throw.plays[seat]:
+                umpire.move(e.Played(umpire.now, seat, len(play), anyhow=True), quietly=True)
+            if not umpire.game.challenge:
+                self.shout(challenger, target, at)
+
     def _turned(self, seat: Seat) -> list[Lying]:
-        """A player's tiles, once all are face up. They may have been moved in the turning."""
-        throw, table = self._umpire.game.throw, self._table
-        play = table.play(seat)
-        if throw and len(play) < throw.plays[seat] and self._umpire.game.challenge:
-            places, shouted = self._umpire.seating.hands, self._case.shouted
-            for heap in heaps(one for one in table.loose if one.up and one.since > shouted):
-                play += heap if owner(heap, places) == seat else []
+        """A player's tiles, once all are face up."""
+        play = self._table.play(seat)
         return play if all(one.up for one in play) else []
 
     def _up_since(self, seat: Seat) -> float | None:
@@ -116,7 +150,11 @@ class Inquiry:
         # Tiles that lay face up before the shout were not turned because of it.
         turned = {s: at for s in able if (at := self._up_since(s)) and at > case.shouted}
         meant = [seat for seat, at in turned.items() if umpire.lasted(at, MEANT_S)]
-        if len(able) == 1 or (meant and len(turned) == 1):
+        # The only play that we know of may not be the only one: another may just have been laid.
+        waited = (
+            not umpire.senses.camera or case.words or umpire.lasted(case.shouted, PATIENCE_S / 2)
+        )
+        if (meant and len(turned) == 1) or (len(able) == 1 and waited):
             target = (meant or able)[0]
             self._name(self._challenger(target), target)
         elif meant or case.words or umpire.lasted(case.shouted, PATIENCE_S / 2):
@@ -140,16 +178,18 @@ class Inquiry:
     def _query(self, seat: Seat, play: list[Lying], murmured: bool) -> None:
         umpire = self._umpire
         tiles, hand = self._sure(seat, play), hand_of(play, umpire.seating.hands)
+        seen = tuple(one.tile.domino for one in play)
 
         def answered(phrase: Phrase | None) -> None:
             if phrase == YesNo(True) and self._name(self._challenger(seat), seat):
-                self._case.tiles, self._case.hand = tiles, hand
+                self._case.tiles, self._case.hand, self._case.seen = tiles, hand, seen
 
         if murmured:
             answered(YesNo(True))
         else:
             name = umpire.game.players[seat]
-            umpire.ask(f"Is {name} challenged? Say yes or no.", answered, YesNo)
+            text = f"Is {name} challenged? Say yes or no."
+            umpire.ask(text, answered, YesNo, insist=True, likely=[YesNo(True)])
 
     def _reading(self, target: Seat) -> tuple[Tile, ...]:
         umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
@@ -157,6 +197,8 @@ class Inquiry:
         play = self._turned(target)
         if play and case.hand is None:
             case.turned, case.hand = True, hand_of(play, umpire.seating.hands)
+        if len(case.seen) <= len(play) and not case.blind:
+            case.seen = tuple(one.tile.domino for one in play)
         if len(case.words) > throw.plays[target]:
             umpire.move(e.Played(umpire.now, target, len(case.words), anyhow=True))
             case.words, words = (), case.words
@@ -173,35 +215,68 @@ class Inquiry:
         whole = len(tiles) == len(play) == throw.plays[seat]
         return tuple(sorted(tiles)) if whole and not third_copy([*earlier, *tiles]) else ()
 
+    def _verdict(self, target: Seat) -> e.Showed | None:
+        """Whatever the pieces that we could not read are, it may be a bluff all the same."""
+        umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
+        assert throw
+        whole, seen = len(case.tiles) == throw.plays[target], case.seen
+        if whole and throw.dice:
+            return e.Showed(umpire.now, target, case.tiles)
+        partly = 0 < sum(tile.sure for tile in seen) < throw.plays[target]
+        known = case.tiles if whole else _halves(tile for tile in seen if tile.sure and partly)
+        unread = throw.plays[target] - len(known)
+        if known and not may_be_honest(known, unread, umpire.throws.rolls()):
+            return e.Showed(umpire.now, target, known, honest=False)
+        return None
+
+    def _guess(self, target: Seat) -> e.Showed | None:
+        """To drop a challenge leaves two hands wrong for certain, so we say what we half saw.
+
+        A bluff seldom fits by chance, so a play that may fit the dice is taken to.
+        """
+        umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
+        tiles, rolls = case.tiles or _halves(case.seen), umpire.throws.guesses()
+        if not (throw and rolls and len(tiles) == throw.plays[target]):
+            return None
+        return e.Showed(umpire.now, target, tiles, may_be_honest(tiles, 0, rolls), sure=False)
+
     def _settle(self, target: Seat) -> None:
         umpire, case, game = self._umpire, self._case, self._umpire.game
         assert game.challenge and game.throw
-        if len(case.tiles) != game.throw.plays[target]:
-            since = self._up_since(target)
-            wait = (case.shouted, PATIENCE_S) if since is None else (since, SECOND_LOOK_S)
-            if not umpire.senses.camera or case.blind or umpire.lasted(*wait):
-                self._ask("tiles", f"{game.players[target]}, read your tiles aloud.", Pips)
-        elif not game.throw.dice:
+        whole = len(case.tiles) == game.throw.plays[target]
+        in_vain = ("roll" if whole else "tiles") in case.asked and not umpire.question
+        in_vain &= whole or not case.words  # Or else they are reading them one by one.
+        since = self._up_since(target)
+        looked = whole or since is None or case.blind or umpire.lasted(since, SECOND_LOOK_S)
+        showed = (self._verdict(target) if looked else None) or (in_vain and self._guess(target))
+        if not showed and not whole:
+            waited = since is not None or case.seen or umpire.lasted(case.shouted, PATIENCE_S)
+            if not umpire.senses.camera or case.blind or (looked and waited):
+                text = f"{game.players[target]}, read your tiles aloud."
+                self._ask("tiles", text, Pips, _readings(_halves(case.seen)))
+        elif not showed:
             if "roll" not in case.asked and not umpire.question:
                 case.asked.add("roll")
                 umpire.throws.ask_roll()
         elif game.challenge.sure or ("who" in case.asked and not umpire.question):
-            umpire.move(e.Showed(umpire.now, target, case.tiles))
+            umpire.move(showed)
         elif case.hand in challengers(game, target) and not case.blind:
             self._name(case.hand, target)
-            umpire.move(e.Showed(umpire.now, target, case.tiles))
+            umpire.move(showed)
         else:
             # The players need not wait for us to know what to do.
-            verdict = "Honest" if is_honest(case.tiles, game.throw.dice) else "A bluff"
+            honest = showed.honest
+            honest = is_honest(case.tiles, game.throw.dice) if honest is None else honest
+            verdict = ("Honest. " if honest else "A bluff. ") * showed.sure
             if "who" not in case.asked:
                 umpire.question = None  # This one matters more.
-            self._ask("who", f"{verdict}. Who challenged?", Player)
+            self._ask("who", f"{verdict}Who challenged?", Player, [Player(game.challenge.seat)])
 
     def _lies_untouched(self, seat: Seat) -> bool:
         case = self._case
         return bool(self._table.play(seat)) and not (case.turned or case.tiles or case.blind)
 
-    def _ask(self, what: str, text: str, kind: type[Phrase]) -> None:
+    def _ask(self, what: str, text: str, kind: type[Phrase], likely: Iterable[Phrase] = ()) -> None:
         umpire = self._umpire
 
         def answered(phrase: Phrase | None) -> None:
@@ -217,4 +292,15 @@ class Inquiry:
 
         if what not in self._case.asked and not umpire.question:
             self._case.asked.add(what)
-            umpire.ask(text, answered, kind, insist=what == "tiles")
+            umpire.ask(text, answered, kind, insist=what == "tiles", likely=likely)
+
+
+def _halves(tiles: Iterable[Domino]) -> tuple[Tile, ...]:
+    return tuple(sorted(tile.halves for tile in tiles if tile.halves))
+
+
+def _readings(tiles: tuple[Tile, ...]) -> Iterator[Pips]:
+    """All the orders in which tiles may be read aloud."""
+    for order in permutations(tiles):
+        for turned in product(*((tile, tile[::-1]) for tile in order)):
+            yield Pips(sum(turned, ()))

@@ -48,6 +48,8 @@ def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
                 f"I have no count of {names[seat]}'s hand. "
                 f"Say Referee, {names[seat]} has, and the total points."
             )
+        case e.Scored(seat=seat, points=int(points), sure=False):
+            return None, f"I take it that {names[seat]} has {points}."
         case e.Scored(seat=seat, points=int(points)):
             return None, f"{names[seat]}, {points}."
         case e.RoundEnded():
@@ -130,9 +132,17 @@ def why(game: Dominoes) -> str:
 def verdict(game: Dominoes, judged: e.Judged) -> str:
     if judged.overruled:
         grounds = f"The table says {'honest' if judged.honest else 'a bluff'}."
+    elif not judged.sure:
+        kind = "honest" if judged.honest else "a bluff"
+        grounds = f"I am not sure, but I take {spoken(judged.tiles)} to be {kind}."
+    elif judged.unread or not judged.dice:
+        roll = numbers(judged.dice) if judged.dice else "this roll"
+        grounds = f"{spoken(judged.tiles).capitalize()} cannot make {roll}: a bluff."
     else:
         grounds = reason(judged.tiles, judged.dice)
-    taken = ("it" if len(judged.tiles) == 1 else "them") + ("" if judged.honest else " back")
+    taken = ("it" if len(judged.tiles) + judged.unread == 1 else "them") + (
+        "" if judged.honest else " back"
+    )
     more = f", and {HALVES[judged.given]} more from {game.players[judged.giver]}"
     return f"{grounds} {game.players[judged.taker]} takes {taken}{more if judged.given else ''}."
 

@@ -1,7 +1,9 @@
 """Follows each throw: the roll, the plays and the passes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING
 
 from speech.hearings import Phrase, Pips, Player, YesNo
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from tableref.referee.dominoes.umpire import DominoesUmpire
 
 SECOND_LOOK_S = 1.2  # The camera may yet make up its mind about a die, or find the other.
+FACES = range(1, 7)
 TUMBLE_S = 2.0
 LAID_S = 0.3  # A tile must lie for this long to be played.
 SWEEP_S = 2.0  # Tiles that turn up this soon after a play has gone are that play, moved.
@@ -27,9 +30,10 @@ class Throws:
     def __init__(self, umpire: "DominoesUmpire") -> None:
         self._umpire, self._table = umpire, umpire.table
         self.dice: tuple[Die, ...] = ()  # Those that lie in view.
+        self._faces: tuple[Die, ...] = ()  # Of this throw, even once they are picked up.
         self._seen: Settled | None = None
         self._waiting: Settled | None = None  # It may be no roll at all.
-        self._tumbled = self._rolled = -math.inf
+        self._tumbled = -math.inf
         self._to_ask = False
         self._handled = False  # The dice have been picked up or moved since the roll.
         self._strayed: int | None = None  # By how many seats the last roll missed its turn.
@@ -56,7 +60,7 @@ class Throws:
         for heap in heaps(one for one in self._table.loose if not one.up):
             if not self._waiting and umpire.lasted(max(one.since for one in heap), LAID_S):
                 self._place(heap)
-        if self._to_ask and umpire.lasted(self._rolled, SECOND_LOOK_S) and not umpire.question:
+        if self._to_ask and not umpire.senses.camera and not umpire.question:
             self._to_ask = False
             if umpire.game.throw and not umpire.game.throw.dice:
                 self.ask_roll()
@@ -69,7 +73,21 @@ class Throws:
             if isinstance(phrase, Pips) and is_roll(phrase.values):
                 self._umpire.move(e.Reread(self._umpire.now, phrase.values))
 
-        self._umpire.ask("What is the roll?", answered, Pips, insist=True)
+        rolls = self.rolls() if len(self._faces) == 2 else []
+        likely = [Pips(way) for dice in rolls if len(rolls) <= 6 for way in (dice, dice[::-1])]
+        self._umpire.ask("What is the roll?", answered, Pips, insist=True, likely=likely)
+
+    def rolls(self) -> list[Dice]:
+        """All that the roll may have been."""
+        throw, faces = self._umpire.game.throw, self._faces if len(self._faces) <= 2 else ()
+        if throw and throw.dice:
+            return [throw.dice]
+        return list(product(*map(_readings, faces), *[FACES] * (2 - len(faces))))
+
+    def guesses(self) -> list[Dice]:
+        """The rolls that have at least one die as we read it."""
+        throw, seen = self._umpire.game.throw, {die.value for die in self._faces}
+        return [dice for dice in self.rolls() if seen & {*dice} or (throw and throw.dice)]
 
     def hear_roll(self, dice: Dice) -> None:
         """Players repeat the roll and boast about it, so only some words are news."""
@@ -126,7 +144,7 @@ class Throws:
     def begin(self, at: float) -> None:
         """There has been a roll."""
         self._table.clear(at)
-        self._rolled, self._to_ask, self._handled = at, True, False
+        self._faces, self._to_ask, self._handled = (), True, False
         self._played, self._said, self._by_word = None, None, set()
 
     def _settled(self, settled: Settled) -> None:
@@ -176,6 +194,8 @@ class Throws:
 
     def _look(self, settled: Settled) -> None:
         self._seen, self.dice = settled, settled.dice
+        if not (self._handled and self._faces):
+            self._faces = settled.dice
         throw = self._umpire.game.throw
         if throw and not throw.dice and _read(settled):
             self._umpire.move(e.Reread(self._umpire.now, _read(settled)), quietly=True)
@@ -247,6 +267,12 @@ class Throws:
 
 def is_roll(values: Dice) -> bool:
     return len(values) == 2 and 0 not in values
+
+
+def _readings(die: Die) -> Sequence[int]:
+    if die.sure:
+        return [die.value]
+    return [die.value, die.runner_up] if die.runner_up else FACES
 
 
 def _read(settled: Settled) -> Dice:

@@ -28,10 +28,15 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
         case "challenges", int(seat), _:
             target = seat_named(game.players, " ".join(rest)) if rest else None
             return e.Challenged(at, seat, target, anyhow, UNSURE not in marks)
+        case "shows", int(seat), [_, *_, ("honest" | "bluff") as verdict]:
+            tiles = tuple(map(_tile, rest[:-1]))
+            return e.Showed(at, seat, tiles, verdict == "honest", UNSURE not in marks)
         case "shows", int(seat), [_, *_]:
             return e.Showed(at, seat, tuple(map(_tile, rest)))
         case "counts", int(seat), [points]:
-            return e.Counted(at, seat, None if points == UNSEEN else _count(points))
+            return e.Counted(
+                at, seat, None if points == UNSEEN else _count(points), UNSURE not in marks
+            )
         case "has", int(seat), [count, "tiles" | "tile"]:
             return e.Amended(at, seat, _count(count), "tiles")
         case "has", int(seat), [count, "points" | "point"]:
@@ -59,10 +64,11 @@ def write(game: Dominoes, move: Event) -> tuple[Seat | None, list[str]]:
             return seat, ["says", "pass"]
         case e.Challenged(seat=seat, target=target):
             return seat, ["challenges", *([] if target is None else [game.players[target]]), *marks]
-        case e.Showed(seat=seat, tiles=tiles):
-            return seat, ["shows", *map(written, tiles)]
+        case e.Showed(seat=seat, tiles=tiles, honest=honest):
+            verdict = [] if honest is None else ["honest" if honest else "bluff"]
+            return seat, ["shows", *map(written, tiles), *verdict, *marks]
         case e.Counted(seat=seat, points=points):
-            return seat, ["counts", UNSEEN if points is None else str(points)]
+            return seat, ["counts", UNSEEN if points is None else str(points), *marks]
         case e.Amended(seat=seat, count=count, of=of):
             return seat, ["has", str(count), of]
         case e.Reread(dice=dice):

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +14,7 @@ from speech.hearings import (
     Pass,
     Phrase,
     Pips,
+    Player,
     TileCount,
 )
 from tableref.games.dominoes import events as e
@@ -82,26 +82,9 @@ class DominoesUmpire(Umpire[Dominoes]):
             self._inquiry.shout(seat, hearing.phrase.seat, hearing.start)
         elif hearing.sure and (self._in_play or isinstance(hearing.phrase, Amendment)):
             self.take(None if self.dealer else seat, hearing.phrase)
-        elif self._borne_out(hearing):
-            self.answer(hearing.phrase)
+        elif isinstance(hearing.phrase, Player) and self._in_play:
+            self._inquiry.half_hear(hearing.phrase.seat, hearing.probability)
         self._review()
-
-    def _borne_out(self, answer: Hearing) -> bool:
-        """An unsure answer will do if it is what the camera half saw, or is heard twice."""
-        game, phrase = self.game, answer.phrase
-        if not self.question or type(phrase) not in self.question.kinds:
-            return False
-        if isinstance(phrase, Pips) and game.throw:
-            if not game.throw.dice:
-                if sorted(phrase.values) == sorted(die.value for die in self.throws.dice):
-                    return True
-            elif game.challenge and game.challenge.target is not None:
-                seen = [one.tile.domino.halves for one in self.table.play(game.challenge.target)]
-                if Counter(seen) == Counter(paired(phrase.values)):
-                    return True
-        earlier = self.sounds_between(answer.start - REPEAT_S, answer.start)
-        again = any(sound.phrase == phrase and sound.end <= answer.start for sound in earlier)
-        return again and isinstance(phrase, Pips | Number)
 
     def take(self, seat: Seat | None, phrase: Phrase) -> None:
         """Words said at the table, where most talk is not meant for the referee."""
@@ -129,7 +112,8 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def told(self, told: Told) -> None:
         seat, phrase = told.seat, told.phrase
-        if seat is None or self.dealer or isinstance(phrase, Amendment):
+        watched = isinstance(phrase, Challenge) and self.senses.camera and self._in_play
+        if seat is None or self.dealer or watched or isinstance(phrase, Amendment):
             self.take(seat, phrase)
         elif move := self._meant(told.at, seat, phrase):
             self.move(move)

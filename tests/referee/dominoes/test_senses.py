@@ -1,93 +1,7 @@
 """The umpire before a camera and a microphone that are late, unsure or wrong."""
 
-import cmath
-import math
-
-from speech.hearings import Hearing
-from speech.parser import parse
-from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing, Senses
-from tableref.referee.referee import Referee
-from tableref.station import typed
-from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Tile
-
-NAMES = ("Ana", "Ben", "Cy", "Di")
-ANA, BEN, CY, DI = 0, 90, 180, 270
-DOWN = None
-
-
-class Table:
-    def __init__(self, senses=Senses(True, True), dealing=None, settings=()):  # noqa: B008
-        self.referee = Referee(senses)
-        self.referee.start(Setup("dominoes", NAMES, settings), dealing)
-        self.umpire, self.tiles, self.throw = self.referee.umpire, {}, 0
-
-    @property
-    def game(self):
-        return self.umpire.game
-
-    @property
-    def words(self):
-        return self.umpire.said[-1].text
-
-    def wait(self, seconds):
-        self.referee.advance(self.referee.now + seconds)
-
-    def roll(self, side, *faces, sure=True, again=False, thrown=True):
-        self.throw += not again
-        if thrown and not again:
-            self.referee.take(Rolled(self.referee.now, side))
-        dice = tuple(Die(6, face, sure, None, None, (0, 0), 50) for face in faces)
-        self.referee.take(Settled(self.referee.now, self.throw, dice, side, 0))
-        self.wait(0.5)
-
-    def lift(self):
-        self.referee.take(Lifted(self.referee.now, self.throw, None))
-        self.wait(0.5)
-
-    def lay(self, bearing, *faces, reach=0.5, hand=None, sure=True, stay=1.1):
-        """Side by side. Laying on the same spot again turns tiles over."""
-        for n, halves in enumerate(faces):
-            spot = cmath.rect(1, math.radians(bearing)) * complex(
-                reach, 0.12 * (n - len(faces) / 2)
-            )
-            domino = Domino(halves, sure, (540 * spot.real, 540 * spot.imag), 115, 0)
-            turn, key = math.degrees(cmath.phase(spot)) % 360, (bearing, reach, n)
-            self.tiles[key] = Tile(hash(key), domino, turn, abs(spot), hand)
-        self.show(stay)
-
-    def take(self, *bearings, stay=0.5):
-        self.tiles = {key: tile for key, tile in self.tiles.items() if key[0] not in bearings}
-        self.show(stay)
-
-    def show(self, stay):
-        self.referee.take(Laid(self.referee.now, tuple(self.tiles.values())))
-        self.wait(stay)
-
-    def say(self, words, bearing=None, sure=True):
-        now = self.referee.now
-        self.referee.take(Hearing(parse(words, NAMES), sure, now, now + 0.5, now + 0.5, bearing))
-        self.wait(0.6)
-
-    def replays(self):
-        return typed.play(typed.transcript(self.umpire)).game == self.game
-
-
-def laid():
-    table = Table()
-    table.roll(ANA, 2, 6)
-    table.lay(ANA, DOWN, DOWN)
-    table.lay(CY, DOWN)
-    return table
-
-
-def nearly_over(settings=()):
-    table = Table(settings=settings)
-    for name, count in zip(NAMES, (1, 2, 3, 1), strict=True):
-        table.say(f"referee {name} has {count} tiles")
-    table.roll(ANA, 2, 6)
-    table.lay(ANA, DOWN)
-    return table
+from tests.referee.dominoes.tabletop import ANA, BEN, CY, DI, DOWN, Table, laid, nearly_over
 
 
 def test_a_throw_with_no_challenge_costs_no_words_but_the_roll():
@@ -190,10 +104,10 @@ def test_a_challenge_that_nobody_follows_up_lapses():
     assert (table.words, table.game.challenge) == ("The challenge is off.", None)
 
 
-def test_unsure_tiles_are_never_ruled_on_but_may_be_read_aloud():
+def test_unsure_tiles_are_asked_for():
     table = laid()
     table.say("challenge Ana", BEN)
-    table.lay(ANA, (2, 4), (4, 5), sure=False, stay=30)
+    table.lay(ANA, (2, 4), (4, 5), sure=False, stay=5)
     assert (table.words, table.game.hands) == ("Ana, read your tiles aloud.", (6, 8, 7, 8))
     table.say("two four")
     table.say("four six")
@@ -232,17 +146,20 @@ def test_after_undo_the_camera_does_not_repeat_its_mistake():
     assert table.game.hands == (6, 8, 6, 10)
 
 
-def test_unsure_dice_are_asked_for_unless_the_camera_makes_up_its_mind():
+def test_unsure_dice_cost_no_question_until_a_verdict_needs_them():
     table = Table()
     table.roll(ANA, 2, 5, sure=False)
     table.roll(ANA, 2, 6, again=True)
     table.wait(3)
     assert table.words == "Two and six."
     table.roll(BEN, 1, 5, sure=False)
-    table.wait(2)
-    assert (table.words, table.game.throw.dice) == ("What is the roll?", ())
+    table.lay(ANA, DOWN, stay=5)
+    assert (table.words, table.game.throw.dice) == ("Two and six.", ())
+    table.say("challenge Ana", BEN)
+    table.lay(ANA, (1, 4))
+    assert table.words == "What is the roll?"
     table.say("one and four")
-    assert table.game.throw.dice == (1, 4)
+    assert table.words.startswith("One-four makes one and four: honest.")
 
 
 def test_no_verdict_is_given_on_a_roll_that_the_camera_missed():
