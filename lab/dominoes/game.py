@@ -127,7 +127,10 @@ class _Evening:
         self._rested = len(umpire.match.events)
 
     def _has_come(self, rest: Rest) -> bool:
-        events = self._played.umpire.match.events[self._rested :]
+        umpire = self._played.umpire
+        if rest.awaited is e.RoundEnded:
+            return not umpire.game.counting
+        events = umpire.match.events[self._rested :]
         return not rest.awaited or any(isinstance(event, rest.awaited) for event in events)
 
     def _answer(self, rest: Rest, question: str) -> None:

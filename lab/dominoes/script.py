@@ -82,6 +82,11 @@ class _Actors:
             self._throw()
         for seat in self._game.unscored if self._game.may_count else ():
             self._show(seat)
+        # Whoever is out says so, if the referee waits for their hand.
+        out = [seat for seat, hand in enumerate(self._hands) if not hand]
+        for seat in out:
+            asked = f"{self._script.players[seat]}, how many pips"
+            self._rest(0, e.RoundEnded, seat, {asked: "zero"})
 
     def _throw(self) -> None:
         roller, order = self._game.roller, self._game.order

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from speech.hearings import Number, Phrase, Pips, Player
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.tiles import Tile, paired, pips, third_copy
-from tableref.games.match import Seat
+from tableref.games.match import Seat, Undone
 from tableref.referee.dominoes import lines
 from tableref.referee.dominoes.table import Lying, heaps, owner
 from tableref.referee.wording import counted, listed
@@ -53,6 +53,10 @@ class Count:
             wait = DOUBT_S if game.throw and len(hand) <= 2 else SHOWN_S  # It may be a play.
             if game.may_count and seat in game.unscored and umpire.lasted(since, wait):
                 self._read(seat, hand, since)
+            elif last := self._last_before(seat):
+                if umpire.lasted(since, DOUBT_S) and umpire.move(Undone(umpire.now)):
+                    umpire.move(e.Amended(umpire.now, seat, len(hand), "tiles"), quietly=True)
+                    umpire.move(e.Counted(umpire.now, last.seat, last.points), quietly=True)
             elif len(hand) > 2 and not game.hands[seat] and umpire.lasted(since, DOUBT_S):
                 umpire.move(e.Amended(umpire.now, seat, len(hand), "tiles"), quietly=True)
             elif not game.may_count and len(hand) > 2 and umpire.lasted(since, DOUBT_S):
@@ -95,6 +99,15 @@ class Count:
             umpire.move(
                 e.Amended(umpire.now, seat, min(UNKNOWN_HAND, umpire.game.boneyard), "tiles")
             )
+
+    def _last_before(self, seat: Seat) -> e.Scored | None:
+        """The hand that has just ended a round in which we took this player to have no tiles."""
+        game, ruling = self._umpire.game, self._umpire.game.ruling
+        if not ruling or not isinstance(ruling.event, e.Scored) or ruling.before.hands[seat]:
+            return None
+        fresh = ruling.before.round < game.round and ruling.before.throws == game.throws
+        others = ruling.before.hands.count(0) > 1
+        return ruling.event if fresh and others else None
 
     def _hands(self) -> dict[Seat, list[Lying]]:
         hands: dict[Seat, list[Lying]] = defaultdict(list)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from speech.hearings import Phrase, Pips, Player, YesNo
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.rules import challengers
-from tableref.games.dominoes.tiles import Tile, is_honest, may_be_honest, third_copy
+from tableref.games.dominoes.tiles import Tile, is_honest, may_be_honest, paired, third_copy
 from tableref.games.match import Seat, Undone
 from tableref.referee.dominoes.table import Lying, hand_of, heaps, owner
+from tableref.referee.dominoes.throws import is_roll
 from vision.sightings import Domino
 
 if TYPE_CHECKING:
@@ -71,6 +72,14 @@ class Inquiry:
         if pending and able and "who" in self._case.asked and probability >= HALF_HEARD:
             umpire.question = None
             umpire.move(e.Challenged(umpire.now, seat, pending.target, True, sure=False))
+
+    def expects_tiles(self, values: tuple[int, ...]) -> bool:
+        """While the roll is not known, two numbers are more likely that."""
+        game = self._umpire.game
+        tiles = (
+            bool(game.throw and game.throw.dice) or bool(self._case.words) or not is_roll(values)
+        )
+        return game.challenge is not None and tiles
 
     def read_aloud(self, seat: Seat | None, tiles: tuple[Tile, ...]) -> None:
         case, game = self._case, self._umpire.game
@@ -285,8 +294,8 @@ class Inquiry:
                 self._name(phrase.seat, pending.target)
             elif isinstance(phrase, Player):
                 self._name(self._challenger(phrase.seat), phrase.seat)
-            elif phrase:
-                umpire.take(None, phrase)
+            elif isinstance(phrase, Pips):
+                self.read_aloud(None, paired(phrase.values))
             elif pending and (pending.target is None or self._lies_untouched(pending.target)):
                 umpire.move(Undone(umpire.now))  # It was only talk.
 

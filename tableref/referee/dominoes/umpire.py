@@ -101,7 +101,7 @@ class DominoesUmpire(Umpire[Dominoes]):
             case TileCount(count):
                 target = game.challenge.target if game.challenge else None
                 self.throws.hear_count(seat if target is None else target, count)
-            case Pips(values) if game.challenge and game.throw and game.throw.dice:
+            case Pips(values) if self._inquiry.expects_tiles(values):
                 self._inquiry.read_aloud(seat, paired(values))
             case Pips() | Number() if game.may_count and (
                 game.counting or self._count.asked is not None

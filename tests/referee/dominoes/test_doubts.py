@@ -104,3 +104,20 @@ def test_a_hand_that_is_shown_against_our_count_is_asked_about_between_throws_to
     assert table.words == "Is the round over? Say who has no tiles."
     table.say("Di", sure=False)
     assert table.game.hands[3] == 0
+
+
+def test_a_hand_that_we_took_to_be_empty_is_still_scored_in_its_round():
+    table = nearly_over()
+    table.say("referee Di has zero tiles")
+    table.lay(BEN, (2, 4), (4, 6), stay=3.1)
+    table.lay(CY, (0, 0), (6, 6), (1, 2))
+    table.lay(DI, (0, 5), stay=6)
+    assert (table.game.sheet, table.game.round) == (((0, 16, 15, 5),), 2)
+    assert table.replays()
+
+
+def test_tiles_that_are_read_aloud_are_not_taken_for_a_roll_that_is_unknown():
+    table = challenged((2, (5, None)), (2, 4), (4, 6), sure=False, stay=2)
+    for words in ("two four", "four six", "two and six"):
+        table.say(words)
+    assert table.words.startswith("Two-four and four-six make two and six: honest.")
