@@ -14,6 +14,8 @@ _AXES = np.array([[1.8, 1.8, 1.8], [0, -12, 12], [11, -5.5, -5.5]], np.float32)
 _BLACK = 20  # Added before the logarithm, which would make black noisy.
 _SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow.
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
+_SLIP = 0.3  # An edge may be this many pixels out of place, and be no change.
+_TREMOR = 0.2  # And by this many, and not have moved.
 _BUMP = 6  # The most pixels by which a bumped camera is followed.
 
 
@@ -31,6 +33,10 @@ class Box:
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def moved(self, by: complex) -> "Box":
+        x, y = by.real, by.imag
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def holds(self, place: complex) -> bool:
         return self.left <= place.real <= self.right and self.top <= place.imag <= self.bottom
@@ -68,7 +74,6 @@ class Blob:
     area: int
     at_edge: bool
     still_s: float
-    tint: np.ndarray  # How it differs. The place that a die has left has the opposite tint.
 
 
 class Changes:
@@ -76,46 +81,61 @@ class Changes:
         self.at = self.began = at
         small = shrink(frame)
         self._light, self._gain = _samples(small), np.ones(3)
-        self._now = self._lit(small)
-        self.height, self.width = self._now.shape[:2]
+        self.now = self._lit(small)
+        self.height, self.width = self.now.shape[:2]
         self.whole = Box(0, 0, self.width, self.height)
-        self.frame, self._bump = frame, 0j
+        self.frame, self.bump = frame, 0j  # In the frame, all lies so far from its place.
         self._window = cv2.createHanningWindow((self.width, self.height), cv2.CV_32F)
-        self._table = self._now.copy()
+        self._table = self.now.copy()
         # The table without what has come to rest on it, such as a die, an arm or a patch of
         # sunlight, so that no ghost of those stays behind when they go.
-        self._beneath = self._now.copy()
+        self._beneath = self.now.copy()
+        self._study_edges()
         # Each pixel as it has been since it last moved. Against this, a slow fade is not stillness.
-        self._anchor = self._now.copy()
-        self._step = np.zeros_like(self._now[::2, ::2])
+        self._anchor = self.now.copy()
+        self._step = np.zeros_like(self.now)
         self._moved_at = np.full((self.height, self.width), at, np.float64)
         self._unread = np.zeros((self.height, self.width), np.uint8)
-        self._changed = np.zeros((self.height, self.width), np.uint8)
-        self.labels: np.ndarray = self._changed
+        self.changed = np.zeros((self.height, self.width), np.uint8)
+        self.labels: np.ndarray = self.changed
         self.blobs: list[Blob] = []
         self.travelling = False  # Whether things are moving about, rather than fading in place.
 
     def look(self, at: float, frame: np.ndarray) -> None:
-        before, self.at = self._now, at
-        self._steady(frame)
+        before, self.at = self.now, at
+        self.frame = frame
+        self._steady(shrink(frame))
         self._find_motion(before)
-        difference = self._now - self._table
-        changed = _outside(difference, _SHADOW)
-        covered = _outside(self._now - self._beneath, _SHADOW)
-        cv2.copyTo(self._now, changed & ~covered, self._table)
+        changed = _outside((self.now - self._table) * self._strictness, _SHADOW)
+        covered = _outside((self.now - self._beneath) * self._strictness, _SHADOW)
+        cv2.copyTo(self.now, changed & ~covered, self._table)
         # Light that drifts is followed, but not beside a change, whose soft edge would smear in.
-        cv2.accumulateWeighted(self._now, self._table, 0.05, ~_near(changed))
-        cv2.accumulateWeighted(self._now, self._beneath, 0.05, ~_near(covered))
+        cv2.accumulateWeighted(self.now, self._table, 0.05, ~_near(changed))
+        cv2.accumulateWeighted(self.now, self._beneath, 0.05, ~_near(covered))
         # The median drops the thin lines that a bump leaves along every edge.
-        self._changed = cv2.medianBlur(changed & covered, 3)
-        self._find_blobs(difference)
+        self.changed = cv2.medianBlur(changed & covered, 3)
+        self._find_blobs()
+
+    def stirs(self, frame: np.ndarray) -> bool:
+        """Whether anything has moved by the time of this frame, which is not taken in."""
+        return bool(self._moved(self._lit(self._in_place(shrink(frame)))).any())
 
     def still_s(self, box: Box) -> float:
         return self.at - float(self._moved_at[box.slices()].max(initial=-np.inf))
 
     def area(self, box: Box) -> int:
         """How many pixels in the box differ from the still table."""
-        return int(np.count_nonzero(self._changed[box.slices()]))
+        return int(np.count_nonzero(self.changed[box.slices()]))
+
+    def colour(self, box: Box) -> tuple[float, float, float]:
+        brightness, red, blue = cv2.mean(self.now[box.slices()])[:3]
+        return brightness, red, blue
+
+    def is_bare(self, box: Box) -> bool:
+        """Whether the box shows the table itself, with nothing on it."""
+        window = box.slices()
+        difference = self.now[window] - self._beneath[window]
+        return bool(difference.size and np.mean(_outside(difference, -1) > 0) < 0.2)
 
     def unread(self, blob: Blob) -> bool:
         window = blob.box.slices()
@@ -127,7 +147,7 @@ class Changes:
 
     def accept(self, box: Box) -> None:
         """What the box shows now lies on the table."""
-        self._table[box.slices()] = self._now[box.slices()]
+        self._table[box.slices()] = self.now[box.slices()]
 
     def forget_beneath(self, box: Box) -> None:
         """A piece has lain here from the start, so the table under it has never been seen."""
@@ -135,33 +155,50 @@ class Changes:
 
     def accept_resting(self, seconds: float, spared: list[Box]) -> list[Box]:
         """Stop seeing as a change whatever has rested so long, and tell where that was."""
-        resting = self._changed.copy()
+        resting = self.changed.copy()
         resting[self._moved_at > self.at - seconds] = 0
         old = (self._moved_at < self.at - _FOR_GOOD_S).view(np.uint8)
         for box in spared:
             resting[box.slices()] = old[box.slices()] = 0
-        cv2.copyTo(self._now, resting, self._table)
+        cv2.copyTo(self.now, resting, self._table)
         cv2.copyTo(self._table, old, self._beneath)
-        stats = cv2.connectedComponentsWithStats(resting)[2][1:].tolist()
+        stats = patches(resting)[2][1:].tolist()
         return [Box(x, y, x + w, y + h) for x, y, w, h, area in stats if area >= 20]
 
-    def _steady(self, frame: np.ndarray) -> None:
-        """Take in the frame, shifted back by as much as the camera has been bumped."""
-        self.frame = _shifted(frame, self._bump)
-        small = shrink(self.frame)
-        self._follow_light(_samples(small))
-        self._now = self._lit(small)
-        table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self._now))
-        # A quarter of the pixels, at a quarter of the cost, tell whether to look closely.
-        rough = cv2.phaseCorrelate(cv2.pyrDown(table), cv2.pyrDown(now), self._window[::2, ::2])[0]
-        if abs(complex(*rough)) < 0.05:
-            return
-        (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
-        scale = frame.shape[0] / self.height
-        bump = complex(np.round(self._bump + complex(x, y) * scale))
-        if strength > 0.3 and abs(complex(x, y)) > 0.2 and abs(bump) < _BUMP * scale:
-            self._bump, self.frame = bump, _shifted(frame, bump)
-            self._now = self._lit(shrink(self.frame))
+    def _steady(self, small: np.ndarray) -> None:
+        """Take in the picture, shifted back by as much as the camera has been bumped."""
+        steadied = self._in_place(small)
+        self._follow_light(_samples(steadied))
+        self.now = self._lit(steadied)
+        if self.at - self._studied_at > 1:
+            self._study_edges()
+        # The table's sharpest edges tell a shift of under a pixel, and that there is a larger one.
+        off = self._table.ravel()[self._edges] - self.now.ravel()[self._edges]
+        slight = np.abs(off) < np.abs(self._edge_slopes).sum(axis=1) / 2
+        shift = complex(*np.linalg.lstsq(self._edge_slopes[slight], off[slight], rcond=0.1)[0])
+        if abs(shift) > 0.25 or slight.mean() < 0.6:
+            table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self.now))
+            (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
+            shift = complex(x, y) * (strength > 0.3)
+        if abs(shift) > 0.05 and abs(self.bump + shift) < _BUMP:
+            self.bump += shift
+            if abs(shift) > _TREMOR / 2:
+                self.now = self._lit(self._in_place(small))
+
+    def _study_edges(self) -> None:
+        self._studied_at = self.at
+        table = cv2.extractChannel(self._table, 0)
+        x, y = (cv2.Sobel(table, -1, n, 1 - n, scale=1 / 8).ravel() for n in (1, 0))
+        sharpest = np.argpartition(x * x + y * y, -1000)[-1000:]
+        self._edges, self._edge_slopes = 3 * sharpest, np.c_[x[sharpest], y[sharpest]]
+        # Only the bare table's edges count, or a die could hide where one has lain.
+        self._strictness = 1 / np.maximum(1, 0.6 + _SLIP * _slopes(self._beneath))
+
+    def _in_place(self, small: np.ndarray) -> np.ndarray:
+        if not self.bump:
+            return small
+        back = np.array([[1, 0, -self.bump.real], [0, 1, -self.bump.imag]])
+        return cv2.warpAffine(small, back, small.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
     def _follow_light(self, samples: np.ndarray) -> None:
         ratios = self._light / samples
@@ -178,23 +215,26 @@ class Changes:
         levels = np.log((np.arange(256)[:, None, None] + 2) * self._gain + _BLACK)
         return cv2.transform(cv2.LUT(small, levels.astype(np.float32)), _AXES)
 
+    def _moved(self, now: np.ndarray) -> np.ndarray:
+        moved = _outside((now - self._anchor) / (1 + _TREMOR * _slopes(now)), -1)
+        return np.asarray(moved & cv2.inRange(cv2.blur(moved, (3, 3)), 71, 255))  # No specks.
+
     def _find_motion(self, before: np.ndarray) -> None:
-        moved = _outside(self._now - self._anchor, -1)
-        moved &= (cv2.blur(moved, (3, 3)) > 70) * np.uint8(255)  # Specks are noise.
+        moved = self._moved(self.now)
         near = _near(moved)
-        cv2.accumulateWeighted(self._now, self._anchor, 0.15)
-        cv2.copyTo(self._now, near, self._anchor)
-        self._moved_at[near > 0] = self.at
+        cv2.accumulateWeighted(self.now, self._anchor, 0.15)
+        cv2.copyTo(self.now, near, self._anchor)
+        np.copyto(self._moved_at, self.at, where=near > 0)
         self._unread |= near
         # In a fade each step repeats the one before. A thing that travels changes other pixels.
-        last, self._step = self._step, self._now[::2, ::2] - before[::2, ::2]
-        where = np.nonzero(moved[::2, ::2])
-        step, last = self._step[where].ravel(), last[where].ravel()
+        last, self._step = self._step, self.now - before
+        where = np.flatnonzero(moved > 0)
+        step, last = (one.reshape(-1, 3).take(where, axis=0).ravel() for one in (self._step, last))
         alike = float(step @ last) / (float(np.linalg.norm(step) * np.linalg.norm(last)) + 1e-6)
-        self.travelling = len(where[0]) >= 8 and alike < 0.5
+        self.travelling = len(where) >= 32 and alike < 0.5
 
-    def _find_blobs(self, difference: np.ndarray) -> None:
-        _, self.labels, stats, centres = cv2.connectedComponentsWithStats(self._changed)
+    def _find_blobs(self) -> None:
+        _, self.labels, stats, centres = patches(self.changed)
         self.blobs = []
         for label, (x, y, w, h, area) in enumerate(stats.tolist()):
             if label == 0 or area < 10:
@@ -202,11 +242,10 @@ class Changes:
             box = Box(x, y, x + w, y + h)
             inside = self.labels[box.slices()] == label
             last = float(self._moved_at[box.slices()][inside].max())
-            tint = cv2.mean(difference[box.slices()], inside.view(np.uint8))[:3]
             at_edge = x == 0 or y == 0 or x + w == self.width or y + h == self.height
             place = complex(*centres[label]) + 0.5 + 0.5j
             still_s = self.at - last
-            self.blobs.append(Blob(label, place, box, area, at_edge, still_s, np.array(tint)))
+            self.blobs.append(Blob(label, place, box, area, at_edge, still_s))
 
 
 def shrink(frame: np.ndarray) -> np.ndarray:
@@ -218,13 +257,14 @@ def shrink(frame: np.ndarray) -> np.ndarray:
     return frame
 
 
-def _shifted(frame: np.ndarray, by: complex) -> np.ndarray:
-    if not by:
-        return frame
-    x, y, (height, width) = int(by.real), int(by.imag), frame.shape[:2]
-    kept = frame[max(y, 0) : height + min(y, 0), max(x, 0) : width + min(x, 0)]
-    top, bottom, left, right = (max(n, 0) for n in (-y, y, -x, x))
-    return cv2.copyMakeBorder(kept, top, bottom, left, right, cv2.BORDER_REPLICATE)
+def patches(mask: np.ndarray) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
+    return cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_16U, cv2.CCL_BBDT)
+
+
+def _slopes(picture: np.ndarray) -> np.ndarray:
+    levels = cv2.convertScaleAbs(picture, alpha=3, beta=128)  # Bytes are ten times as fast.
+    steps = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return np.asarray(steps.astype(np.float32) / 6)
 
 
 def _near(mask: np.ndarray) -> np.ndarray:

@@ -3,58 +3,38 @@
 import cmath
 import math
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision.changes import SHORT_SIDE, Blob, Box, Changes
+from vision.changes import SHORT_SIDE, Blob, Box, Changes, patches
 
 MEMORY_S = 2.5
 HALF = SHORT_SIDE / 2
-_SIDES = np.arange(0, 360, 3.0)
-_UNKNOWN = 4.0  # The cost of a side for which there is no evidence.
+_THROWS_AT = 0.75  # How far out from the centre a throwing hand usually is.
+_FAR_OFF = 4.0  # A hand that misses a piece by so much has not touched it.
+_SEAM = np.ones((5, 5), np.uint8)
 _RAYS = np.exp(1j * np.radians(np.arange(0, 360, 3)))[:, None] * np.arange(2, 330, 3)
 
 
-def apart(first: float | np.ndarray, second: float) -> np.ndarray:
+def apart(first: float, second: float) -> float:
     """Degrees between two bearings."""
-    return np.asarray(abs((first - second + 180) % 360 - 180))
+    return abs((first - second + 180) % 360 - 180)
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """For each side of the table, how badly it explains a die. The dice of a throw add up."""
-
-    costs: np.ndarray = field(default_factory=lambda: np.full(len(_SIDES), _UNKNOWN))
-
-    def also(self, side: float, cost: float) -> "Origin":
-        return Origin(np.minimum(self.costs, cost + (apart(_SIDES, side) / 14) ** 2))
-
-    def capped(self, cost: float) -> "Origin":
-        return Origin(np.full(len(_SIDES), cost))
-
-    def __add__(self, other: "Origin") -> "Origin":
-        return Origin(self.costs + other.costs)
-
-    def quarrel(self, other: "Origin") -> float:
-        """How much worse one side explains both than a side each."""
-        return float((self.costs + other.costs).min() - self.costs.min() - other.costs.min())
-
-    @property
-    def side(self) -> float | None:
-        side = float(_SIDES[self.costs.argmin()])
-        rival = self.costs[apart(_SIDES, side) > 25].min()
-        return side if rival - self.costs.min() > 0.3 else None
+def may_agree(first: float | None, second: float | None) -> bool:
+    return first is None or second is None or apart(first, second) < 25
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Pose:
     """An arm in one frame. Here alone, places count from the picture's centre."""
 
     at: float
     root: complex  # Where the arm enters the picture.
     tip: complex
+    tangled: bool  # It touches another arm, along which its tip may be found too far.
     on_piece: bool = False
 
     @property
@@ -63,7 +43,19 @@ class Pose:
 
     @property
     def palm(self) -> complex:
-        return self.tip + (self.root - self.tip) * min(0.5, 0.2 * HALF / self.length)
+        return self.tip + (self.root - self.tip) * min(0.7, 0.3 * HALF / self.length)
+
+    @property
+    def out(self) -> float:
+        """How far the palm is on its own side of the centre, where 1 is the tray's rim."""
+        return (self.palm * self.root.conjugate()).real / abs(self.root) / HALF
+
+    @property
+    def lets_go_at(self) -> complex:
+        """If its own hand cannot be told from the other arm, near its side of the tray."""
+        if self.tangled and self.out < _THROWS_AT:
+            return self.root / abs(self.root) * _THROWS_AT * HALF
+        return self.palm
 
     def behind(self, distance: float) -> complex:
         # A stub of an arm says little about its direction.
@@ -82,35 +74,40 @@ class Pose:
 class Arm:
     poses: deque[Pose]
     travelled: bool = False  # A lamp's glow may have the shape of an arm, but it never travels.
-    threw_at: float = -math.inf
-    sides: dict[bool, float] = field(default_factory=dict)
+    threw: Pose | None = None
 
     def side(self, near: bool = False) -> float:
         """Where its player sits, by the line of the arm. A throwing hand stays `near` its seat."""
-        if near not in self.sides:
-            behind = (0.35 if near else 0.9) * HALF
-            places = np.array([pose.behind(behind) for pose in self.poses])
-            weights = np.array([min(pose.length, 0.8 * HALF) ** 2 for pose in self.poses])
-            # Where arms cross, some poses are far off.
-            spans = np.abs(np.angle(places[:, None] / places))
-            weights *= spans[(spans @ weights).argmin()] < 0.2
-            self.sides[near] = _bearing(complex(weights @ places))
-        return self.sides[near]
+        behind = 0.1 if near else 0.9
+        places = np.array([pose.behind(behind * HALF) for pose in self.poses])
+        weights = np.array([min(pose.length, 0.8 * HALF) ** 2 for pose in self.poses])
+        # Where arms cross, some poses are far off.
+        weights *= [0.1 if pose.tangled else 1 for pose in self.poses]
+        spans = np.abs(np.angle(places[:, None] / places))
+        weights *= spans[(spans @ weights).argmin()] < 0.2
+        return _bearing(complex(weights @ places))
 
     def not_throwing(self, pose: Pose) -> float:
         """How unlike a throw's this pose is. A hand lets go at its farthest, and draws back."""
-        around = [other for other in self.poses if -0.35 < other.at - pose.at < 0.45]
-        short = (max(other.length for other in around) - pose.length) / (0.25 * HALF)
+        around = [other for other in self.poses if -0.35 < other.at - pose.at < 0.45] or [pose]
+        plain = [other for other in around if not other.tangled]
+        short = max([pose.length, *(other.length for other in plain)]) - pose.length
         lingers = around[-1].at > pose.at + 0.35 and around[-1].length > 0.8 * pose.length
-        busy = any(other.on_piece for other in around if abs(other.at - pose.at) < 0.15)
-        far = max(0, 0.3 + (pose.tip / (pose.root / abs(pose.root))).real / -HALF)
+        busy = any(other.on_piece for other in plain if abs(other.at - pose.at) < 0.15)
+        out = min((other.out for other in plain if abs(other.at - pose.at) < 0.3), default=1)
         return (
-            0.4 * min(short, 2)
-            + 1.5 * lingers
-            + 2 * busy
-            + 3 * far
-            + 3 * (abs(pose.at - self.threw_at) < 0.5)
+            min(1, short / HALF * 2)
+            + 2 * lingers
+            + 1.5 * busy
+            + min(8, 10 * max(0, 0.45 - out))
+            + pose.tangled * (1 + (pose.out < 0.4))
+            + (twice(pose, self.threw) if self.threw else 0)
         )
+
+
+def twice(first: Pose, second: Pose) -> float:
+    """The cost of one hand's throwing in both these poses."""
+    return 8 * (abs(first.at - second.at) < 0.5)
 
 
 class Hands:
@@ -138,26 +135,19 @@ class Hands:
         if self._strokes >= 4:
             self._played_at = changes.at
         self.loose, self.large = [], []
-        self._mask[:] = 0
-        self.hidden = np.zeros_like(self._mask)
-        roots = []
+        self.hidden, self._mask = np.zeros_like(self._mask), np.zeros_like(self._mask)
         for blob in changes.blobs:
             if blob.area < (2.5 if blob.at_edge else 6) * die**2:
                 self.loose.append(blob)
                 continue
             self.large.append(blob)
             inside = changes.labels[blob.box.slices()] == blob.label
-            self.hidden[blob.box.slices()] |= inside
+            self.hidden[blob.box.slices()][inside] = 255
             lies = not blob.at_edge and blob.still_s > 0.1  # Tiles, perhaps.
             if (self.playing or self._strokes) and not lies and blob.area < 0.6 * self._mask.size:
                 self._mask[blob.box.slices()][inside] = 255
-                roots += self._roots(blob, inside)
-        if roots:
-            depth = cv2.distanceTransform(self._mask, cv2.DIST_L2, 3)
-            for root in roots:
-                pose = Pose(changes.at, root - self.centre, _tip(depth, root) - self.centre)
-                busy = any(abs(place - self.centre - pose.palm) < 1.3 * die for place in pieces)
-                self._place_arm(replace(pose, on_piece=busy))
+        if self._mask.any():
+            self._find_arms(pieces)
         self._arms = [arm for arm in self._arms if arm.poses[-1].at > changes.at - MEMORY_S]
 
     def cover(self, box: Box) -> bool:
@@ -171,14 +161,21 @@ class Hands:
 
     def side_over(self, places: list[complex], since: float) -> float | None:
         """The side of the arm that has been over some places; of several, the nearest hand."""
-        origin = Origin()
+        misses = []
         for arm in self._real_arms():
             if poses := [pose for pose in arm.poses if pose.at >= since]:
-                miss = sum(
-                    min(pose.miss(place - self.centre) for pose in poses) for place in places
-                )
-                origin = origin.also(arm.side(), miss / len(places) / (0.2 * HALF))
-        return origin.side
+                miss = sum(min(pose.miss(at - self.centre) for pose in poses) for at in places)
+                misses.append((miss / len(places) / (0.2 * HALF), arm.side()))
+        least, side = min(misses, default=(_FAR_OFF, 0))
+        rivals = [miss for miss, other in misses if apart(other, side) > 25]
+        return side if min([_FAR_OFF, *rivals]) - least > 0.3 else None
+
+    def thrower(self) -> float | None:
+        """The side of the hand that looks most as if it has just thrown."""
+        poses = [(arm, pose) for arm in self._real_arms() for pose in arm.poses]
+        fresh = [(arm, pose) for arm, pose in poses if 0.1 < self._changes.at - pose.at < 0.5]
+        best = min(fresh, key=lambda option: option[0].not_throwing(option[1]), default=None)
+        return best[0].side(near=True) if best else None
 
     def poses_at(self, at: float) -> list[tuple[Arm, Pose]]:
         return [(arm, pose) for arm in self._real_arms() for pose in arm.poses if pose.at == at]
@@ -186,17 +183,30 @@ class Hands:
     def _real_arms(self) -> list[Arm]:
         return [arm for arm in self._arms if arm.travelled and self.playing]
 
-    def _roots(self, blob: Blob, inside: np.ndarray) -> list[complex]:
-        """Where the arms of a blob enter. Arms that cross make one blob with two roots."""
-        if blob.at_edge:
-            rim = (self._changes.labels == blob.label).view(np.uint8)
-            rim[2:-2, 2:-2] = 0
-            _, _, stats, centres = cv2.connectedComponentsWithStats(rim)
-            if roots := [complex(*xy) for xy in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 12]]:
-                return roots
+    def _find_arms(self, pieces: list[complex]) -> None:
+        # An arm falls apart where it has the colour of the tray's rim, or of the table.
+        whole = cv2.morphologyEx(self._changes.changed, cv2.MORPH_CLOSE, _SEAM)
+        _, labels, stats, _ = patches(whole)
+        for label in np.flatnonzero(stats[:, cv2.CC_STAT_AREA] > 2.5 * self.die**2)[1:].tolist():
+            inside = (labels == label).view(np.uint8)
+            if not (inside & self._mask).any():
+                continue
+            depth, roots = cv2.distanceTransform(inside, cv2.DIST_L2, 3), self._roots(inside)
+            for root in roots:
+                tip = _tip(depth, root) - self.centre
+                pose = Pose(self._changes.at, root - self.centre, tip, len(roots) > 1)
+                busy = any(abs(at - self.centre - pose.palm) < 1.3 * self.die for at in pieces)
+                self._place_arm(replace(pose, on_piece=busy))
+
+    def _roots(self, inside: np.ndarray) -> list[complex]:
+        """Where the arms of a patch enter. Arms that cross make one patch with two roots."""
+        rim = inside.copy()
+        rim[2:-2, 2:-2] = 0
+        _, _, stats, centres = patches(rim)
+        if roots := [complex(*xy) for xy in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 16]]:
+            return roots
         # A sleeve may be the colour of the table round the tray.
-        y, x = np.nonzero(inside)
-        places = x + 1j * y + complex(blob.box.left, blob.box.top)
+        places = cv2.findNonZero(inside).reshape(-1, 2) @ np.array([1, 1j])
         reaches = np.abs(places - self.centre) / HALF
         outermost = places[reaches > max(0.7, reaches.max() - 0.08)]
         return [complex(outermost.mean())] if len(outermost) else []
@@ -217,7 +227,6 @@ class Hands:
         arm.travelled |= (
             self._is_at_edge(pose.root + self.centre) or abs(pose.tip - arm.poses[0].tip) > HALF / 7
         )
-        arm.sides.clear()
 
 
 def _tip(depth: np.ndarray, root: complex) -> complex:

@@ -16,7 +16,9 @@ _SLACK = 8  # How many of those pixels a bump may shift it.
 
 
 class Lying:
-    def __init__(self, reading: Reading, frame: np.ndarray, since: float) -> None:
+    def __init__(
+        self, reading: Reading, frame: np.ndarray, since: float, bump: complex = 0j
+    ) -> None:
         piece = reading.piece
         self.scale = min(frame.shape[:2]) / SHORT_SIDE
         self.place = complex(*piece.xy) / self.scale
@@ -28,7 +30,7 @@ class Lying:
         self.bare_at: float | None = None  # Since when it has been astray with nothing over it.
         self.gone = False
         self.handled = False  # A tile that a hand has turned over may look much as it did.
-        self._patch = self._cut(frame, 0)
+        self._patch = self._cut(frame, bump, 0)
 
     def box(self, sizes: float = 0.5) -> Box:
         return Box.around(self.place, sizes * self.size)
@@ -55,9 +57,9 @@ class Lying:
         self.readings, self.piece = old.readings, replace(old.piece, xy=self.piece.xy)
         self._looks, self.since = old._looks, old.since
 
-    def check(self, frame: np.ndarray, changes: Changes, under_arm: bool) -> None:
+    def check(self, changes: Changes, under_arm: bool) -> None:
         self.handled |= isinstance(self.piece, Domino) and (under_arm or not self.in_sight)
-        if self._likeness(self._cut(frame, _SLACK)) > 0.8:
+        if self._likeness(self._cut(changes.frame, changes.bump, _SLACK)) > 0.8:
             self.astray_at, self.bare_at, self.hidden = None, None, False
             return
         if self.astray_at is None:
@@ -74,17 +76,17 @@ class Lying:
     def unlike(self, other: "Lying") -> float:
         return colours.unlike(self.readings[0].tint, other.readings[0].tint)
 
-    def looks_like(self, other: "Lying", frame: np.ndarray) -> bool:
+    def looks_like(self, other: "Lying", frame: np.ndarray, bump: complex = 0j) -> bool:
         """Whether the other is this one, not even turned."""
-        return self._likeness(other._cut(frame, _SLACK)) > 0.8
+        return self._likeness(other._cut(frame, bump, _SLACK)) > 0.8
 
     def _likeness(self, window: np.ndarray) -> float:
         return float(cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED).max())
 
-    def _cut(self, frame: np.ndarray, slack: int) -> np.ndarray:
+    def _cut(self, frame: np.ndarray, bump: complex, slack: int) -> np.ndarray:
         side = _PATCH + 2 * slack
         step = 0.7 * self.size * self.scale / _PATCH / 2
-        corner = self.place * self.scale - (side - 0.5) * step * (1 + 1j)
+        corner = (self.place + bump) * self.scale - (side - 0.5) * step * (1 + 1j)
         matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         double = cv2.warpAffine(frame, matrix, (2 * side, 2 * side), flags=flags)

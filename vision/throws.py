@@ -1,58 +1,37 @@
 """Gathers the dice that come to rest into throws, and tells what becomes of each throw."""
 
-from dataclasses import dataclass, field
-from itertools import combinations, count, permutations
-
-import numpy as np
+from collections import deque
+from dataclasses import dataclass
+from itertools import count, permutations, product
 
 from vision.changes import Changes
-from vision.hands import Hands, apart
+from vision.hands import Hands, may_agree
 from vision.lying import Lying, shown
+from vision.pairing import Account, Arrival, Verdict, verdicts
 from vision.sightings import Die, Lifted, Rolled, Settled, Sighting, Touched, Uncovered
-from vision.trails import Trail, Trails
+from vision.trails import Trails
 
 REST_S = 0.11  # A video may repeat a frame, so two alike do not prove that a die has stopped.
-PARTNER_S = 0.9  # How much later than the first die of a throw the second may stop.
 NUDGE_SIZES = 4
-_PLAINLY_A_PAIR, _NO_PAIR = 1.5, 4.0
-
-
-@dataclass(eq=False)
-class Arrival:
-    lying: Lying
-    trail: Trail
-    with_scene: bool  # It came with a whole new picture.
-
-    @property
-    def tumbled(self) -> bool:
-        return len(self.trail.links) >= 2 and self.trail.length > 1.5 * self.lying.size
-
-    def misfit(self, other: "Arrival") -> float:
-        """How unlikely it is that the two were thrown together."""
-        (a, b), (c, d) = self.trail.stopped, other.trail.stopped
-        apart_s = max(0, a - d, c - b)
-        sizes = abs(self.lying.place - other.lying.place) / self.lying.size
-        cost = min(self.trail.origin.quarrel(other.trail.origin) / 2, 4) + 1.6 * self.lying.unlike(
-            other.lying
-        )
-        return cost + 2 * apart_s + min(sizes / 20, 1) + 9 * (apart_s > PARTNER_S)
+WAIT_S = 0.7  # The longest that dice at rest wait for others that may tell whose they are.
+_PLAIN = 4.0  # A verdict that wins by so much need not wait.
 
 
 @dataclass(eq=False)
 class Throw:
     number: int
     dice: list[Lying]
-    arrivals: list[Arrival]
+    side: float | None
+    alone: Arrival | None  # Its only die, whose partner may yet turn up.
     told: object = None
     touched_at: float | None = None
     moved: bool = False
-    side: float | None = field(init=False, default=None)
 
 
 class Throws:
     def __init__(self, changes: Changes, hands: Hands, trails: Trails) -> None:
         self._changes, self._hands, self._trails = changes, hands, trails
-        self._traced_at = changes.at
+        self._moving: deque[list[complex]] = deque([[]] * 3, maxlen=3)
         self._numbers = count(1)
         self._throws: list[Throw] = []
         self._arrivals: list[Arrival] = []
@@ -74,66 +53,67 @@ class Throws:
     def arrive(self, lying: Lying, with_scene: bool) -> None:
         self._arrivals.append(Arrival(lying, self._trails.trace(lying.place), with_scene))
 
-    def tell(self, frame: np.ndarray, last: bool) -> list[Sighting]:
+    def tell(self, last: bool) -> list[Sighting]:
         self._news = []
         self._hint()
-        self._arrivals = [
-            arrival
-            for arrival in self._arrivals
-            if not arrival.lying.gone and (arrival.lying.in_sight or arrival.lying.hidden)
-        ]
-        self._follow_nudges(frame)
+        self._arrivals = [arrival for arrival in self._arrivals if not arrival.lying.gone]
+        self._follow_nudges()
+        if self._arrivals:
+            self._gather(last)
+        while last and self._arrivals:
+            self._gather(last)
         for throw in list(self._throws):
             self._tell_hands(throw, last)
-        for group in self._groups(last):
-            self._arrivals = [arrival for arrival in self._arrivals if arrival not in group]
-            self._settle(group)
         for throw in self._throws:
             self._tell_faces(throw)
         return self._news
 
     def _hint(self) -> None:
-        now = self._changes.at
+        """Tell of a tumble when something like a die has gone straight for three frames."""
+        now, hands = self._changes.at, self._hands
         self._hints = [hint for hint in self._hints if hint.at > now - 1.2]
-        die = self._hands.die
         # Larger blobs, and those at the rim, are fingers or the glow of a lamp.
         moving = [
-            blob
-            for blob in self._hands.loose
+            blob.place
+            for blob in hands.loose
             if blob.still_s == 0
-            and 0.4 < blob.area / die**2 < 2.5
-            and self._hands.reach(blob.place) < 0.85
+            and 0.4 < blob.area / hands.die**2 < 2.5
+            and hands.reach(blob.place) < 0.85
         ]
-        if moving and self._hands.playing and now - self._traced_at > 0.19:
-            self._traced_at = now
-            trail = self._trails.trace(moving[0].place, rests=False)
-            side = trail.origin.side
-            told = any(_may_agree(hint.side, side) for hint in self._hints)
-            if len(trail.links) >= 2 and trail.length > 2 * die and not told:
+        self._moving.append(moving[:8])
+        if hands.playing and any(
+            abs(a - c) > max(1.5 * hands.die, 3 * abs(a - 2 * b + c))
+            for a, b, c in product(*self._moving)
+        ):
+            side = hands.thrower()
+            if not any(may_agree(hint.side, side) for hint in self._hints):
                 self._hints.append(Rolled(now, side))
                 self._news.append(self._hints[-1])
 
-    def _follow_nudges(self, frame: np.ndarray) -> None:
-        """Dice that turn up near missing ones, with the same faces and no tumble, are those."""
-        for throw in self._throws:
-            for old in [die for die in throw.dice if not die.in_sight]:
-                near = [new for new in self._arrivals if self._is_nudged(old, new, frame)]
-                if new := min(near, key=lambda a: abs(a.lying.place - old.place), default=None):
-                    self._arrivals.remove(new)
-                    new.lying.inherit(old)
-                    throw.dice[throw.dice.index(old)] = new.lying
-                    throw.moved |= abs(new.lying.place - old.place) > 0.3 * old.size
+    def _follow_nudges(self) -> None:
+        """Dice that turn up near missing ones, with the same faces, may be those."""
+        for new in list(self._arrivals):
+            missing = [die for throw in self._throws for die in throw.dice if not die.in_sight]
+            new.nudged_from = [old for old in missing if self._may_be(old, new)]
+            if new.nudged_from and (new.with_scene or not self._hands.playing):
+                self._nudge(new.nudged_from[0], new)
 
-    def _is_nudged(self, old: Lying, new: Arrival, frame: np.ndarray) -> bool:
+    def _may_be(self, old: Lying, new: Arrival) -> bool:
         before, now = _die(old), _die(new.lying)
-        if new.tumbled or abs(new.lying.place - old.place) > NUDGE_SIZES * old.size:
+        if (sizes := abs(new.lying.place - old.place) / old.size) > NUDGE_SIZES:
             return False
         if new.with_scene or not self._hands.playing:
-            return before.value == now.value and old.looks_like(new.lying, frame)
-        if any(other.tumbled and new.misfit(other) < _PLAINLY_A_PAIR for other in self._arrivals):
-            return False
-        doubted = not (before.sure and now.sure) and abs(new.lying.place - old.place) < old.size / 3
-        return (before.value == now.value and old.unlike(new.lying) < 1) or doubted
+            frame, bump = self._changes.frame, self._changes.bump
+            return before.value == now.value and old.looks_like(new.lying, frame, bump)
+        doubted = not (before.sure and now.sure) and sizes < 1.5
+        return (before.value == now.value or doubted) and old.unlike(new.lying) < 1
+
+    def _nudge(self, old: Lying, new: Arrival) -> None:
+        throw = next(throw for throw in self._throws if old in throw.dice)
+        self._arrivals.remove(new)
+        new.lying.inherit(old)
+        throw.dice[throw.dice.index(old)] = new.lying
+        throw.moved |= abs(new.lying.place - old.place) > 0.3 * old.size
 
     def _tell_hands(self, throw: Throw, last: bool) -> None:
         now = self._changes.at
@@ -153,11 +133,9 @@ class Throws:
         if not self._hands.playing or self._changes.at - max(_ends(throw)) > 1:
             return False
         boxes = [die.box(NUDGE_SIZES - 1) for die in throw.dice]
-        waiting = [blob for blob in self._hands.loose if self._changes.unread(blob)]
-        return any(
-            self._hands.cover(box) or any(box.holds(blob.place) for blob in waiting)
-            for box in boxes
-        )
+        waiting = [blob.place for blob in self._hands.loose if self._changes.unread(blob)]
+        waiting += [new.lying.place for new in self._arrivals if new.nudged_from]
+        return any(self._hands.cover(box) or any(map(box.holds, waiting)) for box in boxes)
 
     def _lift(self, throw: Throw) -> None:
         at = max(_ends(throw), default=self._changes.at)
@@ -167,54 +145,72 @@ class Throws:
     def _side_over(self, dice: list[Lying], since: float) -> float | None:
         return self._hands.side_over([die.place for die in dice], since)
 
-    def _groups(self, last: bool) -> list[list[Arrival]]:
-        """The arrivals that need wait no longer, in pairs where they fit."""
-        now = self._changes.at
+    def _gather(self, last: bool) -> None:
+        """Make throws of the arrivals that need wait no longer."""
+        lone = {
+            throw.alone: throw
+            for throw in self._throws
+            if throw.alone and not throw.alone.lying.gone and throw.dice == [throw.alone.lying]
+        }
+        # Nudges come first, since a new throw ends those whose dice are gone.
+        found = verdicts([*lone, *self._arrivals])
+        for verdict in sorted(found, key=lambda verdict: not verdict.account.nudged):
+            first, *others = group = verdict.account.arrivals
+            if group[-1] in lone or not (last or self._is_ripe(verdict)):
+                continue
+            if verdict.account.nudged:
+                self._nudge(verdict.account.nudged, first)
+                continue
+            self._arrivals = [arrival for arrival in self._arrivals if arrival not in group]
+            first.nudged_from = ()
+            side = verdict.account.side if verdict.margin > 0.3 else None
+            if first in lone:
+                lone[first].dice.append(others[0].lying)
+                lone[first].side, lone[first].alone = side, None
+            elif others or not self._is_rolled_again(first, side):
+                self._settle([one.lying for one in group], side, None if others else first)
+            if others:
+                self._credit(verdict.account)
+
+    def _is_ripe(self, verdict: Verdict) -> bool:
+        changes, account = self._changes, verdict.account
+        dice = [arrival.lying for arrival in account.arrivals]
+        rested = changes.at - max(die.since for die in dice)
+        if account.nudged:
+            return verdict.margin > 1 or rested > WAIT_S / 2
+        plain = len(dice) == 2 and verdict.margin > _PLAIN
+        if rested < REST_S:
+            # Dice that were seen to slow down have stopped, even if a frame was repeated.
+            steps = zip(account.paths, dice, strict=True)
+            eased = all(p.links and abs(p.links[0].place - d.place) < d.size for p, d in steps)
+            return plain and eased and all(die.piece.sure for die in dice)
         tumbling = any(
-            blob.still_s < REST_S and not blob.at_edge and self._changes.unread(blob)
+            blob.still_s < REST_S and not blob.at_edge and changes.unread(blob)
             for blob in self._hands.loose
         )
+        hiding = any(self._hands.cover(die.box(5)) for die in dice)
+        return plain or rested >= WAIT_S or not (tumbling or hiding)
 
-        def waited(arrival: Arrival, seconds: float) -> bool:
-            return last or now - arrival.lying.since >= seconds
+    def _credit(self, account: Account) -> None:
+        """What is known to be of this throw is of no other."""
+        for spot in account.spots:
+            spot.claimed = True
+        if account.release:
+            arm, pose = account.release
+            arm.threw = pose
+            self._trails.learn(sum(p.stopped[0] for p in account.paths) / 2 - pose.at)
 
-        groups, free = [], list(self._arrivals)
-        for first, second in sorted(combinations(free, 2), key=lambda two: two[0].misfit(two[1])):
-            misfit = first.misfit(second)
-            if first in free and second in free and misfit < _NO_PAIR:
-                free = [arrival for arrival in free if arrival not in (first, second)]
-                wait = 0.5 if tumbling and misfit > _PLAINLY_A_PAIR else REST_S
-                if waited(first, wait) and waited(second, wait):
-                    groups.append([first, second])
-        for arrival in free:
-            busy = tumbling or self._hands.cover(arrival.lying.box(5))
-            if waited(arrival, 0.6 if busy else REST_S):
-                groups.append([arrival])
-        return groups
-
-    def _settle(self, group: list[Arrival]) -> None:
-        if len(group) == 1 and self._join(group[0]):
-            return
+    def _settle(self, dice: list[Lying], side: float | None, alone: Arrival | None = None) -> None:
         for old in [old for old in self._throws if all(die.gone for die in old.dice)]:
-            self._lift(old)
-        throw = Throw(next(self._numbers), [arrival.lying for arrival in group], group)
-        self._throws.append(throw)
-        throw.side = _side(group)
-        self._trails.credit([arrival.trail for arrival in group])
-        hint = next((hint for hint in self._hints if _may_agree(hint.side, throw.side)), None)
-        if hint is None:
-            self._news.append(Rolled(min(die.since for die in throw.dice), throw.side))
-        self._tell_faces(throw, max(die.since for die in throw.dice))
+            if not (self._may_be_nudged(old) and self._changes.at - max(_ends(old)) < 0.5):
+                self._lift(old)
+        self._throws.append(throw := Throw(next(self._numbers), dice, side, alone))
+        if not any(may_agree(hint.side, side) for hint in self._hints):
+            self._news.append(Rolled(min(die.since for die in dice), side))
+        self._tell_faces(throw, max(die.since for die in dice))
 
-    def _join(self, new: Arrival) -> bool:
-        """Give a lone die to a throw that lacks one: it stopped late, or was rolled again."""
-        lone = [throw for throw in self._throws if len(throw.dice) == 1 and not throw.dice[0].gone]
-        late = min(lone, key=lambda throw: throw.arrivals[0].misfit(new), default=None)
-        if late and late.arrivals[0].misfit(new) < _NO_PAIR:
-            late.dice.append(new.lying)
-            late.arrivals.append(new)
-            late.side = _side(late.arrivals)
-            return True
+    def _is_rolled_again(self, new: Arrival, side: float | None) -> bool:
+        """Give a lone die to a throw that has lost one."""
         for throw in self._throws:
             for gone, kept in permutations(throw.dice, 2):
                 if not (gone.gone and kept.in_sight):
@@ -222,9 +218,9 @@ class Throws:
                 if not self._hands.playing:  # A new slide, of which one half is as before.
                     self._lift(throw)
                     kept.since = new.lying.since
-                    self._settle([Arrival(kept, new.trail, True), new])
+                    self._settle([kept, new.lying], side)
                     return True
-                if _may_agree(throw.side, new.trail.origin.side):
+                if may_agree(throw.side, side):
                     throw.dice[throw.dice.index(gone)] = new.lying
                     throw.moved = True
                     return True
@@ -251,11 +247,3 @@ def _ends(throw: Throw) -> list[float]:
     """When each place was left empty; nothing unless they all are."""
     ends = [die.bare_at for die in throw.dice if die.bare_at is not None]
     return ends if len(ends) == len(throw.dice) else []
-
-
-def _side(group: list[Arrival]) -> float | None:
-    return sum((one.trail.origin for one in group[1:]), group[0].trail.origin).side
-
-
-def _may_agree(first: float | None, second: float | None) -> bool:
-    return first is None or second is None or bool(apart(first, second) < 30)

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,9 +21,13 @@ from vision.tiles import Tiles
 from vision.trails import Trails
 
 FRAME_S = 0.055  # Faster video is thinned to about 15 frames a second.
+CALM_S = 0.3  # When nothing has moved for so long, only a few frames are looked at.
+GLANCE_S = 0.3
 LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
 BACKDATED_S = 0.3  # A piece is dated at most this long before the frame in which it is found.
 USUAL_DIE = 0.047 * SHORT_SIDE  # In a tray 45 cm across.
+
+Picture = Callable[[], np.ndarray]  # Unpacking a frame costs more than following it.
 
 
 class Tracker:
@@ -32,6 +36,8 @@ class Tracker:
     def __init__(self, kinds: Sequence[Kind], home: Path | None = None) -> None:
         self._reader = CropReader(kinds, home)
         self._table: _Table | None = None
+        self._put_by: list[tuple[float, Picture]] = []
+        self._fed_at = -math.inf
         self.reached = 0.0  # No sighting still to come is dated earlier.
 
     @property
@@ -39,21 +45,37 @@ class Tracker:
         """What lies in plain view now."""
         return [one.piece for one in self._table.lying if one.in_sight] if self._table else []
 
-    def feed(self, at: float, frame: np.ndarray) -> list[Sighting]:
-        if self._table is None:
-            self._table = _Table(self._reader, at, frame)
-        elif at - self._table.changes.at < FRAME_S:
+    def feed(self, at: float, frame: np.ndarray | Picture) -> list[Sighting]:
+        """A frame may be kept for a moment, so it must not be drawn on afterwards."""
+        if at - self._fed_at < FRAME_S:
             return []
-        else:
-            self._table.see(at, frame)
-        return self._tell(self._table, last=False)
+        self._fed_at = at
+        picture = frame if callable(frame) else lambda: frame
+        if (table := self._table) is None:
+            self._table = _Table(self._reader, at, picture())
+            return self._tell(self._table, last=False)
+        self._put_by.append((at, picture))
+        return [] if table.calm and at - table.changes.at < GLANCE_S else self._catch_up(table)
 
     def finish(self) -> list[Sighting]:
         """What was waiting for more frames, now that none will come."""
-        return self._tell(self._table, last=True) if self._table else []
+        table = self._table
+        return self._catch_up(table) + self._tell(table, last=True) if table else []
+
+    def _catch_up(self, table: "_Table") -> list[Sighting]:
+        """See the newest frame, and before it those since the last in which all was still."""
+        frames, self._put_by = self._put_by, []
+        first = max(0, len(frames) - 1)
+        while first and table.changes.stirs(table.fitted(frames[first][1]())):
+            first -= 1
+        news = []
+        for at, picture in frames[first:]:
+            table.see(at, picture())
+            news += self._tell(table, last=False)
+        return news
 
     def _tell(self, table: "_Table", last: bool) -> list[Sighting]:
-        news = table.throws.tell(table.frame, last) + table.tiles.tell(last)
+        news = table.throws.tell(last) + table.tiles.tell(last)
         news = [replace(sighting, at=max(sighting.at, self.reached)) for sighting in news]
         now = table.changes.at
         self.reached = now if last else max(self.reached, table.open_since)
@@ -62,7 +84,7 @@ class Tracker:
 
 class _Table:
     def __init__(self, reader: CropReader, at: float, frame: np.ndarray) -> None:
-        self._reader, self.frame = reader, frame
+        self._reader = reader
         self.changes = Changes(at, frame)
         self._hands = Hands(self.changes)
         self._trails = Trails(self.changes, self._hands)
@@ -85,18 +107,29 @@ class _Table:
         return min(unread, self.throws.open_since)
 
     @property
+    def calm(self) -> bool:
+        """Whether nothing moves, and nothing waits to be read or told."""
+        changes = self.changes
+        still = changes.still_s(changes.whole) > CALM_S and self.open_since == changes.at
+        return still and not any(one.in_sight and one.doubtful for one in self.lying)
+
+    @property
     def _die(self) -> float:
         return statistics.median(self._sizes) if self._sizes else USUAL_DIE
 
+    def fitted(self, frame: np.ndarray) -> np.ndarray:
+        """A stream may change its size."""
+        shape = self.changes.frame.shape
+        if frame.shape == shape:
+            return frame
+        return cv2.resize(frame, shape[1::-1], interpolation=cv2.INTER_AREA)
+
     def see(self, at: float, frame: np.ndarray) -> None:
-        if frame.shape != self.frame.shape:
-            frame = cv2.resize(frame, self.frame.shape[1::-1], interpolation=cv2.INTER_AREA)
-        self.changes.look(at, frame)
-        self.frame = self.changes.frame
+        self.changes.look(at, self.fitted(frame))
         self._hands.follow(self._die, [one.place for one in self.lying])
         self._trails.remember()
         for one in self.lying:
-            one.check(self.frame, self.changes, self._hands.cover(one.box(0.4)))
+            one.check(self.changes, self._hands.cover(one.box(0.4)))
         if self._hands.playing:
             self._read_play()
         else:
@@ -105,8 +138,12 @@ class _Table:
 
     def _read_play(self) -> None:
         changes, hands = self.changes, self._hands
+        for die in self.throws.dice:
+            if not (die.in_sight or die.hidden) and changes.is_bare(die.box(0.35)):
+                self._lose(die)
         due = [blob for blob in hands.loose if blob.still_s > 0 and blob.area > 0.2 * self._die**2]
         due += [blob for blob in hands.large if blob.still_s > LARGE_REST_S]
+        missed = [blob for blob in due if not changes.unread(blob) and self._is_die_like(blob)]
         due = [blob for blob in due if changes.unread(blob)]
         if scenes := [blob.box for blob in due if self._is_scene(blob)]:
             for box in _merged(scenes):
@@ -115,6 +152,13 @@ class _Table:
         boxes = [blob.box for blob in due] + [one.box() for one in self._to_read_again()]
         for box in _merged([box.grown(0.3 * self._die) for box in boxes + self._tidy()]):
             self._read(box, self._die if self._sizes else None)
+        for blob in missed:  # The size that has been learnt may be a pattern's.
+            self._read(blob.box.grown(0.3 * self._die), None if blob.still_s > 0.15 else self._die)
+
+    def _is_die_like(self, blob: Blob) -> bool:
+        """Whether a change in which nothing was found is worth another look."""
+        round_enough = blob.area > 0.5 * blob.box.span**2 and not blob.at_edge
+        return round_enough and blob.still_s < 0.3 and 0.4 < blob.area / USUAL_DIE**2 < 2.5
 
     def _read_slide(self) -> None:
         """With no hands about, a change may be a new picture, with pieces of any size."""
@@ -166,9 +210,9 @@ class _Table:
         changes = self.changes
         known = [one for one in self.lying if box.holds(one.place)]
         seen, fresh = set(), []
-        for reading in self._reader.read(self.frame, box, die):
-            new = Lying(reading, self.frame, changes.at)
-            if self._is_imagined(new):
+        for reading in self._reader.read(changes, box, die):
+            new = Lying(reading, changes.frame, changes.at, changes.bump)
+            if self._is_imagined(new, with_scene):
                 continue
             still_s = changes.still_s(new.box(0.35))
             new.since -= min(still_s, BACKDATED_S)
@@ -192,6 +236,8 @@ class _Table:
                     one.add(None)
             elif swept or (not one.hidden and changes.still_s(one.box(0.4)) > 0):
                 self._lose(one)
+        if changes.at == changes.began and not any(new.piece.sure for new in fresh):
+            fresh = []  # What was there all along, and is doubtful, is the tablecloth.
         for new in fresh:
             self._take(new, with_scene)
         if swept:
@@ -199,10 +245,12 @@ class _Table:
         for one in seen:
             changes.accept(one.box(0.6))
 
-    def _is_imagined(self, new: Lying) -> bool:
-        """Any plain patch, even the tray itself, is a little like the back of a tile."""
+    def _is_imagined(self, new: Lying, with_scene: bool) -> bool:
+        """A pattern may be a little like a die, and any plain patch like the back of a tile."""
+        if isinstance(new.piece, Die):
+            return not with_scene and self._hands.playing and self.changes.is_bare(new.box(0.35))
         usual = math.isclose(new.size, TILE_DICE * self._die, rel_tol=0.3)
-        return isinstance(new.piece, Domino) and not new.piece.sure and not usual
+        return not new.piece.sure and not usual
 
     def _is_blank_slide(self, box: Box) -> bool:
         return not self._hands.playing and self.changes.area(box) > self.changes.labels.size / 5
@@ -214,14 +262,14 @@ class _Table:
 
     def _take(self, new: Lying, with_scene: bool) -> None:
         is_die = isinstance(new.piece, Die)
-        if with_scene and not math.isclose(new.size, self._die, rel_tol=0.3) and is_die:
+        if new.piece.sure and is_die and not math.isclose(new.size, self._die, rel_tol=0.3):
             self._sizes.clear()
-        if is_die or shown(new.piece):
+        if new.piece.sure and shown(new.piece):
             self._sizes.append(new.size / (1 if is_die else TILE_DICE))
         if with_scene:
             self._reader.view.forget()
         else:
-            self._reader.learn_view(self.frame, new.readings[0])
+            self._reader.learn_view(self.changes.frame, new.readings[0])
         if is_die:
             self.throws.arrive(new, with_scene)
         else:

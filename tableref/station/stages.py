@@ -35,7 +35,7 @@ class Sight:
     def feed(self, frame: Frame, focus: Focus) -> Report:
         if not self._tracker or focus.pieces != self._kinds:
             self._tracker, self._kinds = Tracker(sorted(focus.pieces), home()), focus.pieces
-        seen = self._tracker.feed(frame.at, frame.image_bgr)
+        seen = self._tracker.feed(frame.at, lambda: frame.image_bgr)
         self.latest = frame, self._tracker.pieces
         return Report("camera", seen, self._tracker.reached)
 
