@@ -30,7 +30,7 @@ CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your 
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
 PATIENCE_S = 3.0
 SHOUT_AGAIN_S = 1.5
-BUZZER_S = 4.0  # For this long after the buzzer, nobody thinks of shouting again.
+BUZZER_S = 4.0  # For this long after the buzzer, nobody thinks of telling the referee again.
 SKIPS_REPEAT = 0.2
 WRONG_TOO = 0.04
 SHY = 0.15  # The share of challengers who wait to be told to speak.
@@ -76,6 +76,8 @@ class Children:
                 self._answer(umpire.game, signal.text)
             elif signal.cue == "challenge":
                 self._buzzed(now)
+            elif signal.cue == "caught":
+                self._stirred = now + BUZZER_S
             elif signal.text.startswith("Go on"):
                 self._give_equations(self._hushed)
         heeded = umpire.game.catch and not self._argument
@@ -252,6 +254,8 @@ class Children:
         elif game.in_final and self._reminders <= 2 and isinstance(self._owed[0], e.Won):
             winner = self._owed[0].seat
             bodies.call(now, winner, [c.sum for c in game.calls if c.seat == winner][-1])
+        elif game.in_final and self._reminders <= 1 and isinstance(self._owed[0], e.Tied):
+            self._stirred = now  # They look to the referee for a moment more.
         elif game.catch and not self._owed:
             self.tally["catches called"] += 1
             teller = game.catch.before.holders[game.catch.pair or 0]

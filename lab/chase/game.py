@@ -66,7 +66,8 @@ def play(setup: Setup, children: Children, sensors: Sequence[Sensor], step: floa
         for item in (item for report in reports for item in report.evidence):
             referee.take(item)
             played.evidence.append((now, item))
-        referee.advance(max(now - MOST_LAG_S, min(report.reached for report in reports)))
+        reached = {report.sense: report.reached for report in reports}
+        referee.advance(max(now - MOST_LAG_S, min(reached.values())), reached["camera"])
         signals = referee.collect()
         played.tally["questions"] += sum(signal.cue == "question" for signal in signals)
         if words := " ".join(signal.text for signal in signals if signal.text):

@@ -13,6 +13,9 @@ from tableref.referee.games import GAMES, umpire_for
 from tableref.referee.messages import Cue, Dealing, Focus, Message, Senses, Signal, Told
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
+from vision.sightings import Sighting
+
+AHEAD_S = 0.4  # The camera is looked ahead to this often, while the microphone is behind.
 
 
 class Referee:
@@ -28,7 +31,7 @@ class Referee:
         self.locked = False  # The table may not start again, and has only `undos_left`.
         self.undos_left = 0
         self.help_wanted = False
-        self._origin = 0.0
+        self._origin = self._foreseen = 0.0
         self._waiting: list[tuple[float, int, Message]] = []
         self._order = count()
         self._signals: list[Signal] = []
@@ -62,13 +65,22 @@ class Referee:
         if self.umpire and isinstance(message, Hearing):
             self.umpire.glimpse(self._in_game_time(message))
 
-    def advance(self, reached: float) -> None:
-        """Every sensor has reported all that happened up to `reached`."""
+    def advance(self, reached: float, seen: float = 0) -> None:
+        """Every sensor has reported all that happened up to `reached`, and the camera to `seen`."""
         while self._waiting and self._waiting[0][0] <= reached:
             at, _, message = heapq.heappop(self._waiting)
             self._run_until(at)
             self._handle(message)
         self._run_until(reached)
+        if (
+            self.umpire
+            and not self.umpire.dealing
+            and seen > max(self.now, self._foreseen) + AHEAD_S
+        ):
+            self._foreseen = seen
+            waiting = (m for at, _, m in sorted(self._waiting) if at <= seen)
+            sightings = [self._in_game_time(m) for m in waiting if isinstance(m, Sighting)]
+            self.umpire.foresee(sightings, seen - self._origin)
 
     def finish(self) -> None:
         """The evidence has ended."""

@@ -123,6 +123,9 @@ class Umpire(ABC, Generic[S]):
             hearing = replace(hearing, start=self.sounds.pop().start)  # Lost audio comes in bits.
         self.sounds.append(hearing)
 
+    def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
+        """The camera has got this far ahead of the microphone. A signal may act on it already."""
+
     def wishes(self) -> Iterable[Wish]:
         return ()
 

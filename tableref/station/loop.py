@@ -110,7 +110,8 @@ class Loop:
         heard, floor = self._reached.get("microphone", now), now - MOST_LAG_S
         if heard < floor:
             self._take(Report("microphone", [Hearing(LOST, False, heard, floor, now)], floor))
-        self.referee.advance(max(floor, min([now, *self._reached.values()])))
+        reached = max(floor, min([now, *self._reached.values()]))
+        self.referee.advance(reached, min(now, self._reached.get("camera", 0)))
         self._publish()
 
     def finish(self, now: float) -> None:

@@ -1,7 +1,7 @@
 """Follows the pairs round the table from what the camera sees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from speech.hearings import apart
@@ -66,6 +66,12 @@ class Follower:
         self._colours.clear()
         self._put_off.clear()
 
+    def copy_to(self, other: "Follower") -> None:
+        other.pairs = {
+            pair: replace(one, throws={**one.throws}) for pair, one in self.pairs.items()
+        }
+        other._colours = dict(self._colours)
+
     def go_on(self) -> None:
         """A pair that was between hands when play stopped catches nobody: who knows who waited?"""
         for lying in self.pairs.values():
@@ -87,6 +93,13 @@ class Follower:
         return not any(
             other.seat == ahead and other.lifted is None for other in self.pairs.values()
         )
+
+    def starts_afresh(self, settled: Settled) -> bool:
+        """Whether a catch has had its time, the dice have been gathered up, and this is a throw."""
+        game = self._umpire.game
+        if not game.catch or game.challenge or settled.at < game.catch.deadline + PLAIN_S:
+            return False
+        return settled.side is not None and not any(map(self.in_view, self.pairs))
 
     def may_have_called(self, pair: int, before: float) -> bool:
         """Whether a sound since the roll may have been a call that we did not make out."""

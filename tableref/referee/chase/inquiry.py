@@ -68,11 +68,11 @@ class Inquiry:
         game, sure = self._umpire.game, sums(word for word in words if word.sure)
         rolls = {pair: held.roll for pair, held in enumerate(game.pairs) if held.roll}
         closed = {pair: held.earlier for pair, held in enumerate(game.pairs) if held.earlier}
-        others = {pair: roll for pair, roll in rolls.items() if roll.seat != interview.challenger}
+        shouted, seat = self._shouted(0) + BLUR_S, interview.challenger
+        others = {p: roll for p, roll in rolls.items() if roll.seat != seat and roll.at < shouted}
         unread = [pair for pair, roll in others.items() if not roll.sure]
         pair, late = subject(game, others, words), subject(game, closed, words)
-        # A roll with no call on it may only happen to show the same faces as the one they mean.
-        most = 0 if pair is None else support(game, rolls[pair], words) - (not rolls[pair].calls)
+        most = 0 if pair is None else support(game, rolls[pair], words)
         if late is not None and support(game, closed[late], words) > most:
             self._ask_if_rolled(late, closed[late], rolls[late])
         elif pair is not None:

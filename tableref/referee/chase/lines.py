@@ -20,6 +20,7 @@ DROPPED = {
     "silence": "The challenge is dropped.",
     "doubt": "I am not sure enough to rule on that challenge.",
 }
+CATCH_OFF = "I am not sure about that catch. Play on!"
 LESSON = (
     "Roll your two dice and call the whole equation, like eight times four is thirty-two. "
     "Then pass them to your left, quickly. If the other pair reaches you while you still have "

@@ -14,6 +14,7 @@ from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.inquiry import Inquiry
 from tableref.referee.chase.interview import Interview
+from tableref.referee.chase.lines import CATCH_OFF
 from tableref.referee.seating import nearest, same_voice
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
@@ -115,7 +116,7 @@ class Shouts:
                 # Play may have stopped first, so only the table can now call this catch.
                 umpire.move(e.GotAway(umpire.now), quietly=True)
                 self._follower.go_on()
-                umpire.say("go", "I am not sure about that catch. Play on!")
+                umpire.say("go", CATCH_OFF)
 
         text, kinds = "Did someone challenge?", (YesNo, Player, Challenge)
         umpire.ask(text, answered, *kinds, likely=(YesNo(True), Challenge()) if since else ())

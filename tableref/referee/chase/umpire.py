@@ -1,21 +1,22 @@
 """Referees Math Dice Chase."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player, Unclear
 from tableref.games.chase import events as e
 from tableref.games.chase import setup as chase
+from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
-from tableref.games.chase.state import Chase
+from tableref.games.chase.state import Catch, Chase
 from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Wish
 from tableref.referee.chase import computer, dealer, explain, lines, typed, views
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.final import Final
-from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.follower import REACH_S, Follower
 from tableref.referee.chase.interview import WAIT_S
 from tableref.referee.chase.shouts import Shouts
 from tableref.referee.chase.witnesses import as_sum
@@ -23,7 +24,7 @@ from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from tableref.referee.wording import listed
-from vision.sightings import Sighting
+from vision.sightings import Lifted, Settled, Sighting
 
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
 
@@ -40,6 +41,7 @@ class ChaseUmpire(Umpire[Chase]):
         self._shouts = Shouts(self, self._follower, self._calls)
         self._lit: dict[Hearing, Cue] = {}  # Cues that were given before their hearing's turn came.
         self._early: Cue | None = None
+        self._foreseen: Catch | None = None  # Announced before its turn came.
 
     def new_match(self) -> Match[Chase]:
         return Match(RULES, chase.start(self.setup.players, self.setup.settings))
@@ -51,6 +53,8 @@ class ChaseUmpire(Umpire[Chase]):
         return replace(setup, settings=(*kept, *shared))
 
     def see(self, sighting: Sighting) -> None:
+        if isinstance(sighting, Settled) and self._follower.starts_afresh(sighting):
+            self.record(self.match.due(sighting.at))  # The table has not waited for us.
         (self._final if self.game.in_final else self._follower).see(sighting)
 
     def glimpse(self, hearing: Hearing) -> None:
@@ -64,6 +68,36 @@ class ChaseUmpire(Umpire[Chase]):
         elif isinstance(hearing.phrase, Challenge) and hearing.sure and not game.challenge:
             self._lit[hearing] = "challenge"
             self.say("challenge")
+
+    def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
+        """Words under way hold us up for seconds, and the table should stop at a catch at once."""
+        game, follower = self.game, self._follower
+        stopped = game.catch or game.challenge or game.paused is not None or self.question
+        if stopped or self._foreseen or game.options.mode != "classic" or not game.pairs:
+            return
+        lifts = [one.at for one in sightings if isinstance(one, Lifted)]
+        lifts += [one.lifted or seen for p, one in follower.pairs.items() if game.pairs[p].standing]
+        words = (sound.phrase for sound in self.sounds_between(self.now - CATCH_S, seen))
+        if min(lifts, default=seen) + REACH_S > seen or Challenge() in words or follower.wary:
+            return
+        scout = ChaseUmpire(self.setup, self.senses, None)
+        scout.match.state, scout.seating, scout.now = game, self.seating, self.now
+        scout.sounds.extend([*self.sounds, Hearing(Unclear(), False, self.now, seen, seen)])
+        follower.copy_to(scout._follower)
+        for sighting in sightings:
+            scout.run_until(sighting.at)
+            scout.see(sighting)
+        scout.run_until(seen)
+        if catch := scout.game.catch:
+            self._foreseen, self._shouts.announced = catch, seen
+            self.signals.append(scout.said[-1])
+            self.said.append(scout.said[-1])
+
+    def _take_back_catch(self) -> None:
+        self._foreseen = None
+        if not (self.game.catch or self.game.challenge):
+            self._follower.go_on()
+            self.say("go", lines.CATCH_OFF)
 
     def hear(self, hearing: Hearing) -> None:
         self._early = self._lit.pop(hearing, None)
@@ -115,12 +149,15 @@ class ChaseUmpire(Umpire[Chase]):
         game = self.game
         if isinstance(event, UPSETS):
             self.question = None
-            self._shouts.interview = None
+            self._shouts.interview = self._foreseen = None
             if not isinstance(event, e.Dropped):
                 self._follower.forget()
                 self._final.forget()
         if isinstance(event, e.Dropped | Resumed):
             self._follower.go_on()
+        if isinstance(event, e.Caught) and self._foreseen and self._foreseen.seat == event.seat:
+            self._foreseen = None
+            return
         if game.catch and not before.catch:
             self._shouts.announced = self.present
         if isinstance(event, e.Nudged) and self._shouts.interview:
@@ -169,6 +206,8 @@ class ChaseUmpire(Umpire[Chase]):
     def alarms(self) -> Iterator[Alarm]:
         yield from self._follower.alarms()
         yield from self._shouts.alarms()
+        if self._foreseen:
+            yield self._foreseen.at + CATCH_S, self._take_back_catch
 
     def grace(self) -> float:
         game = self.game

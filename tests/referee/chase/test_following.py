@@ -9,6 +9,7 @@ from lab.chase.evidence import Spoiling
 from lab.chase.game import from_evidence
 from speech.hearings import Equation, Hearing, Unclear
 from tableref.station import typed
+from vision.sightings import Lifted
 
 
 def catch_cy(table, **how_cy_rolls):
@@ -258,3 +259,27 @@ def test_a_correction_made_while_passing_is_no_foul(table):
     table.lifts("Ana")
     table.says("Ana", "8 x 4 = 32")
     assert "foul" not in table.cues
+
+
+def test_a_table_that_starts_again_after_a_catch_is_not_kept_waiting(table):
+    catch_cy(table)
+    table.says("Di", "mumble")
+    table.lifts("Cy")
+    table.turn("Di", 5, 5)
+    assert (table.out, table.verdicts[-1]) == ([("Cy", "caught")], ("Di", "right"))
+
+
+@pytest.mark.parametrize(("words", "out"), [("7 x 6 = 42", [("Cy", "caught")]), ("", [])])
+def test_a_catch_is_announced_while_the_microphone_is_still_behind(table, words, out):
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.rolls("Ben", 7, 6)
+    heard, referee = table.now, table.referee
+    table.give(Lifted(heard + 2, table.evidence[-1].throw, table.bearing("Ben")))
+    referee.advance(heard, seen=heard + 3.5)
+    assert [signal.text for signal in referee.collect()] == ["Cy is caught!"]
+    if words:
+        table.says("Ben", words)
+    table.wait(15)
+    assert (table.out, "caught" in table.cues) == (out, False)
+    assert any("Play on" in signal.text for signal in table.signals) == (not out)
