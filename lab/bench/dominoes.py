@@ -1,9 +1,8 @@
 """Challenge: simulated rounds from pixels and samples, and challenges staged from photographs."""
 
 import argparse
-import pickle
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from functools import partial
 
 import cv2
 
@@ -12,6 +11,7 @@ from lab.dominoes import staged
 from lab.dominoes.game import play
 from lab.dominoes.script import Script, script
 from lab.dominoes.senses import Glance, RecordedHearer, filmed
+from lab.kept import EARS, EYES, REFEREE, kept
 from lab.sound import voices
 from lab.sound.room import ONE_MICROPHONE, Room
 from lab.table.film import Setup
@@ -19,7 +19,6 @@ from speech import arrays
 from speech.ears import open_engine
 from tableref.station.home import home
 
-KEPT = real.CACHE / "bench" / "dominoes"
 FIRST_SEED = 1000  # Lower seeds are for tuning.
 ROUNDS = 20
 GAME_SEED = FIRST_SEED + ROUNDS
@@ -32,21 +31,20 @@ def acted(seed: int) -> Script:
     return script(seed, 3 + seed % 5, SPEAKERS, rounds=3 if seed == GAME_SEED else 1)
 
 
-def kept_sight(seed: int) -> list[Glance]:
-    """Filming and tracking take most of the time."""
-    path = KEPT / f"{seed}.pickle"
-    if not path.exists():
-        glances = list(filmed(acted(seed), seed, LOOK))
-        KEPT.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps(glances))
-    return list(pickle.loads(path.read_bytes()))
+def sight(seed: int) -> list[Glance]:
+    return list(filmed(acted(seed), seed, LOOK))
 
 
-def tally(seed: int, glances: Iterable[Glance]) -> Counter[str]:
+def tally(seed: int) -> Counter[str]:
     """Odd seeds have an array, and even ones a single microphone."""
-    mics = arrays.positions("respeaker-usb") if seed % 2 else ONE_MICROPHONE
-    hearer = RecordedHearer(open_engine(vosk_model.folder(), home()), mics, Room(), seed)
-    return play(acted(seed), glances, hearer).tally()
+
+    def played() -> Counter[str]:
+        glances = kept(f"dominoes seen {seed}", (*EYES, "lab/dominoes"), partial(sight, seed))
+        mics = arrays.positions("respeaker-usb") if seed % 2 else ONE_MICROPHONE
+        hearer = RecordedHearer(open_engine(vosk_model.folder(), home()), mics, Room(), seed)
+        return play(acted(seed), glances, hearer).tally()
+
+    return kept(f"dominoes {seed}", (*EYES, *EARS, *REFEREE, "lab/dominoes"), played)
 
 
 def show(title: str, counts: Counter[str]) -> None:
@@ -69,24 +67,22 @@ def photographs(count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m lab.bench.dominoes", description=__doc__)
     parser.add_argument(
-        "--full",
-        action="store_true",
-        help=f"{ROUNDS} rounds, a game and 100 stagings; reuses the sightings kept in {KEPT}",
+        "--full", action="store_true", help=f"{ROUNDS} rounds, a game and 100 stagings; resumable"
     )
     full = parser.parse_args().full
     cv2.setNumThreads(1)
     photographs(100 if full else 4)
     if not full:
-        show("One simulated round", tally(FIRST_SEED, filmed(acted(FIRST_SEED), FIRST_SEED, LOOK)))
+        show("One simulated round", tally(FIRST_SEED))
         return
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in range(FIRST_SEED, FIRST_SEED + ROUNDS):
-        counts = tally(seed, kept_sight(seed))
+        counts = tally(seed)
         show(f"Seed {seed}", counts)
         totals["an array" if seed % 2 else "one microphone"].update(counts)
     for group, counts in totals.items():
         show(f"Simulated rounds with {group}", counts)
-    show("One whole game", tally(GAME_SEED, kept_sight(GAME_SEED)))
+    show("One whole game", tally(GAME_SEED))
 
 
 if __name__ == "__main__":

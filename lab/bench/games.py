@@ -1,12 +1,10 @@
 """Whole games of Math Dice Chase, from spoilt evidence and from pixels and samples."""
 
 import argparse
-import hashlib
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
-from functools import cache, partial
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, replace
+from functools import partial
 from random import Random
 
 from lab import vosk_model
@@ -15,7 +13,7 @@ from lab.chase.children import Children
 from lab.chase.evidence import Spoiling
 from lab.chase.game import Played, classic, from_evidence, play
 from lab.chase.sensors import Filmed, Recorded
-from lab.real import CACHE
+from lab.kept import EARS, EYES, REFEREE, kept
 from lab.sound import conditions, voices
 from lab.sound.room import ONE_MICROPHONE, Room
 from lab.table import film
@@ -30,11 +28,11 @@ BABBLE_DB = 15  # Below the players' voices.
 
 # What the sensors showed in games in the classroom (docs/measurements/games.md), by whether
 # there is an array. A fault that never came up is given a small rate all the same.
-EYES = Spoiling(0.17, 0.005, 0.005, 0.01, 0.001, 0.02, 0.01, 6)
-EARS = replace(EYES, words_misheard=0.005, bearing_spread=6)
+SEEN = Spoiling(0.17, 0.005, 0.005, 0.01, 0.001, 0.02, 0.01, 6)
+HEARD = replace(SEEN, words_misheard=0.005, bearing_spread=6)
 SHOWN = {
     True: replace(
-        EARS,
+        HEARD,
         sound_delay=0.95,
         words_lost=0.06,
         overlap_lost=0.06,
@@ -42,7 +40,7 @@ SHOWN = {
         words_unsure=0.27,
     ),
     False: replace(
-        EARS,
+        HEARD,
         sound_delay=0.65,
         words_lost=0.03,
         overlap_lost=0.33,
@@ -50,6 +48,8 @@ SHOWN = {
         words_unsure=0.45,
     ),
 }
+
+GAME = (*REFEREE, "lab/chase")
 
 Figures = dict[str, float]
 
@@ -95,26 +95,6 @@ def total(games: Sequence[Figures]) -> Figures:
     return {name: sum(game.get(name, 0) for game in games) for game in games for name in game}
 
 
-@cache
-def _version() -> str:
-    digest = hashlib.sha256()
-    for folder in ("vision", "speech", "tableref/games", "tableref/referee", "lab/chase"):
-        for source in sorted((CACHE.parent / folder).rglob("*.*")):
-            digest.update(b"" if source.suffix == ".pyc" else source.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def kept(name: str, work: Callable[[], Figures]) -> Figures:
-    """Figures are kept for as long as the code stays as it is, so a run can be taken up again."""
-    path = CACHE / "games" / _version() / f"{name}.json"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        draft.write_text(json.dumps(work()))
-        draft.replace(path)
-    return dict(json.loads(path.read_text()))
-
-
 def row(name: str, games: Figures) -> str:
     n = Counter({name: round(value) for name, value in games.items()})
     return (
@@ -135,21 +115,24 @@ def main() -> None:
         "| rulings right / missed / catches called | questions for 100 calls |\n" + "|---" * 7 + "|"
     )
     for array in (True, False) if args.sensed is None else ():
-        batches = [range(s, s + 50) for s in range(FIRST_SPOILT, FIRST_SPOILT + 500, 50)]
+        spoiling, last = doubled(SHOWN[array]), FIRST_SPOILT + (500 if args.full else 50)
+        name = f"spoilt {' '.join(map(str, astuple(spoiling)))}"
         parts = [
-            kept(f"spoilt {array} {seeds[0]}", partial(spoilt, seeds, array, doubled(SHOWN[array])))
-            for seeds in (batches if args.full else batches[:1])
+            kept(f"{name} {seed}", GAME, partial(spoilt, range(seed, seed + 25), array, spoiling))
+            for seed in range(FIRST_SPOILT, last, 25)
         ]
         print(row(f"spoilt twice over, {_ears(array)}", total(parts)), flush=True)
     games: dict[tuple[str, bool], list[Figures]] = {}
     for number in range(args.sensed or 52 * args.full):
         # Each place takes tables of 3, 6, 9, 12, 5 ... players in turn.
         seed, place = FIRST_SEED + 10 * number + 3 * (number // 4) % 10, PLACES[number % 4]
-        games.setdefault(place, []).append(kept(f"sensed {seed}", partial(sensed, seed, *place)))
+        game = kept(f"sensed {seed}", (*GAME, *EYES, *EARS), partial(sensed, seed, *place))
+        games.setdefault(place, []).append(game)
     for (name, array), parts in games.items():
         print(row(f"{name}, {_ears(array)}", total(parts)))
-    for (name, array), parts in games.items():
-        print(f"{name}, {_ears(array)}:", faults.rates(total(parts)))
+    for array in {array for _, array in games}:
+        parts = [game for place, some in games.items() if place[1] == array for game in some]
+        print(f"What the senses showed, {_ears(array)}:", faults.rates(total(parts)))
 
 
 def _ears(array: bool) -> str:
