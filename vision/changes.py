@@ -11,11 +11,12 @@ import numpy as np
 SHORT_SIDE = 180
 # Brightness and two colour axes, scaled so that a difference of 1 matters. Flicker stays under it.
 _AXES = np.array([[1.8, 1.8, 1.8], [0, -12, 12], [11, -5.5, -5.5]], np.float32)
+_FLOOR = 5  # Below this level there is only noise, which dim light does not dim.
 _BLACK = 20  # Added before the logarithm, which would make black noisy.
 _SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow.
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
-_SLIP = 0.3  # An edge may be this many pixels out of place, and be no change.
-_TREMOR = 0.2  # And by this many, and not have moved.
+_SLIP = 0.3  # An edge may be this many pixels out of place, and have neither changed nor moved.
+_STEP = 6  # What `_steps` gives for a slope of 1 a pixel.
 _BUMP = 6  # The most pixels by which a bumped camera is followed.
 
 
@@ -123,6 +124,10 @@ class Changes:
     def still_s(self, box: Box) -> float:
         return self.at - float(self._moved_at[box.slices()].max(initial=-np.inf))
 
+    def restless(self, seconds: float) -> np.ndarray:
+        """What differs from the still table, and has moved within so many seconds."""
+        return np.asarray(self.changed * (self._moved_at > self.at - seconds))
+
     def area(self, box: Box) -> int:
         """How many pixels in the box differ from the still table."""
         return int(np.count_nonzero(self.changed[box.slices()]))
@@ -174,15 +179,17 @@ class Changes:
             self._study_edges()
         # The table's sharpest edges tell a shift of under a pixel, and that there is a larger one.
         off = self._table.ravel()[self._edges] - self.now.ravel()[self._edges]
-        slight = np.abs(off) < np.abs(self._edge_slopes).sum(axis=1) / 2
-        shift = complex(*np.linalg.lstsq(self._edge_slopes[slight], off[slight], rcond=0.1)[0])
+        slight = np.abs(off) < np.abs(self._edge_slopes).sum(axis=1) / 2 + 0.2
+        slopes = self._edge_slopes[slight]
+        # The added term holds the answer near nothing on a table that has no edges.
+        shift = complex(*np.linalg.solve(slopes.T @ slopes + 20 * np.eye(2), off[slight] @ slopes))
         if abs(shift) > 0.25 or slight.mean() < 0.6:
             table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self.now))
             (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
-            shift = complex(x, y) * (strength > 0.3)
+            shift = complex(x, y) if strength > 0.3 and abs(complex(x, y)) > 0.2 else 0
         if abs(shift) > 0.05 and abs(self.bump + shift) < _BUMP:
             self.bump += shift
-            if abs(shift) > _TREMOR / 2:
+            if abs(shift) > _SLIP / 3:
                 self.now = self._lit(self._in_place(small))
 
     def _study_edges(self) -> None:
@@ -192,7 +199,8 @@ class Changes:
         sharpest = np.argpartition(x * x + y * y, -1000)[-1000:]
         self._edges, self._edge_slopes = 3 * sharpest, np.c_[x[sharpest], y[sharpest]]
         # Only the bare table's edges count, or a die could hide where one has lain.
-        self._strictness = 1 / np.maximum(1, 0.6 + _SLIP * _slopes(self._beneath))
+        slopes = _steps(self._beneath).astype(np.float32) / _STEP
+        self._strictness = 1 / np.maximum(1, 0.6 + _SLIP * slopes)
 
     def _in_place(self, small: np.ndarray) -> np.ndarray:
         if not self.bump:
@@ -202,8 +210,12 @@ class Changes:
 
     def _follow_light(self, samples: np.ndarray) -> None:
         ratios = self._light / samples
-        gain = np.median(ratios, axis=0)
-        if np.mean(np.abs(ratios / gain - 1).max(axis=1) < 0.2) > 0.4:
+        # A deep colour has next to nothing in some channel, in any light.
+        telling = self._light >= np.minimum(30, self._light.max(axis=0) / 2)
+        ranked = [np.sort(ratios[telling[:, n], n]) for n in range(3)]
+        gain = np.array([channel[len(channel) // 2] for channel in ranked])
+        fits = np.abs(samples * gain - self._light) < 0.2 * self._light + 4
+        if fits.all(axis=1).mean() > 0.4:
             self._gain = gain.clip(0.4, 2.5)
             # Arms come and go too fast to count for much.
             self._light *= (samples * self._gain / self._light).clip(0.9, 1.1) ** 0.03
@@ -212,11 +224,13 @@ class Changes:
 
     def _lit(self, small: np.ndarray) -> np.ndarray:
         """Brightness and colour, as they would be in the light of the first frame."""
-        levels = np.log((np.arange(256)[:, None, None] + 2) * self._gain + _BLACK)
+        levels = np.log(np.maximum(np.arange(256)[:, None, None] * self._gain, _FLOOR) + _BLACK)
         return cv2.transform(cv2.LUT(small, levels.astype(np.float32)), _AXES)
 
     def _moved(self, now: np.ndarray) -> np.ndarray:
-        moved = _outside((now - self._anchor) / (1 + _TREMOR * _slopes(now)), -1)
+        unit = _STEP / _SLIP  # So that a step is as much as its edge's slip would explain.
+        off = cv2.convertScaleAbs(now - self._anchor, alpha=unit)
+        moved = ~cv2.inRange(cv2.subtract(off, _steps(now)), np.zeros(3), np.full(3, unit))
         return np.asarray(moved & cv2.inRange(cv2.blur(moved, (3, 3)), 71, 255))  # No specks.
 
     def _find_motion(self, before: np.ndarray) -> None:
@@ -261,10 +275,10 @@ def patches(mask: np.ndarray) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
     return cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_16U, cv2.CCL_BBDT)
 
 
-def _slopes(picture: np.ndarray) -> np.ndarray:
-    levels = cv2.convertScaleAbs(picture, alpha=3, beta=128)  # Bytes are ten times as fast.
-    steps = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return np.asarray(steps.astype(np.float32) / 6)
+def _steps(picture: np.ndarray) -> np.ndarray:
+    """How steep the picture is, in bytes, which are ten times as fast."""
+    levels = cv2.convertScaleAbs(picture, alpha=_STEP / 2, beta=128)
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _near(mask: np.ndarray) -> np.ndarray:
@@ -272,7 +286,7 @@ def _near(mask: np.ndarray) -> np.ndarray:
 
 
 def _samples(small: np.ndarray) -> np.ndarray:
-    return np.asarray(small[4::9, 4::9].reshape(-1, 3) + 2.0)
+    return np.asarray(small[4::9, 4::9].reshape(-1, 3) + 0.5)
 
 
 def _outside(difference: np.ndarray, darker: float) -> np.ndarray:

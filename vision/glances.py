@@ -1,5 +1,6 @@
 """Reads the pieces in one part of a full-size frame."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from vision.changes import SHORT_SIDE, Box, Changes
-from vision.pieces import TILE_DICE, PieceReader, Reading
+from vision.pieces import TILE_DICE, PieceReader, Reading, decide
 from vision.sightings import Die, Kind
 from vision.view import View
+
+USUAL_SPREAD = 0.45  # The lean at the rim, between a usual lens's and a wide one's.
 
 
 class CropReader:
@@ -18,16 +21,22 @@ class CropReader:
         self._reader = PieceReader(home)
         self.view = View()
 
-    def read(self, changes: Changes, box: Box, die: float | None) -> list[Reading]:
+    def read(self, changes: Changes, box: Box, die: float | None, in_play: bool) -> list[Reading]:
         """The pieces whose middles are in the box. `die` is a die's size there, if known."""
         frame = changes.frame
         scale = min(frame.shape[:2]) / SHORT_SIDE
         margin = (die or 0.06 * SHORT_SIDE) * (1.4 if "dominoes" in self._kinds else 0.8)
         rows, columns = box.grown(margin).moved(changes.bump).slices(scale)
         size = die and die * scale * (TILE_DICE if self._kinds == ("dominoes",) else 1)
-        view = self.view.at(_from_centre(box.middle * scale, frame)) if die else None
+        place, crop = _from_centre(box.middle * scale, frame), frame[rows, columns]
+        view = self.view.at(place) if die else None
+        found = self._reader.read(crop, self._kinds, size, view)
+        if die and in_play and not view and not all(one.piece.sure for one in found):
+            lean = USUAL_SPREAD * place / max(1, abs(place))
+            guesses = self._reader.read(crop, self._kinds, size, (lean.real, lean.imag))
+            found = [_swayed(reading, guesses) for reading in found]
         readings = []
-        for reading in self._reader.read(frame[rows, columns], self._kinds, size, view):
+        for reading in found:
             pixel = complex(*reading.piece.xy) + complex(columns.start, rows.start)
             pixel -= changes.bump * scale
             if box.holds(pixel / scale):
@@ -40,6 +49,19 @@ class CropReader:
         if isinstance(die := reading.piece, Die):
             place = _from_centre(complex(*die.xy), frame)
             self.view.learn(place, complex(*reading.view), die.sure)
+
+
+def _swayed(reading: Reading, guesses: list[Reading]) -> Reading:
+    """Toward what a doubtful die shows if the camera hangs above the tray, as it should."""
+    die = reading.piece
+    for guess in guesses:
+        same = guess.kind == reading.kind and math.dist(guess.piece.xy, die.xy) < die.size / 4
+        if same and isinstance(die, Die) and not die.sure:
+            chances = 0.3 * reading.chances + 0.7 * guess.chances
+            value, sure, runner_up = decide(chances)
+            piece = replace(die, value=value, sure=sure, runner_up=runner_up)
+            return replace(guess, piece=piece, chances=chances)
+    return reading
 
 
 def _from_centre(pixel: complex, frame: np.ndarray) -> complex:

@@ -117,6 +117,8 @@ class Hands:
         self._arms: list[Arm] = []
         self._mask = np.zeros((changes.height, changes.width), np.uint8)
         self.hidden = self._mask.copy()  # Where a tumbling die would not be seen apart.
+        pixels = np.arange(self._mask.size).reshape(self._mask.shape)[1:-1, 1:-1]
+        self._rim = np.r_[pixels[0], pixels[:, -1], pixels[-1, ::-1], pixels[::-1, 0]]
         self.die = 1.0
         self._strokes = 0  # Frames in a row in which something has travelled.
         self._played_at = -math.inf
@@ -185,13 +187,13 @@ class Hands:
 
     def _find_arms(self, pieces: list[complex]) -> None:
         # An arm falls apart where it has the colour of the tray's rim, or of the table.
-        whole = cv2.morphologyEx(self._changes.changed, cv2.MORPH_CLOSE, _SEAM)
+        # One that rests is left out, or a hand that comes in beside it would be lost in it.
+        whole = cv2.morphologyEx(self._changes.restless(0.35), cv2.MORPH_CLOSE, _SEAM)
         _, labels, stats, _ = patches(whole)
+        depth = cv2.distanceTransform(whole, cv2.DIST_L2, 3)
         for label in np.flatnonzero(stats[:, cv2.CC_STAT_AREA] > 2.5 * self.die**2)[1:].tolist():
             inside = (labels == label).view(np.uint8)
-            if not (inside & self._mask).any():
-                continue
-            depth, roots = cv2.distanceTransform(inside, cv2.DIST_L2, 3), self._roots(inside)
+            roots = self._roots(inside) if (inside & self._mask).any() else []
             for root in roots:
                 tip = _tip(depth, root) - self.centre
                 pose = Pose(self._changes.at, root - self.centre, tip, len(roots) > 1)
@@ -200,10 +202,11 @@ class Hands:
 
     def _roots(self, inside: np.ndarray) -> list[complex]:
         """Where the arms of a patch enter. Arms that cross make one patch with two roots."""
-        rim = inside.copy()
-        rim[2:-2, 2:-2] = 0
-        _, _, stats, centres = patches(rim)
-        if roots := [complex(*xy) for xy in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 16]]:
+        # Round the rim from a place that is clear, so that no run is cut in two.
+        rim = np.roll(self._rim, -int(inside.ravel()[self._rim].argmin()))
+        y, x = np.divmod(rim, len(inside[0]))
+        runs = np.flatnonzero(np.diff(inside.ravel()[rim], prepend=0, append=0)).reshape(-1, 2)
+        if roots := [complex(x[a:b].mean(), y[a:b].mean()) for a, b in runs if b - a >= 8]:
             return roots
         # A sleeve may be the colour of the table round the tray.
         places = cv2.findNonZero(inside).reshape(-1, 2) @ np.array([1, 1j])

@@ -117,16 +117,17 @@ def _accounts(group: Group, not_throwing: Callable[[Arm, Pose], float]) -> list[
         Account(cost + affinity, group, both, arm.side(near=True), (arm, pose))
         for cost, arm, pose, both in sorted(_releases(group, not_throwing), key=itemgetter(0))[:4]
     ]
-    accounts.append(Account(_cost(paths) + affinity, group, paths, side))
+    # With no hand to go by, as in photographs, dice that come together are a pair however unlike.
+    accounts.append(Account(_cost(paths) + affinity / len(group), group, paths, side))
     if len(group) == 1:
-        lying = group[0].lying
-        for old in group[0].nudged_from:
-            cost = (
-                _MISREAD * (shown(old.piece) != shown(lying.piece))
-                + abs(lying.place - old.place) / lying.size / 2
-            )
-            accounts.append(Account(cost, group, (), None, nudged=old))
+        accounts += [_nudged(group[0], old) for old in group[0].nudged_from]
     return [account for account in accounts if account.cost < math.inf]
+
+
+def _nudged(new: Arrival, old: Lying) -> Account:
+    cost = _MISREAD * (shown(old.piece) != shown(new.lying.piece)) + 2 * old.unlike(new.lying)
+    cost += new.trail.unmoved + abs(new.lying.place - old.place) / old.size / 2
+    return Account(cost, (new,), (), None, nudged=old)
 
 
 def _releases(

@@ -17,7 +17,7 @@ _SHADING = 3.0  # How much the colour varies over one die.
 @dataclass(eq=False, slots=True)
 class Spot:
     place: complex
-    fullness: float  # About 1 for a die in plain view, and more for two that touch.
+    fullness: float  # About 1 for a die in plain view.
     claimed: bool = False  # It lies on the trail of a throw that has been told.
 
 
@@ -47,15 +47,21 @@ class Moment:
 
     def _search(self, colour: Colour, die: float) -> list[Spot]:
         off = (self._colours - np.array(colour, np.float32)) / _SHADING
-        alike = np.zeros(self._arms.shape, np.float32)
-        alike.ravel()[self._where] = np.exp(-0.5 * np.einsum("ij,ij->i", off, off))
+        likeness = np.exp(-0.5 * np.einsum("ij,ij->i", off, off))
+        like = likeness > 0.05
+        if like.sum() < 0.1 * die**2:
+            return []
         core, ring = (2 * round(share * die) + 1 for share in (0.3, 1.2))
+        y, x = np.divmod(self._where[like], len(self._arms[0]))
+        top, left = int(y.min()) - core, int(x.min()) - core
+        alike = np.zeros((y.max() - top + core, x.max() - left + core), np.float32)
+        alike[y - top, x - left] = likeness[like]
         inner = cv2.blur(cv2.blur(alike, (core, core)), (3, 3))
         # A sleeve may have the colour too, but it has it all round.
-        heat = inner - 1.3 * cv2.blur(alike, (ring, ring))
+        heat = inner - 1.3 * cv2.blur(alike, (ring, ring), borderType=cv2.BORDER_CONSTANT)
         peaks = (heat > 0.13) & (heat == cv2.dilate(heat, np.ones((core, core), np.uint8)))
-        spots = []
-        for index in np.flatnonzero(peaks)[:24].tolist():
-            y, x = divmod(index, len(alike[0]))
-            spots.append(Spot(complex(x + 0.5, y + 0.5), float(inner[y, x]) / 0.6))
-        return spots
+        found = [divmod(index, len(alike[0])) for index in np.flatnonzero(peaks)[:24].tolist()]
+        return [
+            Spot(complex(left + column + 0.5, top + row + 0.5), float(inner[row, column]) / 0.6)
+            for row, column in found
+        ]

@@ -106,7 +106,7 @@ class Throws:
             frame, bump = self._changes.frame, self._changes.bump
             return before.value == now.value and old.looks_like(new.lying, frame, bump)
         doubted = not (before.sure and now.sure) and sizes < 1.5
-        return (before.value == now.value or doubted) and old.unlike(new.lying) < 1
+        return (before.value == now.value or doubted) and (old.unlike(new.lying) < 1 or sizes < 2)
 
     def _nudge(self, old: Lying, new: Arrival) -> None:
         throw = next(throw for throw in self._throws if old in throw.dice)
@@ -176,8 +176,8 @@ class Throws:
         changes, account = self._changes, verdict.account
         dice = [arrival.lying for arrival in account.arrivals]
         rested = changes.at - max(die.since for die in dice)
-        if account.nudged:
-            return verdict.margin > 1 or rested > WAIT_S / 2
+        if account.nudged:  # Or it is half of a throw, and the other half is still to come.
+            return verdict.margin > 1.5 * _PLAIN or rested > WAIT_S / 2
         plain = len(dice) == 2 and verdict.margin > _PLAIN
         if rested < REST_S:
             # Dice that were seen to slow down have stopped, even if a frame was repeated.

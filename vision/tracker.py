@@ -21,8 +21,8 @@ from vision.tiles import Tiles
 from vision.trails import Trails
 
 FRAME_S = 0.055  # Faster video is thinned to about 15 frames a second.
-CALM_S = 0.3  # When nothing has moved for so long, only a few frames are looked at.
-GLANCE_S = 0.3
+CALM_S = 0.3  # When nothing has moved for so long, a frame is looked at only so often.
+IDLE_S, IDLE_GLANCE_S = 10, 0.5  # And after this long, more seldom still.
 LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
 BACKDATED_S = 0.3  # A piece is dated at most this long before the frame in which it is found.
 USUAL_DIE = 0.047 * SHORT_SIDE  # In a tray 45 cm across.
@@ -55,7 +55,7 @@ class Tracker:
             self._table = _Table(self._reader, at, picture())
             return self._tell(self._table, last=False)
         self._put_by.append((at, picture))
-        return [] if table.calm and at - table.changes.at < GLANCE_S else self._catch_up(table)
+        return [] if at - table.changes.at < table.glance_s else self._catch_up(table)
 
     def finish(self) -> list[Sighting]:
         """What was waiting for more frames, now that none will come."""
@@ -107,11 +107,13 @@ class _Table:
         return min(unread, self.throws.open_since)
 
     @property
-    def calm(self) -> bool:
-        """Whether nothing moves, and nothing waits to be read or told."""
-        changes = self.changes
-        still = changes.still_s(changes.whole) > CALM_S and self.open_since == changes.at
-        return still and not any(one.in_sight and one.doubtful for one in self.lying)
+    def glance_s(self) -> float:
+        """How long the next frame may wait: not at all if something is to be read or told."""
+        still_s = self.changes.still_s(self.changes.whole)
+        reading = any(one.in_sight and one.doubtful for one in self.lying)
+        if still_s < CALM_S or reading or self.open_since < self.changes.at:
+            return 0
+        return CALM_S if still_s < IDLE_S else IDLE_GLANCE_S
 
     @property
     def _die(self) -> float:
@@ -129,7 +131,10 @@ class _Table:
         self._hands.follow(self._die, [one.place for one in self.lying])
         self._trails.remember()
         for one in self.lying:
-            one.check(self.changes, self._hands.cover(one.box(0.4)))
+            # In play only a hand changes a piece. In a slide show a numeral alone may change.
+            at_peace = one.in_sight and self.changes.still_s(one.box()) > 0.1
+            if not (at_peace and self._hands.playing):
+                one.check(self.changes, self._hands.cover(one.box(0.4)))
         if self._hands.playing:
             self._read_play()
         else:
@@ -137,8 +142,8 @@ class _Table:
         self._give_up_hidden()
 
     def _read_play(self) -> None:
-        changes, hands = self.changes, self._hands
-        for die in self.throws.dice:
+        changes, hands, dice = self.changes, self._hands, self.throws.dice
+        for die in dice:
             if not (die.in_sight or die.hidden) and changes.is_bare(die.box(0.35)):
                 self._lose(die)
         due = [blob for blob in hands.loose if blob.still_s > 0 and blob.area > 0.2 * self._die**2]
@@ -149,7 +154,9 @@ class _Table:
             for box in _merged(scenes):
                 self._read(box, None, with_scene=True)
             return
-        boxes = [blob.box for blob in due] + [one.box() for one in self._to_read_again()]
+        boxes = [blob.box for blob in due]
+        # Of tiles that lie side by side, one may be missed at the first look.
+        boxes += [one.box(0.5 if one in dice else 1.3) for one in self._to_read_again()]
         for box in _merged([box.grown(0.3 * self._die) for box in boxes + self._tidy()]):
             self._read(box, self._die if self._sizes else None)
         for blob in missed:  # The size that has been learnt may be a pattern's.
@@ -210,7 +217,7 @@ class _Table:
         changes = self.changes
         known = [one for one in self.lying if box.holds(one.place)]
         seen, fresh = set(), []
-        for reading in self._reader.read(changes, box, die):
+        for reading in self._reader.read(changes, box, die, self._hands.playing):
             new = Lying(reading, changes.frame, changes.at, changes.bump)
             if self._is_imagined(new, with_scene):
                 continue

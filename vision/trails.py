@@ -46,6 +46,7 @@ class Trail:
     handless: Path  # The best path, whatever it leads to.
     side: float | None  # Where that comes from, if it flew in from a hand that is out of view.
     releases: dict[Arm, dict[Pose, Path]]
+    unmoved: float  # The cost of its having lain here when a hand uncovered it.
 
 
 class Trails:
@@ -66,6 +67,7 @@ class Trails:
         now, die, colour = self._changes.at, self._hands.die, self._colour_at(place)
         paths = [Path(0, now, place, (now, now))]
         best, least, releases = paths[0], _NO_HAND, dict[Arm, dict[Pose, Path]]()
+        unmoved = _NO_HAND - 3
         for moment in list(self._past)[1:] if self._hands.playing else []:
             for arm, pose in self._hands.poses_at(moment.at):
                 path = min((self._let_go(path, pose) for path in paths), key=_COST)
@@ -73,6 +75,8 @@ class Trails:
                 if path.cost < least + 14:
                     releases.setdefault(arm, {})[pose] = path
             paths = self._extend(paths, moment, moment.spots(colour, die))
+            if moment.from_arms(place) < die / 2:
+                unmoved = min([unmoved, *(path.cost for path in paths if not path.links)])
             best = min(best, paths[0], key=_COST)
             most = min(least, best.cost + _NO_HAND) + 9
             paths = [
@@ -80,10 +84,10 @@ class Trails:
             ]
             if not paths:
                 break
+        side, cost = None, best.cost + _NO_HAND
         if best.length > 3 * die and not self._changes.whole.holds(best.place + best.flown(0.1)):
-            side = self._hands.bearing(best.place + best.flown(0.15))
-            return Trail(best._replace(cost=best.cost + _NO_HAND - 4), side, releases)
-        return Trail(best._replace(cost=best.cost + _NO_HAND), None, releases)
+            side, cost = self._hands.bearing(best.place + best.flown(0.15)), cost - 4
+        return Trail(best._replace(cost=cost), side, releases, unmoved)
 
     def learn(self, tumble_s: float) -> None:
         self._tumbles.append(max(0.2, tumble_s))

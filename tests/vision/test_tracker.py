@@ -1,8 +1,12 @@
+from functools import partial
+
 import cv2
+import numpy as np
 import pytest
 
 from lab.table.actions import Cover, Lay, Lift, Nudge, Take, Throw, Turn
 from lab.table.film import FPS, Setup, film
+from vision.changes import Changes
 from vision.hands import apart
 from vision.sightings import Laid, Lifted, Settled, Touched, Uncovered
 from vision.tracker import Tracker
@@ -61,6 +65,57 @@ def test_dice_that_are_nudged_or_covered_have_not_been_rolled(gesture, moved):
 def test_two_pairs_of_one_colour_stay_apart():
     news = watch([Throw(1.2, 0, PAIR, (2, 3)), Throw(1.5, 180, SAME_COLOUR, (11, 12))], 2.6)
     assert faces(news) == [[2, 3], [11, 12]]
+
+
+def test_three_hands_that_throw_at_once_each_get_their_own_dice():
+    throws = [(0, PAIR, (1, 2)), (120, (2, 3), (3, 4)), (240, SAME_COLOUR, (5, 7))]
+    news = watch([Throw(1.3 + n / 10, *throw) for n, throw in enumerate(throws)], 2.5)
+    sides = {tuple(sorted(die.value for die in roll.dice)): roll.side for roll in rolls(news)}
+    assert sides.keys() == {shown for _, _, shown in throws}
+    assert all(apart(sides[shown], bearing) < 15 for bearing, _, shown in throws)
+
+
+def test_a_still_table_is_seldom_unpacked_and_the_next_throw_is_seen_whole():
+    tracker, news, unpacked = Tracker(["d12"]), [], set()
+
+    def unpack(number, frame):
+        unpacked.add(number)
+        return frame
+
+    for number, frame in enumerate(film([Throw(3.9, 90, PAIR, (8, 4))], 4.3, 0)):
+        news += tracker.feed(number / FPS, partial(unpack, number, frame))
+    assert len(unpacked & {*range(FPS, 3 * FPS)}) <= 7
+    assert unpacked >= {*range(round(3.3 * FPS), 4 * FPS)}
+    assert faces(news) == [[4, 8]]
+    assert apart(rolls(news)[0].side, 90) < 15
+
+
+def test_dimmed_light_is_no_change_on_deep_colours():
+    table = np.full((180, 320, 3), (150, 1, 90), np.uint8)
+    table[:, 80:200] = 30, 110, 1
+    changes = Changes(0, table)
+    changes.look(1 / FPS, (table * 0.6).astype(np.uint8))
+    assert changes.area(changes.whole) == 0
+
+
+def test_a_trembling_camera_does_not_keep_a_bright_die_from_resting():
+    def picture(shift):
+        frame = np.full((1080, 1920, 3), (10, 10, 200), np.uint8)
+        return cv2.circle(frame, (900 + shift, 500), 27, (250, 120, 20), -1)
+
+    changes = Changes(0, picture(0))
+    for number in range(1, 6):
+        changes.look(number / FPS, picture(number % 2))
+    assert changes.still_s(changes.whole) == 5 / FPS
+
+
+def test_noise_on_a_plain_table_is_no_bump():
+    rng = np.random.default_rng(0)
+    frames = [rng.normal(120, 2, (180, 320, 3)).astype(np.uint8) for _ in range(30)]
+    changes = Changes(0, frames[0])
+    for number, frame in enumerate(frames):
+        changes.look(number / FPS, frame)
+    assert changes.bump == 0
 
 
 def test_light_flicker_lamps_and_bumps_cause_no_event():
