@@ -175,7 +175,14 @@ class ChaseUmpire(Umpire[Chase]):
                 and not self.dealing
             ):
                 text, caption = "", text  # We would be deaf to the challenger's first words.
+            if isinstance(event, e.Called) and cue == "question" and self._is_outdated(event):
+                return
             self.say(None if cue == self._early else cue, text, caption)
+
+    def _is_outdated(self, unsure: e.Called) -> bool:
+        """They have called again by the time that we could ask them to."""
+        later = self.sounds_between(unsure.at + BLUR_S, self.present, unsure.seat)
+        return not unsure.sure and any(as_sum(s.phrase) and s.start > unsure.at for s in later)
 
     def _dealt(self, event: Event, dealing: Dealing) -> str | None:
         """What players would have seen or heard for themselves at a real table."""

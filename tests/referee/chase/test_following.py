@@ -283,3 +283,13 @@ def test_a_catch_is_announced_while_the_microphone_is_still_behind(table, words,
     table.wait(15)
     assert (table.out, "caught" in table.cues) == (out, False)
     assert any("Play on" in signal.text for signal in table.signals) == (not out)
+
+
+def test_a_call_that_has_been_said_again_already_is_not_asked_for(seated):
+    table = seated("mode strict")
+    table.rolls("Ana", 8, 4)
+    call, start = Equation(8, "*", 4, 32), table.now + 1
+    table.give(Hearing(call, False, start, start + 1, start + 4, 0))
+    table.give(Hearing(call, True, start + 2, start + 3, start + 4, 0))
+    table.wait(6)
+    assert table.cues == ["go", "right"]
