@@ -32,7 +32,10 @@ def backdrop(rng: Generator, side: int) -> Array:
 
 def _pattern(rng: Generator, side: int) -> Array:
     """Seen from any side, and a little askew."""
-    makers = (_photograph, _photograph, _form, _print, _holes, _knit, _knit, _planks, _plain)
+    makers = (
+        *(_photograph, _photograph, _form, _print, _holes, _knit, _planks, _plain),
+        *(_pile, _pile, _dusty, _dusty, _heap, _checks),
+    )
     flat = makers[rng.integers(len(makers))](rng, side)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), _angle(rng), rng.uniform(1, 1.5))
     warp = np.r_[turn, [[*rng.normal(0, 0.12 / side, 2), 1]]]
@@ -76,7 +79,7 @@ def _photograph(rng: Generator, side: int) -> Array:
 def _form(rng: Generator, side: int) -> Array:
     """A printed table, with some rows and cells shaded."""
     sheet = np.full((side, side, 3), 255 * ivory(rng) * rng.uniform(0.7, 1), np.uint8)
-    height, ink = _between(rng, 18, 90), (any_colour(rng) * rng.uniform(20, 220)).tolist()
+    height, ink = _between(rng, 18, 150), (any_colour(rng) * rng.uniform(20, 220)).tolist()
     edges = np.cumsum([0, *rng.uniform(1, 3.5, 20) * height]).astype(int)
     shades = rng.uniform(0.45, 0.95), rng.uniform(0.8, 1)
     for row, top in enumerate(range(0, side, height)):
@@ -84,6 +87,9 @@ def _form(rng: Generator, side: int) -> Array:
             cell = sheet[top : top + height, left:right]
             cell[:] = cell * (shades[row % 2] if rng.random() < 0.85 else rng.uniform(0.2, 1))
             cv2.rectangle(sheet, (left, top), (right, top + height), ink, 1 + height // 60)
+    if rng.random() < 0.5:  # The bands that a printer leaves.
+        bands = clouds(rng, side, side, _between(rng, 2, 12), _between(rng, 2, 30))
+        sheet = cv2.multiply(sheet, cv2.merge([1 + 0.05 * bands] * 3), dtype=cv2.CV_8U)
     return _written(rng, sheet, round(height * rng.uniform(0.3, 0.7)), height, ink)
 
 
@@ -129,6 +135,59 @@ def _knit(rng: Generator, side: int) -> Array:
     for place, size, turn, colour in zip(*(row.tolist() for row in rows), strict=True):
         cv2.ellipse(sheet, place, size, turn, 0, 360, colour, -1)
     return cv2.GaussianBlur(sheet, (0, 0), 0.5 + across * rng.uniform(0, 0.12))
+
+
+def _pile(rng: Generator, side: int) -> Array:
+    """Carpet, leather or stone, with a low lamp on its bumps and cracks."""
+    grain = _between(rng, 3, 30)
+    bumps = clouds(rng, side, side, grain, rng.choice([1, 1.5, 2.5, 12]))
+    bumps += rng.uniform(0, 0.6) * clouds(rng, side, side, max(1.5, grain / 3))
+    if rng.random() < 0.6:
+        bumps = np.minimum(np.abs(bumps) * 2, rng.uniform(0.4, 3))
+    slope = bumps - np.roll(bumps, 1 + grain // 8, axis=0)
+    shade = 1 + rng.uniform(0, 0.3) * (bumps - bumps.mean()) + rng.uniform(0, 0.35) * slope
+    return cv2.multiply(_plain(rng, side), cv2.merge([shade] * 3), dtype=cv2.CV_8U)
+
+
+def _dusty(rng: Generator, side: int) -> Array:
+    """Specks, screw heads and glints, which are no pips, on a dark tray or on any table."""
+    sheet = _plain(rng, side)
+    if rng.random() < 0.4:
+        sheet = cv2.convertScaleAbs(sheet, alpha=rng.uniform(0, 0.2))
+    largest, ink = _between(rng, 2, 12), _paint(rng)
+    for _ in range(_between(rng, 3, 120)):
+        radius = _between(rng, 1, largest)
+        axes = radius, max(1, round(radius * rng.uniform(0.6, 1)))
+        colour = ink if rng.random() < 0.6 else _paint(rng)
+        at = rng.integers(side, size=2).tolist()
+        cv2.ellipse(sheet, at, axes, _angle(rng), 0, 360, colour, -1, cv2.LINE_AA)
+    return sheet
+
+
+def _heap(rng: Generator, side: int) -> Array:
+    """Scraps of photographs and of colour, of every size, each on the last."""
+    sheet, source = _plain(rng, side), _photograph(rng, side)
+    for _ in range(_between(rng, 8, 70)):
+        span = _between(rng, 12, 150)
+        mask = np.zeros((span, span), np.uint8)
+        points = rng.integers(span, size=(_between(rng, 3, 30), 2), dtype=np.int32)
+        cv2.fillConvexPoly(mask, cv2.convexHull(points), 1)
+        (x, y), (u, v), share = *rng.integers(side - span, size=(2, 2)), rng.random()
+        scrap = source[v : v + span, u : u + span] * share + np.multiply(_paint(rng), 1 - share)
+        np.copyto(sheet[y : y + span, x : x + span], scrap, "unsafe", mask[..., None] > 0)
+    return sheet
+
+
+def _checks(rng: Generator, side: int) -> Array:
+    """A patchwork or a mosaic, whose patches are flat and so are no dice and no tiles."""
+    sheet, width = _plain(rng, side), _between(rng, 14, 80)
+    length, gap = round(width * rng.choice([1, 1, 1.4, 3])), int(rng.integers(6))
+    paints, share = [_paint(rng) for _ in range(rng.integers(1, 4))], rng.uniform(0.3, 1)
+    patches = sheet.copy()
+    for y in range(0, side, width + gap):
+        for x in range(0, side, length + gap):
+            patches[y : y + width, x : x + length] = paints[rng.integers(len(paints))]
+    return cv2.addWeighted(patches, share, sheet, 1 - share, 0)
 
 
 def _planks(rng: Generator, side: int) -> Array:

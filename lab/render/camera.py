@@ -30,26 +30,48 @@ def fingers(rng: Generator, picture: Array, scale: float) -> Array:
     return mask > 0
 
 
+def glints(rng: Generator, picture: Array, places: list[Array], scale: float) -> None:
+    """Scratches, specks and mirrored lamps on the pieces, which are no pips and no strokes."""
+    shine = np.zeros(picture.shape[:2], np.float32)
+    for place in places * 2:
+        at = (place + rng.normal(0, 0.2 * scale, 2)).astype(int).tolist()
+        axes = np.rint(rng.uniform((0.02, 0.005), (0.14, 0.04)) * scale).astype(int).tolist()
+        cv2.ellipse(shine, at, axes, rng.uniform(0, 180), 0, 360, rng.uniform(0, 0.6), -1)
+    picture += cv2.merge([cv2.GaussianBlur(shine, (0, 0), rng.uniform(0.5, 2))] * 3)
+
+
 def photograph(rng: Generator, picture: Array, side: int) -> Array:
     """The JPEG that a middling camera makes of a picture of floats, `side` pixels square."""
     picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
     uneven = clouds(rng, side, side, side / 2)
-    if rng.random() < 0.15:  # The edge of somebody's shadow.
+    if rng.random() < 0.2:  # The edge of somebody's shadow.
         uneven = np.clip(uneven * 12, -2, 1)
     exposure = rng.uniform(1.3, 2.2) if rng.random() < 0.12 else rng.uniform(0.65, 1.3)
-    light = exposure * (1 + rng.uniform(0, 0.2) * uneven)
+    light = exposure * (1 + rng.uniform(0, 0.25) * uneven)
     warmth = rng.normal(0.03, 0.1)
     gains = (1 - warmth, rng.normal(1, 0.03), 1 + warmth)
     picture = picture * cv2.merge([light * gain for gain in gains])
-    picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * side / 300)
-    if rng.random() < 0.3:
-        soft, sharpening = cv2.GaussianBlur(picture, (0, 0), 1.5), rng.uniform(0, 1.2)
+    picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 3 * side / 280)
+    if rng.random() < 0.07:  # A shaking hand.
+        streak, (x, y) = np.zeros((5, 5), np.float32), rng.integers(5, size=2).tolist()
+        cv2.line(streak, (x, y), (4 - x, 4 - y), 1)
+        picture = cv2.filter2D(picture, -1, streak / streak.sum())
+    if rng.random() < 0.12:  # Bright things bloom.
+        picture += cv2.blur(np.maximum(picture - 0.7, 0), (7, 7)) * np.float32(rng.random())
+    if rng.random() < 0.35:
+        soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.5))
+        sharpening = rng.uniform(0, 1.6)
         picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
     grain = rng.standard_normal((side, side), np.float32) * (0.2 * rng.random()) ** 2
     picture = picture + cv2.merge([grain] * 3)
+    if rng.random() < 0.15:  # Blotches of colour, as in dim light.
+        blotches = rng.standard_normal((side // 3, side // 3, 3), np.float32)
+        picture += cv2.resize(blotches * np.float32(rng.uniform(0, 0.06)), (side, side))
     curve = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(-0.03, 0.2))
     photo = cv2.LUT(cv2.convertScaleAbs(np.maximum(picture, 0), alpha=255), curve.astype(np.uint8))
-    return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))])[1]
+    if rng.random() < 0.08 and side > 250:  # A phone smears its noise away.
+        photo = cv2.medianBlur(photo, 3)
+    return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))])[1]
 
 
 def enlarged(rng: Generator, jpeg: Array, shrink: float) -> Array:
@@ -62,6 +84,5 @@ def enlarged(rng: Generator, jpeg: Array, shrink: float) -> Array:
     small = cv2.addWeighted(small, 1 + halo, cv2.GaussianBlur(small, (0, 0), 2), -halo, 0)
     packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 95))])[1]
     small = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
-    return cv2.imencode(".jpg", cv2.resize(small, photo.shape[:2], interpolation=cv2.INTER_CUBIC))[
-        1
-    ]
+    large = cv2.resize(small, photo.shape[:2], interpolation=cv2.INTER_CUBIC)
+    return cv2.imencode(".jpg", large)[1]

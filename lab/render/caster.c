@@ -8,9 +8,10 @@ typedef struct { V normal; float distance; V u, v; } Face;
 typedef struct {
     V body, vein, inks[3]; /* Inks: one end, the bar, the other end. */
     float marble, grain, glitter, clear, gloss, polish, bevel, wear, engraving, level, pin, offset;
+    float streak, flake, rim, sheen;
 } Material;
 typedef struct {
-    V right, down, away, up, lamp;
+    V right, down, away, sky, lamp;
     float x, y, depth, scale, nearness, ambient, direct, radius;
 } Shot;
 typedef struct { const Face *faces; const uint8_t *reliefs; int count, marked, side; } Solid;
@@ -81,25 +82,29 @@ static V shade(const Solid *s, const Material *m, const Shot *c, int face, V p, 
     normal = unit(normal);
     V colour = m->body;
     if (m->marble > 0) {
-        float swirl = noise(p, m->grain, m->offset + 2.5f * noise(p, m->grain * .7f, m->offset));
+        V q = {p.x * m->streak, p.y, p.z};
+        float swirl = noise(q, m->grain, m->offset + 2.5f * noise(q, m->grain * .7f, m->offset));
         colour = mix(colour, m->vein, m->marble * clamp((swirl - .42f) * 4));
     }
     if (m->clear > 0) colour = through(s, m, c, p, ray, normal, colour);
-    if (m->glitter > 0 && hash(p.x * 55 + 200, p.y * 55 + 200, p.z * 55 + 200) < m->glitter)
+    V speck = along(times(p, m->flake), WHITE, 200);
+    if (m->glitter > 0 && hash(speck.x, speck.y, speck.z) < m->glitter)
         colour = mix(colour, m->vein, .7f);
     colour = mix(colour, WHITE, m->wear * clamp(total - 1));
+    colour = mix(colour, m->inks[0], m->rim * clamp(8 * (total - 1)));
 
     float cut = relief(s, face, p, &slope), ink = clamp((cut - m->level) * 5 + .5f);
     if (cut > 0) {
         float u = dot(p, s->faces[face].u), v = dot(p, s->faces[face].v);
         if (m->wear > .15f) ink *= 1 - m->wear * clamp(4 * noise(p, 16, m->offset) - 2);
-        colour = mix(colour, m->inks[u < -.09f ? 0 : u > .09f ? 2 : 1], ink);
+        float shine = 1 + m->sheen * (2 * clamp(.5f + dot(slope, c->lamp)) - 1);
+        colour = mix(colour, times(m->inks[u < -.09f ? 0 : u > .09f ? 2 : 1], shine), ink);
         normal = unit(along(normal, slope, m->engraving));
         if (u * u + v * v / 4 < m->pin * m->pin) colour = (V){.35f, .62f, .72f};
     }
 
     V mirror = along(ray, normal, -2 * dot(ray, normal));
-    float lit = c->ambient * (.72f + .28f * dot(normal, c->up)) + c->direct * clamp(dot(normal, c->lamp));
+    float lit = c->ambient * (.72f + .28f * dot(normal, c->sky)) + c->direct * clamp(dot(normal, c->lamp));
     float aim = clamp(dot(mirror, c->lamp)), glint = aim / (m->polish - m->polish * aim + aim);
     float room = clamp(3 * noise(along(mirror, p, .3f), 2, m->offset) - 1.4f);
     return along(times(colour, lit), WHITE, m->gloss * (glint * glint + .22f * room));

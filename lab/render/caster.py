@@ -38,6 +38,10 @@ class Material:
     level: float = 0.5  # How deep the ink begins: a lower level makes bolder marks.
     pin: float = 0
     offset: float = 0  # Where in the noise the marble is cut from.
+    streak: float = 1  # Below 1, marble is drawn out into wood grain.
+    flake: float = 55  # Specks of glitter to a unit.
+    rim: float = 0  # How far the edges have the ink's colour.
+    sheen: float = 0  # How far the ink is metal, and so light or dark by its slope.
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class Light:
     lamp: Array  # Toward the lamp, in the table's frame.
     ambient: float
     direct: float
+    sky: tuple[float, ...] = tuple(UP)  # Whence the ambient light comes; longer is more one-sided.
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ class Placed:
         faces = np.ascontiguousarray(solid.faces, np.float32)
         body = _Solid(faces.ctypes.data, reliefs.ctypes.data, len(faces), *reliefs.shape[:2])
         look = _floats(*vars(self.piece.material).values())
-        frame = (self.camera @ self.pose, UP @ self.pose, light.lamp @ self.pose)
+        frame = (self.camera @ self.pose, light.sky @ self.pose, light.lamp @ self.pose)
         lens = (self.centre, self.scale, self.nearness)
         shot = _floats(*frame, *lens, light.ambient, light.direct, solid.radius)
         arrays = (array.ctypes for array in (look, shot, picture, depths))

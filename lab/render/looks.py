@@ -38,7 +38,7 @@ def d12(rng: Generator, held_out: bool = False, colour: str | None = None) -> Pi
 
 def lettered(rng: Generator, colour: str) -> Piece:
     """A twelve-sided die that can be read only once it has been taught."""
-    return replace(d12(rng, colour=colour), reliefs=marks.signs(rng, "AFGHKMRTXY&?"))
+    return replace(d12(rng, colour=colour), reliefs=marks.signs(rng, marks.HELD_OUT_SIGNS))
 
 
 def numbered(rng: Generator, sides: int, held_out: bool, colour: str | None = None) -> Piece:
@@ -75,13 +75,6 @@ def d6(rng: Generator, colour: str | None = None) -> Piece:
     material = replace(material, engraving=rng.uniform(0, 1.3))
     solid = solids.die(6).marked(0.77, 0.77).rounded(kept)
     return Piece("d6", solid, material, np.array(reliefs), (1, 2, 3, 4, 5, 6))
-
-
-def with_narrow_six(rng: Generator, die: Piece) -> Piece:
-    along = rng.uniform(0.22, 0.29)
-    across = along * rng.uniform(0.48, 0.85)
-    six = marks.pips(6, (across, along), min(along * rng.uniform(0.3, 0.47), across * 0.8))
-    return replace(die, reliefs=np.array([*die.reliefs[:5], six]))
 
 
 def domino(rng: Generator, halves: tuple[int, int] | None) -> Piece:
@@ -121,7 +114,7 @@ def domino(rng: Generator, halves: tuple[int, int] | None) -> Piece:
 
 def clutter(rng: Generator) -> Piece:
     """A die of another shape, a counter, a pencil, an eraser, a ball or a block."""
-    choice = rng.integers(10)
+    choice = rng.integers(11)
     if choice < 5:
         return numbered(rng, int(rng.choice([4, 6, 8, 10, 10, 20, 20])), held_out=False)
     material = _material(rng, None, ivory(rng) if rng.random() < 0.25 else None)
@@ -135,31 +128,13 @@ def clutter(rng: Generator) -> Piece:
         solid = solids.slab(width * rng.choice([1.2, 3, 3.5]), width, 0.35, 0.08)
     elif choice == 8:
         solid = solids.die(20).rounded(0.75)
+    elif choice == 10:  # A tile that stands on its edge.
+        solid = solids.slab(1.41, rng.uniform(0.15, 0.33), 0.71, 0.04)
     else:
         solid = solids.slab(width * rng.uniform(1, 3), width, rng.uniform(0.05, 0.5), 0.05)
     if choice == 9 or (choice in (5, 6) and rng.random() < 0.5):
         reliefs = marks.numerals(rng, (int(rng.integers(2, 40)),), held_out=False)
     return Piece("other", solid, material, reliefs)
-
-
-def harder(rng: Generator, piece: Piece) -> Piece:
-    """The same piece in a finish that real ones were misread in."""
-    material, choice = piece.material, rng.random()
-    if choice < 0.2 and piece.kind != "domino":  # Gold on pearly swirls, or on a deep colour.
-        gold = np.array([rng.uniform(0.15, 0.55), 0.72, 0.9]) * rng.uniform(0.6, 1.1)
-        body = any_colour(rng) * rng.uniform(0.4, 0.75)
-        material = replace(
-            material, body=body, vein=(body + any_colour(rng)) * 0.6, inks=np.tile(gold, (3, 1))
-        )
-        material = replace(
-            material, marble=rng.random() * (choice < 0.12), grain=rng.uniform(3, 12)
-        )
-    elif choice < 0.35:  # Deep marks with a glint in each.
-        material = replace(material, engraving=rng.uniform(1, 2), gloss=rng.uniform(0.7, 1.4))
-    elif choice < 0.42 and piece.kind == "d6":
-        body = np.full(3, rng.uniform(0.05, 0.45))
-        material = replace(material, body=body, marble=0, inks=np.tile(ivory(rng), (3, 1)))
-    return replace(piece, material=material)
 
 
 def _ink(rng: Generator, body: Array) -> Array:

@@ -18,13 +18,16 @@ TRAINING_FAMILIES = (
 )
 HELD_OUT_FAMILIES = ("Cabin", "Caladea", "DejaVuSans", "DejaVuSerif", "Karla-", "Oxygen")
 TOO_FINE = ("thin", "hair", "extralight", "math")  # No die is engraved in these.
+# Some dice are trained on with signs for numerals, so that the reader's features suit any sign.
+OTHER_SIGNS = "CDNQUWfmn#%@*+=$£§«"
+HELD_OUT_SIGNS = "AFGHKMRTXY&?"
 SIDE = 64
 HEIGHT = 32  # Of a figure, in a relief of SIDE.
 
 _CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
 PIPS = [
     *([*_CORNERS[: n // 2 * 2], *[(0, 0)] * (n % 2)] for n in range(6)),
-    [*_CORNERS, (0, -1), (0, 1)],
+    [*_CORNERS, (-1, 0), (1, 0)],
 ]
 
 
@@ -73,9 +76,9 @@ def numerals(rng: np.random.Generator, values: tuple[int, ...], held_out: bool) 
     return cv2.GaussianBlur(reliefs.reshape(-1, SIDE), (5, 5), 1.1).reshape(reliefs.shape)
 
 
-def signs(rng: np.random.Generator, text: str) -> Array:
-    """Reliefs of signs that no network has been trained on, one to a face."""
-    families = fonts(held_out=True)
+def signs(rng: np.random.Generator, text: str, held_out: bool = True) -> Array:
+    """Reliefs of these signs, one to a face."""
+    families = fonts(held_out)
     font = families[rng.integers(len(families))][0]
     reliefs = np.zeros((len(text), SIDE, SIDE), np.uint8)
     for relief, sign in zip(reliefs, text, strict=True):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lab.render import backdrops, camera, looks, sprites, surfaces
+from lab.render import backdrops, camera, finishes, looks, sprites, surfaces
 from lab.render.caster import EMPTY, Light, Piece, Placed
 from lab.render.solids import UP, Array, camera_for
 
@@ -41,58 +41,58 @@ class Scene:
     jpeg: Array
     size: float  # Of a typical piece.
     truths: tuple[Truth, ...]
-    hard: bool = False
 
 
-def scene(seed: int, held_out: bool = False, hard: bool = False, sixes: bool = False) -> Scene:
-    """A `hard` one has fewer pieces, a misleading ground, harsher light and a worse camera.
-
-    With `sixes`, most pipped dice show a six whose two rows lie close together.
-    """
+def scene(seed: int, held_out: bool = False, hard: bool = False) -> Scene:
+    """A `hard` one has fewer pieces, a misleading ground and harsher light."""
     rng = np.random.default_rng([seed, held_out])
-    scale, view = rng.uniform(48, 76), _view(rng, hard)
+    scale, view = rng.uniform(48, 76), _view(rng)
     turn, nearness = camera_for(view), rng.uniform(0, 0.4) ** 2
     placed = []
     for piece, spot, pose in _arrange(rng, SIDE / scale, turn, held_out, hard):
-        if sixes and piece.kind == "d6" and rng.random() < 0.7:
-            piece = looks.with_narrow_six(rng, piece)
-            pose = sprites.resting(piece, 6, rng.uniform(0, 360))
-        piece = looks.harder(rng, piece) if hard else piece
         size = scale * (1 if piece.kind == "domino" else rng.uniform(0.85, 1.12))
         height = (piece.solid.corners @ pose.T)[:, 2].max() * size
         centre = turn @ np.array([*spot * scale, -height]) + (SIDE / 2, SIDE / 2, 0)
-        near = 0 if piece.kind == "domino" else nearness
+        near = nearness * (0.6 if piece.kind == "domino" else 1)
         placed.append(Placed(piece, pose, turn, centre, size, near))
 
-    light = Light(_lamp(rng), ambient := rng.uniform(0.3, 0.95), rng.uniform(0.8, 1.25) - ambient)
+    # Beside a window the top face is not the brightest, so the networks must not count on that.
+    ambient, sky = rng.uniform(0.3, 0.95), UP * rng.uniform(-0.2, 1.2) + rng.normal(0, 0.5, 3)
+    lamp = _harsh_lamp(rng, turn) if rng.random() < 0.3 + 0.6 * hard else _lamp(rng)
+    light = Light(lamp, ambient, rng.uniform(0.9, 1.35) - ambient, tuple(sky))
     ground = backdrops.backdrop(rng, SIDE) if hard else surfaces.surface(rng, SIDE, SIDE, held_out)
     picture = ground * np.float32(1 / 255)
-    if hard:
-        light = replace(light, lamp=_harsh_lamp(rng, turn))
-    shade = _shadows(rng, placed, light.lamp, min(0.85, light.direct + 0.1))
+    depth = rng.uniform(0, 0.97) if rng.random() < 0.3 else min(0.85, light.direct + 0.1)
+    shade = _shadows(rng, placed, light.lamp, depth)
     shade *= _shadows(rng, placed, UP if rng.random() < 0.7 else _lamp(rng), rng.uniform(0, 0.5))
     picture *= cv2.merge([shade] * 3)
     depths = np.full((SIDE, SIDE), EMPTY, np.float32)
+    bare = picture.copy()
     for one in placed:
         one.draw(light, picture, depths)
+    faint = [_is_faint(one, picture, bare) for one in placed]
+    if rng.random() < 0.3:
+        camera.glints(rng, picture, [one.centre[:2] for one in placed], scale)
     covered = camera.fingers(rng, picture, scale) if rng.random() < 0.16 else depths < -EMPTY
 
-    side = round(SIDE * min(1, rng.uniform(29, 84) / scale))
+    side = round(SIDE * min(1, rng.triangular(22, 56, 100) / scale))
     shrink = side / SIDE
-    truths = tuple(_truth(one, covered, shrink) for one in placed)
+    truths = tuple(
+        _truth(one, covered | unseen, shrink) for one, unseen in zip(placed, faint, strict=True)
+    )
     jpeg = camera.photograph(rng, picture, side)
-    if hard and rng.random() < 0.25:
-        jpeg = camera.enlarged(rng, jpeg, rng.uniform(19, 36) / (scale * shrink))
-    return Scene(jpeg, scale * shrink, truths, hard)
+    if rng.random() < 0.1:
+        jpeg = camera.enlarged(rng, jpeg, rng.uniform(20, 38) / (scale * shrink))
+    return Scene(jpeg, scale * shrink, truths)
 
 
-def _view(rng: Generator, hard: bool) -> tuple[float, float]:
+def _view(rng: Generator) -> tuple[float, float]:
     """Steep views are upright, as people hold a camera; a wide lens leans any way."""
-    if rng.random() < 0.42:
-        tilt, toward = rng.uniform(18, 52), rng.normal(-90, 14)
+    if rng.random() < 0.36:
+        tilt, toward = rng.triangular(12, 33, 54), rng.normal(-90, 13)
     else:
-        tilt, toward = rng.uniform(0, 28 if rng.random() < 0.8 else 38), rng.uniform(0, 360)
-    lean = math.sin(math.radians(tilt * (0.88 if hard else 1)))
+        tilt, toward = rng.triangular(0, 12, 44), rng.uniform(0, 360)
+    lean = math.sin(math.radians(tilt))
     return lean * math.cos(math.radians(toward)), lean * math.sin(math.radians(toward))
 
 
@@ -119,7 +119,7 @@ def _arrange(
     tries = (10, 30)
     if hard:
         shares = [(0.5, 0.25, 0, 0.25), (0.1, 0.75, 0, 0.15), (0, 0.2, 0.6, 0.2)][rng.integers(3)]
-        tries = (0, 15)
+        tries = (0, 22)
     tile_set, laid, outlines = rng.integers(1 << 31), [], list[Array]()
     last: dict[int, Piece] = {}
     for _ in range(rng.integers(*tries) if shares[3] < 1 else rng.integers(5)):
@@ -131,13 +131,14 @@ def _arrange(
             group = _tiles(rng, int(tile_set + rng.integers(2)), spot, spin)
         else:
             if kind not in last or kind == 3 or rng.random() < 0.7:
-                last[kind] = (
+                made = (
                     looks.d12(rng, held_out)
                     if kind == 0
                     else looks.d6(rng)
                     if kind == 1
                     else looks.clutter(rng)
                 )
+                last[kind] = finishes.finished(rng, made)
             piece = last[kind]
             value = int(rng.choice(piece.values)) if piece.values else None
             group = [(piece, spot, sprites.resting(piece, value, spin))]
@@ -153,19 +154,27 @@ def _arrange(
 def _tiles(
     rng: Generator, tile_set: int, spot: Array, spin: float
 ) -> list[tuple[Piece, Array, Array]]:
-    """One tile, a row side by side, or a train with some tiles across it."""
+    """One tile, rows side by side, or a train with some tiles across it."""
     tiles, style, down = [], rng.integers(3), rng.random() < 0.2
+    ahead = np.array([math.cos(math.radians(spin)), math.sin(math.radians(spin))])
+    right, gap = ahead[::-1] * (1, -1), rng.choice([0.005, 0.03, 0.1])
     for _ in range(1 if style == 0 else rng.integers(2, 6)):
-        a, b = rng.integers(7, size=2) * (rng.random() > 0.03)
-        face_down = down != (rng.random() < 0.05)
-        tile = looks.domino(np.random.default_rng(tile_set), None if face_down else (a, b))
         across = style == 1 or rng.random() < 0.25
-        extent = np.ptp(tile.solid.corners[:, int(across)])
-        ahead = np.array([math.cos(math.radians(spin)), math.sin(math.radians(spin))])
-        aside = ahead[::-1] * (1, -1) * rng.normal(0, rng.choice([0.02, 0.2], p=[0.8, 0.2]))
-        pose = sprites.resting(tile, spin=spin + 90 * across + rng.normal(0, 1))
-        tiles.append((tile, spot + ahead * extent / 2 + aside, pose))
-        spot = spot + ahead * (extent + rng.exponential(0.03))
+        aside = rng.normal(0, rng.choice([0.02, 0.2], p=[0.8, 0.2]))
+        if style == 2 and across:  # A double lies astride the train, and a corner to one side.
+            aside += rng.choice([0, 0.35, -0.35])
+        for _ in range(2 if style == 1 and tile_set % 3 == 0 else 1):
+            a, b = rng.integers(7, size=2) * (rng.random() > 0.03)
+            face_down = down != (rng.random() < 0.05)
+            tile = looks.domino(np.random.default_rng(tile_set), None if face_down else (a, b))
+            tile = finishes.finished(np.random.default_rng([tile_set, 1]), tile)
+            length, width = np.ptp(tile.solid.corners[:, :2], axis=0)
+            extent = width if across else length
+            turned = spin + 90 * across + 180 * rng.integers(2) + rng.normal(0, 1)
+            at = spot + ahead * extent / 2 + right * aside
+            tiles.append((tile, at, sprites.resting(tile, spin=turned)))
+            aside += length + rng.exponential(gap)
+        spot = spot + ahead * (extent + rng.exponential(gap))
     return tiles
 
 
@@ -175,6 +184,15 @@ def _shadows(rng: Generator, placed: list[Placed], lamp: Array, depth: float) ->
         cv2.fillConvexPoly(shade, one.shadow(lamp), 1 - depth * (1 - one.piece.material.clear / 2))
     blur = (int(rng.integers(1, 12)) * 2 + 1,) * 2
     return cv2.blur(cv2.blur(shade, blur), blur)
+
+
+def _is_faint(placed: Placed, picture: Array, bare: Array) -> bool:
+    """A back that is lost in its ground counts as hidden, or networks learn to imagine them."""
+    if placed.piece.kind != "domino" or placed.piece.values:
+        return False
+    middle = placed.centre[:2].clip(0, SIDE - 1).tolist()
+    back, ground = (cv2.mean(cv2.getRectSubPix(p, (21, 21), middle)) for p in (picture, bare))
+    return bool(np.abs(np.minimum(back, 1) - ground).max() < 0.1)
 
 
 def _truth(placed: Placed, covered: Array, shrink: float) -> Truth:
