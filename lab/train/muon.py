@@ -13,17 +13,19 @@ DECAY = 0.03
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, kernels: Iterable[Tensor]) -> None:
-        super().__init__(kernels, {"lr": 0.0})
+    def __init__(self, kernels: Iterable[Tensor], rate: Tensor) -> None:
+        super().__init__(kernels, {"lr": rate})
+        for kernel in self.param_groups[0]["params"]:
+            self.state[kernel]["drift"] = torch.zeros_like(kernel)
 
     @torch.no_grad()
     def step(self) -> None:
         rate = self.param_groups[0]["lr"]
         for kernel in self.param_groups[0]["params"]:
-            drift = self.state[kernel].setdefault("drift", torch.zeros_like(kernel))
+            drift = self.state[kernel]["drift"]
             drift.lerp_(kernel.grad, 1 - MOMENTUM)
             update = _orthogonal(kernel.grad.lerp(drift, MOMENTUM).flatten(1))
-            kernel.mul_(1 - rate * DECAY).sub_(update.view(kernel.shape), alpha=rate)
+            kernel.mul_(1 - rate * DECAY).sub_(update.view(kernel.shape) * rate)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from lab.render.marks import OTHER_SIGNS
 from vision.crops import FACE_CLASSES
 
 
@@ -93,14 +94,16 @@ class Poser(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.near = nn.Sequential(
-            block(3, 32, 2), block(32, 48, 2), Residual(block(48, 48)), Residual(block(48, 48))
+            block(3, 32, 2), block(32, 64, 2), Residual(block(64, 64)), Residual(block(64, 64))
         )
-        self.far = nn.Sequential(block(48, 96, 2), Residual(block(96, 96)))
-        self.whole = nn.Sequential(block(96, 96, 2), block(96, 128, padding=(0, 0)))
-        self.verdict = nn.Conv2d(128, 4, 1)
-        self.hint = nn.Conv2d(128, 96, 1)
-        self.back = nn.Sequential(block(96, 48), nn.Upsample(scale_factor=2))
-        self.faces = nn.Sequential(block(48, 48), nn.Conv2d(48, 7, 1))
+        self.far = nn.Sequential(
+            block(64, 112, 2), Residual(block(112, 112)), Residual(block(112, 112))
+        )
+        self.whole = nn.Sequential(block(112, 128, 2), block(128, 192, padding=(0, 0)))
+        self.verdict = nn.Conv2d(192, 4, 1)
+        self.hint = nn.Conv2d(192, 112, 1)
+        self.back = nn.Sequential(block(112, 64), nn.Upsample(scale_factor=2))
+        self.faces = nn.Sequential(block(64, 48), nn.Conv2d(48, 7, 1))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         near = self.near(normalised(crops))
@@ -115,13 +118,13 @@ class Poser(nn.Module):
         verdict, faces = (out.float() for out in self(crops))
         binary = functional.binary_cross_entropy_with_logits
         spread = (top * ((top + 1e-9).log() - faces[..., 0].log_softmax(1))).sum(1)
-        errors = (faces[..., 2:] - shape).abs() * torch.tensor([1, 1, 2, 2, 2])
+        errors = (faces[..., 2:] - shape).abs()
         return [
             functional.cross_entropy(verdict[:, :3], kind),
             weighted(binary(verdict[:, 3], hidden, reduction="none"), kind > 0),
             weighted(spread, top.sum(1)),
             10 * weighted(binary(faces[..., 1], heat, reduction="none").mean(1), kind > 0),
-            weighted(errors.sum(2), heat * 0.3 + top * 4),
+            weighted(errors.sum(2) + errors[..., 2:].sum(2), heat * 0.3 + top * 4),
         ]
 
 
@@ -135,10 +138,12 @@ class Squarer(nn.Module):
             block(32, 48, 2),
             Residual(block(48, 48)),
             Residual(block(48, 48)),
-            block(48, 64, 2),
-            Residual(block(64, 64)),
-            block(64, 128, kernel=(4, 7), padding=(0, 0)),
-            nn.Conv2d(128, 12, 1),
+            block(48, 96, 2),
+            Residual(block(96, 96)),
+            Residual(block(96, 96)),
+            block(96, 192, kernel=(4, 7), padding=(0, 0)),
+            Residual(block(192, 192, kernel=1, padding=(0, 0))),
+            nn.Conv2d(192, 12, 1),
         )
 
     def forward(self, crops: Tensor) -> Tensor:
@@ -162,20 +167,26 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            Round(3, 16),
-            Round(16, 48, 2),
-            Round(48, 48),
-            Round(48, 80, 2),
-            Round(80, 80),
-            Round(80, 128, kernel=(3, 4)),
-            Round(128, 128, kernel=(9, 1)),
+            Round(3, 32),
+            Round(32, 64, 2),
+            Round(64, 64),
+            Round(64, 96, 2),
+            Round(96, 96),
+            Round(96, 160, kernel=(3, 4)),
+            Round(160, 128, kernel=(9, 1)),
         )
         self.centred = nn.BatchNorm1d(128)
-        self.classes = nn.Linear(128, FACE_CLASSES)
+        self.classes = nn.Linear(128, FACE_CLASSES + len(OTHER_SIGNS))
 
     def forward(self, faces: Tensor) -> tuple[Tensor, Tensor]:
-        features = self.centred(self.layers(normalised(faces)).amax((2, 3)))
-        return self.classes(features), features
+        """The other signs are told apart only in training. Here they are all illegible."""
+        features = self._features(faces)
+        scores = self.classes(features)
+        illegible = torch.cat([scores[:, :1], scores[:, FACE_CLASSES:]], 1).logsumexp(1, True)
+        return torch.cat([illegible, scores[:, 1:FACE_CLASSES]], 1), features
 
     def losses(self, faces: Tensor, value: Tensor) -> list[Tensor]:
-        return [functional.cross_entropy(self(faces)[0].float(), value)]
+        return [functional.cross_entropy(self.classes(self._features(faces)).float(), value)]
+
+    def _features(self, faces: Tensor) -> Tensor:
+        return self.centred(self.layers(normalised(faces)).amax((2, 3)))
