@@ -24,7 +24,10 @@ ONE_OF_TWO = 0.97
 PRESENT = 0.6
 BORNE_OUT = 0.4  # A doubtful piece needs the finder's belief too; this is the least product.
 VIEW_SPREAD = 0.12
-CAUTION = 0.75
+CAUTION = 0.75  # On photographs the poser is too sure of which face is on top.
+STEEP = 0.6  # From this lean, 37 degrees, a twelve-sided die's face is ever less likely the top.
+STEEP_SPREAD = 0.08
+FACE_DEPTH = 0.4  # From a die's middle to a face, as a share of its size.
 COCKED = 0.33  # About 19 degrees between the nearest face and the table.
 CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were trained near.
 TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
@@ -108,15 +111,6 @@ class PieceReader:
         wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
-    def reread(self, image: Array, piece: Die | Domino, view: View | None = None) -> Reading | None:
-        """The piece that lies where this one did, if one does."""
-        place = Place(np.array(piece.xy), piece.size, 1)
-        if isinstance(piece, Domino):
-            points = crops.SQUARE @ (0.5, 0.25j) * piece.size * np.exp(1j * np.radians(piece.angle))
-            corners = np.c_[points.real, points.imag] + piece.xy
-            place = Place(place.xy, piece.size / math.sqrt(2), 1, corners)
-        return self._read(image, place, view)
-
     def _read(self, image: Array, place: Place, view: View | None) -> Reading | None:
         reach = place.size * 1.5
         low = np.maximum(0, place.xy - reach).astype(int)
@@ -145,18 +139,18 @@ class PieceReader:
         presence, sides = float(kinds[1:].max()), 12 if kinds[1] > kinds[2] else 6
         if presence < PRESENT:
             return None
-        faces = list(_top_faces(cells, view))
+        faces = list(_top_faces(cells, sides, view))
         shares = np.array([share for share, _ in faces])
-        if view is None:  # On photographs the poser is too sure of which face is on top.
-            shares = shares.sum() * shares**CAUTION / (shares**CAUTION).sum()
-        scores, features = self._reader(*(_unwrap(patch, xy, size, sides, f) for _, f in faces))
+        placed = [_placed(xy, size, face) for _, face in faces]
+        scores, features = self._reader(*(_unwrapped(patch, sides, *face) for face in placed))
         first = 1 if sides == 12 else crops.NO_PIPS + 1
         by_face, tint = softmax(scores)[:, first : first + sides], colours.tint(crop)
         features /= np.linalg.norm(features, axis=1, keepdims=True)
         for known in self._taught:
             by_face = known.amend(by_face, features) if known.is_like(sides, tint) else by_face
         legible = shares @ by_face
-        normal = faces[0][1][2:4]
+        centre, normal, size = placed[0]
+        xy = centre - normal * FACE_DEPTH * size  # The finder is drawn aside by shadows.
         cocked = view is not None and math.dist(normal, view) > COCKED
         legible *= presence * (1 - sigmoid(verdict[3])) * (0.5 if cocked else 1)
         chances = np.r_[max(0, 1 - legible.sum()), legible]
@@ -190,11 +184,12 @@ class PieceReader:
         return Reading(domino, chances, (0, 0), np.empty(0), tint, corners, float(1 - kinds[0]))
 
 
-def _top_faces(cells: Array, view: View | None) -> Iterator[tuple[float, Array]]:
+def _top_faces(cells: Array, sides: int, view: View | None) -> Iterator[tuple[float, Array]]:
     """The one or two faces that may be on top: the chance, then x, y, normal and log size."""
     votes = np.c_[crops.DIE_CELLS + cells[:, 2:4] * crops.DIE_CELL, cells[:, 4:]]
     if view is None:
-        weights = softmax(cells[:, 0])
+        steep = np.maximum(0, np.linalg.norm(votes[:, 2:4], axis=1) - STEEP) / STEEP_SPREAD
+        weights = softmax(CAUTION * cells[:, 0] - (sides == 12) * steep**2)
     else:
         astray = ((votes[:, 2:4] - view) ** 2).sum(axis=1) / (2 * VIEW_SPREAD**2)
         heat = sigmoid(cells[:, 1])
@@ -208,10 +203,14 @@ def _top_faces(cells: Array, view: View | None) -> Iterator[tuple[float, Array]]
             break
 
 
-def _unwrap(patch: Array, xy: Array, size: float, sides: int, face: Array) -> Array:
+def _placed(xy: Array, size: float, face: Array) -> tuple[Array, Array, float]:
+    """A face's centre in the picture, its normal, and the size of its die."""
     centre = xy + (face[:2] - (crops.DIE_SIDE - 1) / 2) * size / crops.DIE_SIZE
-    radius = crops.FACE_RADIUS[sides] * size * math.exp(face[4])
-    return crops.face(patch, centre, crops.face_axes(face[2:4], radius))
+    return centre, face[2:4], size * math.exp(face[4])
+
+
+def _unwrapped(patch: Array, sides: int, centre: Array, normal: Array, size: float) -> Array:
+    return crops.face(patch, centre, crops.face_axes(normal, crops.FACE_RADIUS[sides] * size))
 
 
 def _settles(reading: Reading, place: Place) -> bool:
