@@ -230,8 +230,8 @@ class Changes:
     def _moved(self, now: np.ndarray) -> np.ndarray:
         unit = _STEP / _SLIP  # So that a step is as much as its edge's slip would explain.
         off = cv2.convertScaleAbs(now - self._anchor, alpha=unit)
-        moved = ~cv2.inRange(cv2.subtract(off, _steps(now)), np.zeros(3), np.full(3, unit))
-        return np.asarray(moved & cv2.inRange(cv2.blur(moved, (3, 3)), 71, 255))  # No specks.
+        moved = _outside(cv2.subtract(off, _steps(now)), 0, unit)
+        return np.asarray(moved * (cv2.blur(moved, (3, 3)) > 70))  # No specks.
 
     def _find_motion(self, before: np.ndarray) -> None:
         moved = self._moved(self.now)
@@ -289,5 +289,6 @@ def _samples(small: np.ndarray) -> np.ndarray:
     return np.asarray(small[4::9, 4::9].reshape(-1, 3) + 0.5)
 
 
-def _outside(difference: np.ndarray, darker: float) -> np.ndarray:
-    return cv2.bitwise_not(cv2.inRange(difference, np.array([darker, -1.0, -1.0]), np.ones(3)))
+def _outside(difference: np.ndarray, darker: float, most: float = 1) -> np.ndarray:
+    least = np.array([darker, -most, -most], float)
+    return cv2.bitwise_not(cv2.inRange(difference, least, np.full(3, most, float)))
