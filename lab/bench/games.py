@@ -21,34 +21,37 @@ from lab.train.ears.sureness import babble
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 1000, 4000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 1000, 5000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 BABBLE_DB = 15  # Below the players' voices.
 
-# What the sensors showed in games in the classroom (docs/measurements/games.md), by whether
-# there is an array. A fault that never came up is given a small rate all the same.
-SEEN = Spoiling(0.17, 0.005, 0.005, 0.01, 0.001, 0.02, 0.01, 6)
-HEARD = replace(SEEN, words_misheard=0.005, bearing_spread=6)
+# What the senses showed in whole games (docs/measurements/games.md), by whether there is an
+# array. A fault that never came up is given a small rate all the same.
+SEEN = Spoiling(0.12, 0.005, 0.005, 0.035, 0.001, 0.01, 0.005, 5)
 SHOWN = {
     True: replace(
-        HEARD,
-        sound_delay=0.95,
-        words_lost=0.06,
-        overlap_lost=0.06,
-        shout_lost=0.06,
-        words_unsure=0.27,
+        SEEN,
+        sound_delay=0.19,
+        words_held=0.23,
+        words_lost=0.01,
+        overlap_lost=0.02,
+        shout_lost=0.05,
+        words_unsure=0.02,
+        words_misheard=0.005,
+        bearing_spread=5,
     ),
     False: replace(
-        HEARD,
-        sound_delay=0.65,
-        words_lost=0.03,
-        overlap_lost=0.33,
-        shout_lost=0.33,
-        words_unsure=0.45,
+        SEEN,
+        sound_delay=0.27,
+        words_held=0.33,
+        words_lost=0.07,
+        overlap_lost=0.4,
+        shout_lost=0.4,
+        words_unsure=0.22,
+        words_misheard=0.02,
     ),
 }
-
 GAME = (*REFEREE, "lab/chase")
 
 Figures = dict[str, float]

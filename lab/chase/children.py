@@ -25,6 +25,7 @@ from tableref.referee.chase import computer, dealer
 from tableref.referee.chase.lines import spoken
 from tableref.referee.messages import Dealing, Pace, Signal
 from tableref.referee.umpire import Umpire
+from tableref.referee.wording import listed
 
 CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your turn", "oh no")
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
@@ -55,6 +56,7 @@ class Children:
         self._objections: dict[Seat, list[Sum]] = {}
         self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
         self._heeded = False  # The referee is hearing their challenge.
+        self._buzzing = False
         self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
         self._hushed = 0.0  # The referee speaks until then.
@@ -75,11 +77,13 @@ class Children:
             if signal.cue == "question" and self._random.random() < ANSWERS:
                 self._answer(umpire.game, signal.text)
             elif signal.cue == "challenge":
-                self._buzzed(now)
-            elif signal.cue == "caught":
+                self._buzzing = True
+            elif signal.cue == "caught" and not self._argument:
                 self._stirred = now + BUZZER_S
             elif signal.text.startswith("Go on"):
                 self._give_equations(self._hushed)
+        if self._buzzing and not self._begun(e.Shouted(now, None)):  # It may beat the word's end.
+            self._buzzed(now)
         heeded = umpire.game.catch and not self._argument
         stopped = heeded or umpire.game.challenge or umpire.game.lead or umpire.question
         if (self._owed or self.truth.state.catch) and not stopped:
@@ -196,7 +200,7 @@ class Children:
         self._argument, self._before = (seat, self._objections[seat]), before
 
     def _buzzed(self, now: float) -> None:
-        self._stirred = now + BUZZER_S
+        self._stirred, self._buzzing = now + BUZZER_S, False
         if self._random.random() > SHY:
             true = bool(self._owed and self._argument and self._argument[1][-1].true)
             skips = true and self._random.random() < SKIPS_REPEAT
@@ -280,6 +284,11 @@ class Children:
             true = self.truth.state
             if (winner := true.lead.seat if true.lead else true.winner) is not None:
                 self.bodies.say(at, winner, names[winner])
+        elif question.startswith("Do the dice show") and (roll := game.final_roll):
+            shown = any(
+                f" {listed(faces)}?" in question for faces in (roll.faces, roll.faces[::-1])
+            )
+            self.bodies.say(at, seat, "yes" if shown else "no")
         elif question == "Who is caught?" and (catch := self.truth.state.catch):
             self.bodies.say(at, seat, names[catch.seat])
         elif "was your last call" in question:

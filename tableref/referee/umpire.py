@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
-from speech.hearings import Hearing, Listening, Phrase, Player, Unclear, YesNo
+from speech.hearings import Hearing, Listening, Number, Phrase, Player, Unclear, YesNo
 from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Agenda, Wish
@@ -218,6 +218,8 @@ class Umpire(ABC, Generic[S]):
     def listening(self, kinds: Iterable[type[Phrase]], callers: Iterable[Seat]) -> Listening:
         voices = self.seating.voices
         if self.question:
+            # A short answer is easily taken for a number, which only a seat may be.
+            kinds = (kind for kind in kinds if kind is not Number or Player in self.question.kinds)
             kinds, callers = (*kinds, *self.question.kinds), range(len(voices))
         calling = tuple(voices[seat] for seat in callers)
         seats = voices if self.seating.learnt else ()

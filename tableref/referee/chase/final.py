@@ -1,6 +1,6 @@
 """The final: one die each, and who was first."""
 
-from speech.hearings import Hearing, Phrase, Player, apart
+from speech.hearings import Hearing, Phrase, Player, YesNo, apart
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import TIE_S
 from tableref.games.chase.state import Chase, Roll
@@ -12,10 +12,12 @@ from tableref.referee.chase.witnesses import (
     could_be_call,
     faces_named,
     may_be_pattern,
+    operands,
     surely_said,
 )
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
+from tableref.referee.wording import listed
 from vision.sightings import Die, Lifted, Settled, Sighting
 
 
@@ -63,6 +65,8 @@ class Final:
                 self._reread(seat, face, sure=True)
         game, roll = umpire.game, umpire.game.final_roll
         assert roll
+        if not roll.sure and hearing.sure and called.true and self._ask_faces(hearing, called):
+            return
         able = [
             seat
             for seat in seats
@@ -86,13 +90,39 @@ class Final:
         else:
             self._ask_who(hearing, called)
 
+    def _ask_faces(self, hearing: Hearing, called: Sum) -> bool:
+        """A die that we cannot read need not cost a win, if the table bears the call out."""
+        umpire, dice, faces = self._umpire, self._umpire.game.dice, operands(called)
+        fits = [
+            way
+            for way in (faces, faces[::-1])
+            if all(
+                die.faces == (face,) or not die.sure for die, face in zip(dice, way, strict=True)
+            )
+            if all(1 <= face <= umpire.game.options.sides for face in way)
+        ]
+
+        def answered(phrase: Phrase | None) -> None:
+            if phrase != YesNo(True):
+                umpire.move(e.Tied(umpire.now), quietly=True)
+                return
+            for die, face in zip(dice, fits[0], strict=True):
+                self._reread(die.seat, face, sure=True)
+            self.hear(hearing, called)
+
+        plain = fits and not any(umpire.game.levels[die.seat].table for die in dice)
+        if plain:
+            umpire.ask(f"Do the dice show {listed(faces)}?", answered, YesNo, insist=True)
+        return bool(plain)
+
     def _contested(self, hearing: Hearing, rival: Seat, roll: Roll) -> bool:
         """Whether the other finalist may have got in first, with words lost or misheard."""
         umpire, tied = self._umpire, hearing.end + TIE_S
         level = umpire.game.levels[rival]
+        rights = level.right_sums(roll.faces)  # One that is still to come ties by itself.
         return any(
             could_be_call(sound, level.short_answers)
-            and not (sound.sure and as_sum(sound.phrase) in level.right_sums(roll.faces))
+            and not (sound.sure and as_sum(sound.phrase) in rights and sound.end >= umpire.now)
             for sound in umpire.sounds_between(roll.at + SHORTEST_CALL_S, tied, rival)
             if sound != hearing and (sound.bearing is None or sound.end < tied + TIE_S)
         )

@@ -293,3 +293,14 @@ def test_a_call_that_has_been_said_again_already_is_not_asked_for(seated):
     table.give(Hearing(call, True, start + 2, start + 3, start + 4, 0))
     table.wait(6)
     assert table.cues == ["go", "right"]
+
+
+@pytest.mark.parametrize(("answer", "winners"), [("yes", ["Ben"]), ("no", []), ("", [])])
+def test_the_table_is_asked_about_a_die_that_decides_the_final(seated, answer, winners):
+    table = seated(players=2)
+    table.rolls("Ana", (3, None))
+    table.rolls("Ben", 4)
+    table.says("Ben", "8 x 4 = 32")
+    table.says("Ana", answer)
+    table.wait(30)
+    assert (table.questions[0], table.result["winners"]) == ("Do the dice show 4 and 8?", winners)
