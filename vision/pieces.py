@@ -22,10 +22,12 @@ View = tuple[float, float]
 SURE = 0.9
 ONE_OF_TWO = 0.97
 PRESENT = 0.6
-BORNE_OUT = 0.4  # A doubtful piece needs the finder's belief too; this is the least product.
+UNDOUBTED = 0.99
+BORNE_OUT = 0.5  # A doubtful piece needs the finder's belief too; this is the least product.
 VIEW_SPREAD = 0.12
+TEMPER = 1.3  # Divides the reader's scores, so that its chances are true on unseen renders.
 CAUTION = 0.75  # On photographs the poser is too sure of which face is on top.
-STEEP = 0.6  # From this lean, 37 degrees, a twelve-sided die's face is ever less likely the top.
+STEEP = 0.64  # From this lean, 40 degrees, a twelve-sided die's face is ever less likely the top.
 STEEP_SPREAD = 0.08
 FACE_DEPTH = 0.4  # From a die's middle to a face, as a share of its size.
 COCKED = 0.33  # About 19 degrees between the nearest face and the table.
@@ -106,7 +108,7 @@ class PieceReader:
             too_large = size is None and place.size > 0.9 * min(image.shape[:2])  # A tray.
             if not (too_large or any(_settles(reading, place) for reading in found)):
                 reading = self._read(image, place, view)
-                if reading and (reading.plain or reading.presence * place.score > BORNE_OUT):
+                if reading and _is_believed(reading, place):
                     found.append(reading)
         wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
@@ -144,7 +146,7 @@ class PieceReader:
         placed = [_placed(xy, size, face) for _, face in faces]
         scores, features = self._reader(*(_unwrapped(patch, sides, *face) for face in placed))
         first = 1 if sides == 12 else crops.NO_PIPS + 1
-        by_face, tint = softmax(scores)[:, first : first + sides], colours.tint(crop)
+        by_face, tint = softmax(scores / TEMPER)[:, first : first + sides], colours.tint(crop)
         features /= np.linalg.norm(features, axis=1, keepdims=True)
         for known in self._taught:
             by_face = known.amend(by_face, features) if known.is_like(sides, tint) else by_face
@@ -173,7 +175,7 @@ class PieceReader:
         chance = kinds[1:].max() * (1 - sigmoid(out[3]))
         if kinds[1] > kinds[2]:
             scores = self._reader(*(crops.face(patch, *end) for end in crops.ends(corners)))[0]
-            chances = softmax(scores)[:, crops.NO_PIPS :]
+            chances = softmax(scores / TEMPER)[:, crops.NO_PIPS :]
             low, high = sorted(chances.argmax(axis=1).tolist())
             halves, chance = (low, high), chance * chances.max(axis=1).prod()
         along = crops.SQUARE[:, 0] @ corners / 2
@@ -211,6 +213,11 @@ def _placed(xy: Array, size: float, face: Array) -> tuple[Array, Array, float]:
 
 def _unwrapped(patch: Array, sides: int, centre: Array, normal: Array, size: float) -> Array:
     return crops.face(patch, centre, crops.face_axes(normal, crops.FACE_RADIUS[sides] * size))
+
+
+def _is_believed(reading: Reading, place: Place) -> bool:
+    presence = reading.presence
+    return reading.plain or presence > UNDOUBTED or presence * place.score > BORNE_OUT
 
 
 def _settles(reading: Reading, place: Place) -> bool:

@@ -14,7 +14,7 @@ from vision.networks import sigmoid, softmax
 FILE = "dice.json"
 VERSION = 1
 FEATURES = 128
-ALIKE = 0.79  # The cosine above which a face is more likely a taught one than not.
+ALIKE = 0.82  # The cosine above which a face is more likely a taught one than not.
 SHARPNESS = 50
 
 

@@ -89,7 +89,7 @@ def _form(rng: Generator, side: int) -> Array:
             cv2.rectangle(sheet, (left, top), (right, top + height), ink, 1 + height // 60)
     if rng.random() < 0.5:  # The bands that a printer leaves.
         bands = clouds(rng, side, side, _between(rng, 2, 12), _between(rng, 2, 30))
-        sheet = cv2.multiply(sheet, cv2.merge([1 + 0.05 * bands] * 3), dtype=cv2.CV_8U)
+        sheet[:] = cv2.multiply(sheet, cv2.merge([1 + 0.05 * bands] * 3), dtype=cv2.CV_8U)
     return _written(rng, sheet, round(height * rng.uniform(0.3, 0.7)), height, ink)
 
 

@@ -42,7 +42,7 @@ def fonts(held_out: bool) -> list[list[Path]]:
     names = HELD_OUT_FAMILIES if held_out else TRAINING_FAMILIES
     families = [[path for path in files if path.name.startswith(name)] for name in names]
     if not any(families):
-        raise FileNotFoundError(f"{FONTS}: no fonts for dice; docs/seeing.md lists the packages")
+        raise FileNotFoundError(f"{FONTS}: no fonts for dice; the Makefile lists the packages")
     return [family for family in families if family]
 
 

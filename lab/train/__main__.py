@@ -22,7 +22,7 @@ from vision.crops import Array
 from vision.networks import WEIGHTS
 
 # Each network, and its batch on a GPU.
-COURSES = {
+COURSES: dict[str, tuple[type[torch.nn.Module], int]] = {
     "finder": (networks.Finder, 96),
     "poser": (networks.Poser, 512),
     "squarer": (networks.Squarer, 384),
@@ -92,7 +92,7 @@ def save(pupils: dict[str, Pupil], progress: Progress) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m lab.train", description=__doc__)
-    parser.add_argument("--minutes", type=float, default=13 if GPU else 600, help="in all")
+    parser.add_argument("--minutes", type=float, default=12 if GPU else 600, help="in all")
     seconds = 60 * parser.parse_args().minutes
     torch.manual_seed(0)
     torch.set_num_threads(1)

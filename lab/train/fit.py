@@ -16,7 +16,8 @@ from vision.crops import Array
 
 GPU = torch.cuda.is_available()
 DEVICE = "cuda" if GPU else "cpu"
-POOLED_BATCHES = 4096 if GPU else 512  # About 60 GB of a GPU's memory, or 1 GB.
+# A batch for each network takes 15 MB on a GPU, and an eighth of that elsewhere.
+POOLED_BATCHES = torch.cuda.get_device_properties(0).total_memory // 20_000_000 if GPU else 512
 MUON_RATE, ADAM_RATE = 0.008, 0.002
 
 

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.random import default_rng
 
 from lab import real
 from lab.bench import photos
-from lab.render import looks, sprites, surfaces
+from lab.render import looks, marks, sprites, surfaces
 from vision import crops, pictures
 from vision.pieces import decide
 
@@ -27,6 +28,31 @@ def test_every_face_of_a_twelve_sided_die_is_read(reader, photograph):
 def test_every_face_of_a_pipped_die_is_read(reader, photograph):
     dice = reader.find(photograph(*[(WHITE, value, 50) for value in range(1, 7)]), photos.KINDS)
     assert [(die.sides, die.value, die.sure) for die in dice] == [(6, n, True) for n in range(1, 7)]
+
+
+@pytest.mark.parametrize("across", [0.14, 0.18, 0.22])
+def test_a_six_whose_rows_lie_close_together_is_a_six(reader, photograph, across):
+    six = marks.pips(6, (across, 0.27), 0.1)
+    assert cv2.connectedComponents((six > 64).astype(np.uint8))[0] == 1 + 6
+    die = replace(WHITE, reliefs=np.array([*WHITE.reliefs[:5], six]))
+    dice = reader.find(photograph(*[(die, 6, 50)] * 3), photos.KINDS)
+    assert [(die.sides, die.value, die.sure) for die in dice] == [(6, 6, True)] * 3
+
+
+@pytest.mark.parametrize("view", [(0.15, 0.1), (-0.1, 0.35), (0, -0.6)])
+def test_a_leaning_die_is_read_and_centred_with_no_view_given(reader, photograph, view):
+    picture = photograph(*[(BLUE, value, 56) for value in range(1, 9)], view=view)
+    dice = reader.find(picture, ["d12"], 56)
+    assert [die.value for die in dice] == list(range(1, 9))
+    assert max(math.dist(die.xy, (75 + 150 * n, 120)) for n, die in enumerate(dice)) < 3
+
+
+@pytest.mark.parametrize("view", [(0.25, 0.2), (-0.25, 0.2), (0.4, 0)])
+def test_where_either_of_two_faces_may_be_the_top_the_wrong_one_is_unsure(reader, photograph, view):
+    picture = photograph(*[(BLUE, value, 56) for value in range(1, 9)], view=view)
+    dice = reader.find(picture, ["d12"], 56)
+    assert len(dice) == 8
+    assert all(die.value == value or not die.sure for value, die in enumerate(dice, 1))
 
 
 def test_a_double_blank_is_told_from_a_back(reader, photograph):
@@ -106,5 +132,5 @@ def test_real_photographs_are_read(reader, kind):
         photos.score(kind, one, map(photos.claim, reader.read(pictures.load(one["path"]), [kind])))
         for one in labels
     ]
-    assert sum(one["right"] for one in tallies) >= 0.9 * sum(one["pieces"] for one in tallies)
+    assert sum(one["right"] for one in tallies) >= 0.95 * sum(one["pieces"] for one in tallies)
     assert sum(one["sure but wrong"] for one in tallies) == 0
