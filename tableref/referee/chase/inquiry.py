@@ -23,7 +23,7 @@ from tableref.referee.chase.testimony import (
     support,
     with_faces,
 )
-from tableref.referee.chase.witnesses import as_sum, operands
+from tableref.referee.chase.witnesses import SHORTEST_CALL_S, as_sum, operands
 from tableref.referee.umpire import Umpire
 
 
@@ -68,7 +68,7 @@ class Inquiry:
         game, sure = self._umpire.game, sums(word for word in words if word.sure)
         rolls = {pair: held.roll for pair, held in enumerate(game.pairs) if held.roll}
         closed = {pair: held.earlier for pair, held in enumerate(game.pairs) if held.earlier}
-        shouted, seat = self._shouted(0) + BLUR_S, interview.challenger
+        shouted, seat = self._shouted(0) - SHORTEST_CALL_S, interview.challenger
         others = {p: roll for p, roll in rolls.items() if roll.seat != seat and roll.at < shouted}
         unread = [pair for pair, roll in others.items() if not roll.sure]
         pair, late = subject(game, others, words), subject(game, closed, words)
@@ -78,7 +78,7 @@ class Inquiry:
         elif pair is not None:
             self._pair = pair
         elif sure and subject(game, rolls, words) is not None:
-            interview.drop()  # Their own call.
+            interview.drop()  # Their own roll, or one too new to have been called.
         elif sure and len(unread) == 1:
             self._pair = unread[0]
         elif len(sure) > 1 and interview.questions:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from speech.hearings import Challenge, Hearing
 from tableref.station import typed
 
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
@@ -240,3 +241,14 @@ def test_one_microphone_asks_both_callers_when_two_pairs_show_the_same_faces(sea
         q.split(",")[0] for q, a in zip(table.questions, answers.split(), strict=True) if a == "yes"
     ]
     assert [name for name, _ in table.out] == owners[:out]
+
+
+def test_a_new_roll_with_the_same_faces_does_not_open_an_old_call_again(table):
+    table.turn("Ana", 8, 4, 36)
+    table.rolls("Ben", 4, 8)
+    table.give(Hearing(Challenge(), True, table.now - 0.2, table.now + 0.4, table.now + 0.4, 270))
+    table.wait(0.5)
+    for words in (WRONG, RIGHT, "", "yes"):
+        table.says("Di", words)
+    table.wait(60)
+    assert (table.questions, table.out) == ([], [])
