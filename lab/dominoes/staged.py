@@ -32,7 +32,7 @@ from vision.tracker import Tracker
 SLIDE_S, FPS = 2, 6
 LAPSE_S = 40  # Time enough for every question to lapse.
 DICE_CM, TILES_CM = (-3 - 2j, 2 - 4j), (-2.8 + 11j, 2.8 + 11j)
-SPARE = 1.08
+SPARE, PATCH = 1.08, 2  # In sizes of the piece.
 SIZES_CM: dict[Kind, float] = {"d6": film.OUTLINE_CM[6], "dominoes": film.TILE_CM}
 
 
@@ -66,7 +66,7 @@ class Staging:
 
 def stagings(count: int) -> list[Staging]:
     """Honest plays and bluffs by turns, of one tile or two, from pieces drawn at random."""
-    random, dice, tiles = Random(0), _pieces("d6"), _pieces("dominoes")
+    random, dice, tiles = Random(1), _pieces("d6"), _pieces("dominoes")
     faces, backs = [t for t in tiles if t.value], [t for t in tiles if not t.value]
     chosen: list[Staging] = []
     while dice and tiles and len(chosen) < count:
@@ -139,16 +139,18 @@ def _cuts(path: Path, kind: Kind, labels: tuple[Value, ...]) -> list[np.ndarray 
 
 
 def _cut(image: np.ndarray, reading: Reading) -> np.ndarray:
-    """With a little to spare round its outline, at the size it would have in the tray."""
-    piece, side = reading.piece, round(reading.piece.size * 1.5)
+    """At the size it would have in the tray. A die's own ground fades out, or it is a button."""
+    piece, side = reading.piece, round(reading.piece.size * PATCH)
     inside = np.zeros((side, side), np.uint8)
     if reading.kind == "d6":
-        cv2.circle(inside, (side // 2, side // 2), round(piece.size * SPARE / 2), 255, -1)
+        y, x = np.ogrid[:side, :side]
+        away = np.hypot(x - side / 2, y - side / 2) / piece.size
+        inside[:] = np.interp(away, [SPARE / 2, PATCH / 2], [255, 0])
     else:
         outline = (reading.outline - piece.xy) * SPARE + side / 2
         cv2.fillConvexPoly(inside, cv2.convexHull(outline.round().astype(np.int32)), 255)
     cut = np.dstack([cv2.getRectSubPix(image, (side, side), piece.xy), inside])
-    wanted = round(1.5 * SIZES_CM[reading.kind] * film.PX_PER_CM)
+    wanted = round(PATCH * SIZES_CM[reading.kind] * film.PX_PER_CM)
     return cv2.resize(cut, (wanted, wanted), interpolation=cv2.INTER_AREA)
 
 
