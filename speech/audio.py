@@ -13,16 +13,20 @@ WINDOW = 400
 BANDS = 80
 
 
-def _filters() -> Audio:
+def _edges() -> NDArray[np.float64]:
     """Slaney's mel scale: even steps up to 1 kHz, and even ratios above."""
     ratio = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(8) / ratio, BANDS + 2)
-    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(ratio * (mels - 15)))
+    return np.asarray(np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(ratio * (mels - 15))))
+
+
+def _filters() -> Audio:
     hertz = np.fft.rfftfreq(WINDOW, 1 / RATE)
-    bands = [np.interp(hertz, edges[n : n + 3], (0, 2, 0)) for n in range(BANDS)]
-    return np.asarray(np.transpose(bands) / (edges[2:] - edges[:-2]), np.float32)
+    bands = [np.interp(hertz, BAND_EDGES[n : n + 3], (0, 2, 0)) for n in range(BANDS)]
+    return np.asarray(np.transpose(bands) / (BAND_EDGES[2:] - BAND_EDGES[:-2]), np.float32)
 
 
+BAND_EDGES = _edges()
 _FILTERS = _filters()
 _TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 

@@ -8,6 +8,7 @@ import soxr
 from speech.arrays import Positions
 from speech.audio import RATE, STEP, STEP_S, Audio
 from speech.circle import Circle
+from speech.doze import Doze
 from speech.engines import Engine, Recognisers, open_engine
 from speech.gate import Gate
 from speech.hearings import Hearing, Listening, Number, Unclear
@@ -84,7 +85,7 @@ class Ears:
             if len(places) > 1
             else Listener(self._recognisers, Gate())
         )
-        width = max(len(places), 1)
+        self._doze, width = Doze(), max(len(places), 1)
         self._resampler, self._rate = soxr.ResampleStream(rate, RATE, width, quality="MQ"), rate
         self._left = np.zeros((0, width), np.float32)
         self._began = self._now = at
@@ -109,8 +110,10 @@ class Ears:
                 heard += self._table.close(start, self._listening, whole=False)
                 heard.append(self._lost(start, self._now))
                 continue
-            sound = step if step.shape[1] > 1 else step[:, 0]
-            heard += map(self._checked, self._table.step(self._now, sound, self._listening))
+            due = self._doze.step(step, busy=self._table.start is not None)
+            for back, sound in enumerate(due, 1 - len(due)):
+                at, sound = self._now + back * STEP_S, sound if sound.shape[1] > 1 else sound[:, 0]
+                heard += map(self._checked, self._table.step(at, sound, self._listening))
             if self._zeros > ZEROS_STEPS:
                 heard.append(Hearing(Unclear(lost=True), False, start, self._now, self._now))
         return heard

@@ -4,20 +4,21 @@ from functools import lru_cache
 
 from speech.hearings import Challenge, Command, Equation, Listening, Number, Pass, Phrase
 from speech.parser import parse
-from speech.words import FILLERS, UNKNOWN, VALUES, Words
+from speech.words import FILLERS, TENS, UNKNOWN, VALUES, Words
 
 # One of these finishes any phrase that has been begun, and lengthens any answer that can grow.
 ENDINGS = (
     *("one", "hundred", "is one", "are one", "one is one", "times one is one", "by one is one"),
     *("away one is one", "undo", "game", "on", "again", "tiles", "has one tile", "seat one"),
 )
+STEMS = ("four", "five", "six", "seven", "eight", "nine")
 LONGEST_NUMBER = 5  # "One hundred and forty four".
 
 
 @lru_cache(maxsize=4096)
 def phrases(words: Words, listening: Listening) -> tuple[Phrase, ...]:
     """One phrase, a run of numbers, or two calls in one breath. Talk makes none."""
-    if phrase := _phrase(words, listening):
+    if words[:2] != ("one", "zero") and (phrase := _phrase(words, listening)):
         return (phrase,)
     if numbers := _run(words, listening):
         return numbers
@@ -52,6 +53,16 @@ def is_finished(words: Words, listening: Listening) -> bool:
     return isinstance(said[-1], Equation) or (isinstance(said[-1], Challenge) and names_nobody)
 
 
+def may_lengthen(words: Words) -> bool:
+    """True of "…is six", which may be the start of "sixty", but not of "…is thirty-six"."""
+    return words[-1] in STEMS and not (len(words) > 1 and words[-2] in TENS)
+
+
+def is_clipped_hundred(words: Words) -> bool:
+    """With no sum before it, "one twenty" may be 120 or two numbers."""
+    return words[:1] == ("one",) and len(words) > 1 and words[1] != "hundred"
+
+
 def _phrase(words: Words, listening: Listening) -> Phrase | None:
     phrase = None if UNKNOWN in words else parse(" ".join(words), listening.names)
     return phrase if type(phrase) in listening.kinds | {Challenge, Command} else None
@@ -64,6 +75,7 @@ def _run(words: Words, listening: Listening) -> tuple[Phrase, ...]:
         for size in range(min(LONGEST_NUMBER, len(words)), 0, -1):
             # "Sixty sixty" is a stammer only when it stands alone.
             plain = words[0] in VALUES and words[:1] != words[1:size][:1]
+            plain &= not is_clipped_hundred(words[:size])
             if plain and isinstance(number := _phrase(words[:size], listening), Number):
                 break
         else:

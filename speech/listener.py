@@ -1,5 +1,6 @@
 """Follows one talker, and joins the stretches of a call that is thought aloud."""
 
+import math
 from dataclasses import replace
 
 from speech.audio import Audio
@@ -9,12 +10,13 @@ from speech.grammar import can_grow
 from speech.hearings import Equation, Hearing, Listening, Number, Unclear, YesNo
 from speech.stretches import Stretches
 from speech.sureness import SURE, Heard, choose
-from speech.words import CORRECTIONS, FILLERS, UNKNOWN
+from speech.words import CORRECTIONS, FILLERS, UNKNOWN, Words
 
 THINKING_S = 3.3  # "Thirty" may yet become "thirty-two", whichever of them is right.
 LONGEST_CALL_S = 15.0
 CUT_SHORT_S = 1.0  # Sound lost sooner than this after "thirty" may well have held the "two".
 FORCED = 4.0  # Joining may cost this much log score, or it is bending the words to fit.
+WORD_S = 0.5
 SHORTEST_S = 0.2  # Less than this with no word in it is a die or a chair.
 
 
@@ -22,7 +24,9 @@ class Listener:
     def __init__(self, recognisers: Recognisers, gate: Gate) -> None:
         self._stretches = Stretches(recognisers, gate)
         self._held: Heard | None = None
+        self._held_until = 0.0
         self._last_call: Heard | None = None
+        self._broken_until = -math.inf  # A number before this may be the rest of a broken call.
 
     @property
     def start(self) -> float | None:
@@ -34,7 +38,7 @@ class Listener:
     ) -> list[Hearing]:
         heard = self._stretches.step(now, samples, present, listening)
         hearings = self._take(heard, now, listening) if heard else []
-        if self._held and self._stretches.start is None and now > self._held.end + THINKING_S:
+        if self._held and self._stretches.start is None and now > self._held_until:
             hearings += self._release(now, listening)
         return hearings
 
@@ -48,21 +52,31 @@ class Listener:
 
     def _take(self, heard: Heard, now: float, listening: Listening) -> list[Hearing]:
         words, hearings = choose(heard, listening).words, []
+        if set(words) <= {UNKNOWN, *FILLERS}:
+            return self._pass_over(heard, words, now, listening)
         if self._held and (joined := _joined(self._held, heard, listening)):
             heard = joined
-        elif self._held and words and set(words) <= set(FILLERS):
-            heard = replace(self._held, end=heard.end)
-        elif set(words) <= {UNKNOWN, *FILLERS}:  # A cough does not end a call.
-            spoken = words or heard.voiced > SHORTEST_S
-            return [Hearing(Unclear(), False, heard.start, heard.end, now)] if spoken else []
         else:
             hearings = self._release(now, listening)
             heard = self._corrected(heard, words[0], listening) or heard
-        self._held = heard
+        self._held, self._held_until = heard, heard.end + THINKING_S
         too_long = now - heard.start > LONGEST_CALL_S
         if too_long or not choose(heard, listening).may_go_on:
             hearings += self._release(now, listening)
         return hearings
+
+    def _pass_over(
+        self, noise: Heard, words: Words, now: float, listening: Listening
+    ) -> list[Hearing]:
+        """An "um" or a cough does not end a call. If it is brief, the talker is still thinking."""
+        hum = bool(words) and UNKNOWN not in words
+        if self._held:
+            self._held = self._held.despite(noise, listening)
+            if hum or (noise.end - noise.start < WORD_S and now < self._held.end + THINKING_S):
+                self._held_until = min(noise.end + THINKING_S, self._held.start + LONGEST_CALL_S)
+        spoken = words or noise.voiced > SHORTEST_S
+        unclear = spoken and not (hum and self._held)
+        return [Hearing(Unclear(), False, noise.start, noise.end, now)] if unclear else []
 
     def _corrected(self, heard: Heard, first: str, listening: Listening) -> Heard | None:
         """ "No, thirty-two" after a call already reported is that call again, mended."""
@@ -79,7 +93,10 @@ class Listener:
         heard, self._held = self._held, None
         if heard is None:
             return []
-        choice = choose(heard, listening)
+        choice = choose(replace(heard, stray=heard.start < self._broken_until), listening)
+        call = any(isinstance(phrase, Equation) for phrase in choice.phrases)
+        if choice.probability < SURE if call else not choice.phrases and choice.may_go_on:
+            self._broken_until = self._held_until + 1
         if not choice.phrases:
             return [Hearing(Unclear(), False, heard.start, heard.end, now)]
         self._last_call = heard if isinstance(choice.phrases[-1], Equation) else None
@@ -99,7 +116,8 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     """The two as one, if the later goes on where the earlier stopped."""
     both = earlier.then(later, listening)
     first, second, whole = (choose(heard, listening) for heard in (earlier, later, both))
-    fits = len(whole.phrases) == 1 if whole.phrases else can_grow(whole.words, listening)
+    begun = not whole.phrases or (len(first.words) > 1 and first.words == second.words)
+    fits = len(whole.phrases) == 1 or (begun and can_grow(whole.words, listening))
     adds = whole.words != first.words and whole.words[-1:] != (UNKNOWN,)
     forced = whole.score < first.score + second.score - FORCED
     stands_alone = any(

@@ -1,14 +1,19 @@
 """The pieces of words that our own network spots."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import pairwise
 
 from speech.words import FILLERS, PLURALS, TENS, UNITS, UNKNOWN, YES, Words
+
+Spelling = tuple[int, ...]
 
 _STEMS = ("thir", "four", "fif", "six", "seven", "eight", "nine")
 _WHOLE = (
     *UNITS[:13],
     *("hundred", "oh", "a", "times", "multiplied", "by", "plus", "and", "add", "minus", "take"),
     *("away", "negative", "is", "are", "equal", "make", "um", "no", "yes", "seat", "referee"),
+    *("new", "game", "pause", "go", "on", "undo", "score", "say", "again", "caught", "why", "help"),
+    *("how", "play", "wait", "mean", "sorry", "pass", "blank", "double", "has", "tile", "point"),
     UNKNOWN,
 )
 _SPELLINGS: dict[str, tuple[str, ...]] = {
@@ -19,7 +24,7 @@ _SPELLINGS: dict[str, tuple[str, ...]] = {
     "challenge": ("chal", "lenge"),
 }
 _WORDS = {spelling: word for word, spelling in _SPELLINGS.items()}
-_ALIKE = {"equals": "equal", "makes": "make", "nope": "no"}
+_ALIKE = {"equals": "equal", "makes": "make", "nope": "no", "tiles": "tile", "points": "point"}
 _ALIKE |= dict.fromkeys(FILLERS, "um") | dict.fromkeys(YES, "yes")
 
 BLANK = 0
@@ -27,21 +32,22 @@ PIECES = ("", *dict.fromkeys(piece for spelling in _SPELLINGS.values() for piece
 OTHER = PIECES.index(UNKNOWN)
 
 
-def pieces(words: Iterable[str]) -> list[int]:
+def pieces(words: Iterable[str]) -> Spelling:
     spellings = (_SPELLINGS.get(_ALIKE.get(word, word), (UNKNOWN,)) for word in words)
-    return [PIECES.index(piece) for spelling in spellings for piece in spelling]
+    return merged(PIECES.index(piece) for spelling in spellings for piece in spelling)
 
 
-def words_of(spotted: Sequence[int]) -> list[tuple[str, int]]:
-    """Each word with the place of its first piece. Half a word is an unknown one."""
-    names = [PIECES[piece] for piece in spotted]
-    found, at = [], 0
-    while at < len(names):
-        size = 2 if at + 1 < len(names) and tuple(names[at : at + 2]) in _WORDS else 1
-        found.append((_WORDS.get(tuple(names[at : at + size]), UNKNOWN), at))
-        at += size
-    return found
+def merged(spelling: Iterable[int]) -> Spelling:
+    """Unknown words run together."""
+    pairs = pairwise([BLANK, *spelling])
+    return tuple(piece for before, piece in pairs if not piece == before == OTHER)
 
 
-def spelled(spotted: Sequence[int]) -> Words:
-    return tuple(word for word, _ in words_of(spotted))
+def spelled(spotted: Spelling) -> Words:
+    """Half a word is an unknown one."""
+    names, words = tuple(PIECES[piece] for piece in spotted), []
+    while names:
+        size = 2 if names[:2] in _WORDS else 1
+        words.append(_WORDS.get(names[:size], UNKNOWN))
+        names = names[size:]
+    return tuple(words)

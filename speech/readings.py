@@ -2,22 +2,28 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
 from speech.audio import Audio
 from speech.engines import Readings
-from speech.pieces import BLANK, OTHER, PIECES, pieces, spelled
+from speech.grammar import phrases
+from speech.hearings import Listening, Pass
+from speech.parser import name_words
+from speech.pieces import BLANK, OTHER, PIECES, Spelling, merged, pieces, spelled
+from speech.sounds import sounds
+from speech.spotter import Spotted
 from speech.words import UNKNOWN, Words
-
-Spelling = tuple[int, ...]
 
 BEAM = 24
 FAINTEST = 1e-5  # The spotter may doubt a piece this much, and no more.
-SPOTTER_WEIGHT = 0.8
-UNTAUGHT = -2.0  # The spotter's score, at worst, for words that it was never taught.
+SPOTTER_WEIGHT = 0.9
+SOUNDS_WEIGHT = 0.4
+UNTAUGHT = -2.0  # The spotter's score for a name that it cannot judge.
+OTHER_NAME = -1.0  # Vosk muddles names, so a vote for one is nearly a vote for any.
+FAR_FETCHED, NEVER = -8.0, -200.0
 UNLISTED = -3.0  # The recogniser's score for a reading that it did not offer.
 NO_OPINION = -2.0
 _SMALL = {PIECES.index(piece) for piece in ("is", "are", "equal", "make", "um", "s", "a")}
@@ -41,34 +47,82 @@ class Reading:
         )
 
 
-def weigh(rows: Audio, offered: Readings) -> list[Reading]:
+def weigh(spotted: Spotted, offered: Readings, listening: Listening) -> list[Reading]:
     """Every reading that either witness offers, with both their scores."""
     if not any(offered):  # Vosk hears nothing in much that is speech, so this says little.
         offered = {(): NO_OPINION}
-    spellings = {words: _merged(pieces(words)) for words in offered}
-    chances = _search(rows, list(spellings.values()))
+    spellings = {words: pieces(words) for words in offered}
+    chances = _search(spotted.rows, list(spellings.values()))
     gists: dict[Spelling, float] = defaultdict(lambda: UNLISTED)
     for words, spelling in spellings.items():
         gists[_gist(spelling)] = max(gists[_gist(spelling)], offered[words])
-    readings = []
-    for words, spelling in spellings.items():
-        spotter = _log(chances.get(spelling, 0))
-        if OTHER in pieces(set(words) - {UNKNOWN}):  # It takes "tiles" for "times".
-            spotter = max(spotter, UNTAUGHT + spotter / 5)
-        readings.append(Reading(words, spotter, max(offered[words], UNLISTED)))
-    own = sorted(chances, key=chances.__getitem__, reverse=True)[:BEAM]
-    return readings + [
-        Reading(spelled(spelling), _log(chances[spelling]), gists[_gist(spelling)])
-        for spelling in own
-        if spelling not in spellings.values()
+    readings = [
+        Reading(words, _log(chances.get(spelling, 0)), max(offered[words], UNLISTED))
+        for words, spelling in spellings.items()
     ]
+    for spelling in sorted(chances, key=chances.__getitem__, reverse=True)[:BEAM]:
+        if spelling not in spellings.values():
+            score = _log(chances[spelling])
+            readings.append(Reading(spelled(spelling), score, gists[_gist(spelling)]))
+    return _filled_in(readings, spotted, listening)
+
+
+def _filled_in(readings: list[Reading], spotted: Spotted, listening: Listening) -> list[Reading]:
+    """Where an unknown word or a name was heard, tries each name, and "I", against its sounds."""
+    names = {tuple(name_words(name)) for name in listening.names}
+    names |= {name[:1] for name in names}
+    untaught = {word for name in names for word in name if pieces([word]) == (OTHER,)}
+    offered = {one.words: one.recogniser for one in readings}
+    found = {one.words: one for one in readings if untaught.isdisjoint(one.words)}
+    for one in sorted(readings, key=lambda one: -one.score):
+        places = [at for at, word in enumerate(one.words) if word in untaught or word == UNKNOWN]
+        # The spotter may take a name for a word that it knows.
+        score = one.spotter if one.words in found else max(one.spotter, UNTAUGHT + one.spotter / 5)
+        if not places or score < FAR_FETCHED:
+            continue
+        before, after = one.words[: places[0]], one.words[places[-1] + 1 :]
+        for name in sorted({*names, ("i",)}):
+            if (words := before + name + after) not in found and phrases(words, listening):
+                fit = _fit(spotted.sounds, before, name, after)
+                listed = max(offered.get(words, UNLISTED), one.recogniser + OTHER_NAME)
+                found[words] = Reading(words, score + fit, listed)
+    for words in {("referee", "caught"), *[("challenge",)] * (Pass in listening.kinds)} & {*found}:
+        left_over = max(
+            _fit(spotted.sounds, words, (), ()), FAR_FETCHED
+        )  # Sounds of a name, perhaps.
+        found[words] = replace(found[words], spotter=found[words].spotter + min(left_over, 0))
+    return list(found.values()) or [Reading((UNKNOWN,), 0, 0)]
+
+
+def _fit(rows: Audio, before: Words, name: Words, after: Words) -> float:
+    """The log score of a name between these words, against any sounds at all in its place."""
+    if name and not sounds(name):
+        return UNTAUGHT
+    scores = np.log(np.maximum(rows, FAINTEST) / rows.max(axis=1, keepdims=True))
+    scores, anything = np.pad(scores, ((0, 0), (0, 1))), [rows.shape[1]]
+    named, unnamed = (
+        _best_path(scores, sounds(before) + middle + sounds(after))
+        for middle in (sounds(name), anything)
+    )
+    return SOUNDS_WEIGHT * (named - unnamed)
+
+
+def _best_path(scores: Audio, wanted: list[int]) -> float:
+    states = np.array([BLANK, *(state for sound in wanted for state in (sound, BLANK))])
+    skip = np.where(states[2:] == states[:-2], NEVER, 0)
+    best = np.where(np.arange(len(states)), NEVER, 0)
+    for row in scores[:, states]:
+        earlier = best.copy()
+        best[1:] = np.maximum(earlier[1:], earlier[:-1])
+        best[2:] = np.maximum(best[2:], earlier[:-2] + skip)
+        best += row
+    return float(best[-2:].max())
 
 
 def likeliest(rows: Audio) -> Words:
     """The spotter's best piece in each row: quick, and good enough to know how long to wait."""
-    best = rows.argmax(axis=1).tolist()
-    changes = zip(best, [BLANK, *best], strict=False)
-    return spelled(_merged([new for new, old in changes if new not in (old, BLANK)]))
+    best = (piece for piece, _ in groupby(rows.argmax(axis=1).tolist()))
+    return spelled(merged(piece for piece in best if piece != BLANK))
 
 
 def _search(rows: Audio, kept: list[Spelling]) -> dict[Spelling, float]:
@@ -97,11 +151,6 @@ def _search(rows: Audio, kept: list[Spelling]) -> dict[Spelling, float]:
             if rank < BEAM or spelling in following or spelling in kept
         }
     return {spelling: sum(chances) for spelling, chances in beams.items()}
-
-
-def _merged(spelling: Sequence[int]) -> Spelling:
-    pairs = zip(spelling, [BLANK, *spelling], strict=False)
-    return tuple(piece for piece, before in pairs if not piece == before == OTHER)
 
 
 def _gist(spelling: Spelling) -> Spelling:

@@ -11,21 +11,22 @@ from speech.pieces import BLANK
 WEIGHTS = FOLDER / "spotter.onnx.xz"
 ROW_FRAMES = 4
 ROW_S = ROW_FRAMES * FRAME / RATE
-LONGEST_FRAMES = 400  # That it was trained on.
+LONGEST_FRAMES = 680  # That it was trained on.
 
 
 @dataclass(frozen=True, slots=True)
 class Spotted:
     rows: Audio  # The probability of each piece, in each row.
+    sounds: Audio  # The same for the sounds of English.
     overlap: float  # The log odds that two spoke at once.
 
     @property
-    def last_piece_s(self) -> float:
-        return ROW_S * float(np.flatnonzero(self.rows[:, BLANK] < 0.5).max(initial=0))
+    def last_sound_s(self) -> float:
+        return ROW_S * float(np.flatnonzero(self.sounds[:, BLANK] < 0.5).max(initial=0))
 
 
 def spot(samples: Audio) -> Spotted:
     mel = log_mel(np.pad(samples, (0, WINDOW - FRAME), "reflect"))
     whole = len(mel) // ROW_FRAMES * ROW_FRAMES
-    rows, overlap, _ = network(WEIGHTS).run(None, {"mel": mel[None, :whole]})
-    return Spotted(np.exp(rows[0]), float(overlap[0]))
+    rows, sounds, overlap = network(WEIGHTS).run(None, {"mel": mel[None, :whole]})
+    return Spotted(np.exp(rows[0]), np.exp(sounds[0]), float(overlap[0]))

@@ -8,13 +8,14 @@ import numpy as np
 from speech.audio import RATE, STEP_S, Audio, pitch
 from speech.engines import Recogniser, Recognisers
 from speech.gate import LATE_ROWS, ROW_S, Gate
-from speech.grammar import is_finished
+from speech.grammar import is_finished, may_lengthen
 from speech.hearings import Listening
 from speech.readings import likeliest, weigh
 from speech.spotter import Spotted, spot
 from speech.sureness import Heard, ranked
 
 SHORT_PAUSE_S = 0.13  # Ends a call that cannot grow. The closure of a "t" is shorter.
+STEM_PAUSE_S = 0.25  # But "sixty" and "eighteen" have a long one.
 PAUSE_S = 0.4
 # In a room that never falls quiet, the spotter is asked now and then whether the words are over.
 FIRST_LOOK_S, NEXT_LOOK_S, NO_WORDS_S = 2.7, 0.9, 0.7
@@ -32,6 +33,7 @@ class _Stretch:
     steps: list[Audio]
     next_look: float
     looked: float = -np.inf
+    pause_s: float = SHORT_PAUSE_S
     voiced: float = 0.0  # Seconds.
 
 
@@ -75,7 +77,7 @@ class Stretches:
             return None
         sound = np.concatenate(stretch.steps)
         spotted = spotted or spot(sound)
-        readings = weigh(spotted.rows, stretch.recogniser.readings())
+        readings = weigh(spotted, stretch.recogniser.readings(), stretch.listening)
         self._recognisers.give_back(stretch.recogniser)
         loudness = np.percentile([_decibels(step) for step in stretch.steps], 80)
         return Heard(
@@ -90,16 +92,19 @@ class Stretches:
 
     def _look(self, stretch: _Stretch, now: float) -> Heard | None:
         """Ends the stretch early, by the shape of its words and never by their arithmetic."""
-        paused = now - stretch.end > SHORT_PAUSE_S and stretch.end > stretch.looked
+        paused = now - stretch.end > stretch.pause_s and stretch.end > stretch.looked
         if not paused and now < stretch.next_look:
             return None
         stretch.next_look = max(stretch.next_look, now + NEXT_LOOK_S)
         stretch.looked = stretch.end if paused else stretch.looked
         sound = np.concatenate(stretch.steps)
         spotted = spot(sound)
-        wordless = len(sound) / RATE - spotted.last_piece_s
-        finished = is_finished(likeliest(spotted.rows), stretch.listening)
-        if (finished and paused) or wordless > NO_WORDS_S + (not finished) * PAUSE_S:
+        wordless = len(sound) / RATE - spotted.last_sound_s
+        words = likeliest(spotted.rows)
+        finished = is_finished(words, stretch.listening)
+        if finished and paused and may_lengthen(words) and now - stretch.end <= STEM_PAUSE_S:
+            stretch.looked, stretch.pause_s = -np.inf, STEM_PAUSE_S
+        elif (finished and paused) or wordless > NO_WORDS_S + (not finished) * PAUSE_S:
             stretch.end = max(stretch.start, min(stretch.end, now - wordless + PAUSE_S))
             return self.close(now, spotted)
         return None

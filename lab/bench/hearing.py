@@ -1,31 +1,35 @@
 """Our ears beside stock Vosk: python -m lab.bench.hearing [--full | --calls N]."""
 
 import argparse
-import hashlib
-import json
+import re
+import subprocess
+import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import pairwise
-from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
 import soundfile
 
-import speech
 from lab import vosk_model
-from lab.real import CACHE, labels
+from lab.kept import EARS, kept
+from lab.real import labels
 from lab.sound import marking
-from lab.sound.conditions import CONDITIONS, Condition, Recording, record
-from lab.sound.corpus import calls
-from lab.sound.voices import SCORING
-from lab.train.ears.sureness import babble as simulated_babble
+from lab.sound.conditions import ARRAY, CONDITIONS, Condition, Recording, Utterance, record
+from lab.sound.corpus import NAMES, SHOUT, answer, babble, calls
+from lab.sound.room import ONE_MICROPHONE
+from lab.sound.soundtrack import soundtrack
+from lab.sound.voices import SCORING, say
+from lab.table.actions import Speak
 from speech.audio import RATE, Audio
 from speech.engines import Vosk
 from speech.hearings import Challenge, Equation, Hearing, Listening, Number
+from speech.parser import parse
 
 Row = dict[str, Any]
 Result = dict[str, dict[str, Any]]  # By who heard: counts, and lists to be joined.
@@ -37,6 +41,7 @@ FULL = 1008
 SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 3, 12, 13, 20, 21))
 SAMPLE_CLIPS = 10
 CHANCES = (0, 0.5, 0.9, 0.99, 1.01)
+_HEAR = "from tableref.cli.main import main; main(); print(open('/proc/self/status').read())"
 REAL: dict[str, Callable[[Row], bool]] = {
     "real adults' numbers": lambda row: row["kind"] == "numbers" and not row["child"],
     "real children's digit runs": lambda row: (
@@ -59,11 +64,14 @@ def main() -> None:
     rounds = range(max(1, count // len(SCORING))) if count else [None]
     results = {}
     for condition in CONDITIONS:
-        parts = [_kept(partial(_simulated, condition, n), count, condition, n) for n in rounds]
+        parts = [_kept(partial(_simulated, condition, n), count, condition.name, n) for n in rounds]
         results[condition.name] = _joined(parts)
         _print_row(condition.name, results[condition.name])
     _print_times(results)
     _print_calibration([pair for one in results.values() for pair in one["ours"]["chances"]])
+    _print_idle_cost()
+    if count:
+        _print_memory()
     if not labels("voice"):
         print("No real recordings: the babble was simulated, and the real rows are skipped.")
         return
@@ -87,8 +95,17 @@ def main() -> None:
 def _simulated(condition: Condition, turn: int | None) -> Result:
     """One call by each voice, in one room. Without a `turn`, by a few voices."""
     voices, seed = (SAMPLE_VOICES, 0) if turn is None else (SCORING, turn)
-    said = calls(voices, len(voices) * (seed + 1))[-len(voices) :]
-    recording, result = record(condition, said, _babble(seed), seed), {}
+    if condition.answers:
+        texts = [answer(voice, seed) for voice in voices]
+        lines = [
+            (voice, text, parse(text, NAMES)) for voice, text in zip(voices, texts, strict=True)
+        ]
+    else:
+        dealt = calls(voices, len(voices) * (seed + 1))[-len(voices) :]
+        lines = [(call.voice, call.words, call.equation) for call in dealt]
+    said = [Utterance(text, say(voice, text), (meant,)) for voice, text, meant in lines if meant]
+    shouts = [Utterance(SHOUT, say(voice, SHOUT), (Challenge(),)) for voice in voices]
+    recording, result = record(condition, said, shouts, NAMES, _babble(seed), seed), {}
     everything = [one for turn in recording.turns for one in turn]
     for who, hear in HEARERS.items():
         began = time.process_time()
@@ -139,7 +156,7 @@ def _recording(row: Row) -> Recording:
 
 def _babble(seed: int) -> Audio:
     rows = [row for row in labels("voice") if "babble" in row["file"]]
-    return _recording(rows[seed % len(rows)]).samples[:, 0] if rows else simulated_babble()
+    return _recording(rows[seed % len(rows)]).samples[:, 0] if rows else babble()
 
 
 @cache
@@ -152,22 +169,9 @@ def _engine() -> Vosk:
 
 
 def _kept(work: Callable[[], Result], keep: object, *name: object) -> Result:
-    """A long run keeps each part, and so resumes, until the code that it measures changes."""
-    if not keep:
-        return work()
-    path = CACHE / "hearing" / _version() / hashlib.sha256(repr(name).encode()).hexdigest()[:16]
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".new").write_text(json.dumps(work()))
-        path.with_suffix(".new").replace(path)
-    return dict(json.loads(path.read_bytes()))
-
-
-@cache
-def _version() -> str:
-    ours, sound = Path(speech.__file__).parent, Path(marking.__file__).parent
-    files = [*ours.glob("*.py"), *ours.glob("weights/*"), *sound.glob("*.py"), Path(__file__)]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:12]
+    """A long run keeps each part, and so resumes."""
+    label = re.sub(r"\W+", "-", " ".join(map(str, ("hearing", *name))))
+    return kept(label, EARS, work) if keep else work()
 
 
 def _joined(parts: Sequence[Result]) -> Result:
@@ -202,6 +206,30 @@ def _print_times(results: dict[str, Result]) -> None:
             cost = found["cpu"] / found["seconds"]
             told.append(f"{who} {fixed}, can grow {growing}, {cost:.3f} core")
         print(f"median wait, {condition.name}: {'; '.join(told)}")
+
+
+def _print_idle_cost() -> None:
+    for name, mics in (("one microphone", None), ("array", ARRAY)):
+        quiet = soundtrack([], 60, 0, mics or ONE_MICROPHONE)
+        began = time.process_time()
+        marking.ours(_engine(), Recording(quiet, mics, Listening(callers=(0, 180)), []))
+        print(f"a quiet room, {name}: {(time.process_time() - began) / 60:.4f} core")
+
+
+def _print_memory() -> None:
+    peaks = (_kept(partial(_peak_memory, n), True, "memory", n)["ours"]["MB"] for n in (1, 60))
+    print("peak memory of hear: {:.0f} MB for a minute, {:.0f} MB for an hour".format(*peaks))
+
+
+def _peak_memory(minutes: int) -> Result:
+    """Six calls a minute."""
+    dealt = enumerate(calls(SAMPLE_VOICES, 6))
+    minute = soundtrack([Speak(1 + 10 * n, 0, one.voice, one.words) for n, one in dealt], 60, 0)
+    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+        soundfile.write(file.name, np.tile(minute, (minutes, 1)), RATE)
+        command = [sys.executable, "-c", _HEAR, "hear", file.name, f"--model={vosk_model.folder()}"]
+        status = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return {"ours": {"MB": int(status.partition("VmHWM:")[2].split()[0]) / 1024}}
 
 
 def _print_calibration(chances: list[tuple[float, bool]]) -> None:

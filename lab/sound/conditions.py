@@ -6,15 +6,24 @@ from random import Random
 
 import numpy as np
 
-from lab.sound.corpus import SHOUT, Call
 from lab.sound.effects import hesitant, whispered
 from lab.sound.room import ONE_MICROPHONE, Room, arriving
 from lab.sound.soundtrack import HISS_DB, add
-from lab.sound.voices import LEVEL, say
+from lab.sound.voices import LEVEL
 from speech import arrays
 from speech.audio import RATE, Audio
 from speech.grammar import can_grow
-from speech.hearings import Challenge, Listening, Phrase
+from speech.hearings import (
+    Amendment,
+    Listening,
+    Number,
+    Pass,
+    Phrase,
+    Pips,
+    Player,
+    TileCount,
+    YesNo,
+)
 from speech.parser import name_words
 
 ROOMS = (Room(), Room((6.0, 5.0, 2.8), 0.4, (2.2, 2.7, 0.7)), Room((9, 7, 3.2), 0.6, (5, 2.9, 0.7)))
@@ -23,6 +32,7 @@ BABBLE_FROM = (20, 110, 200, 280)
 BABBLE_M = 2.0
 GAP_S = 1.2
 GAINS_DB = 0.5  # How far the microphones of an array differ.
+ANSWERS = frozenset({Amendment, Number, Pass, Pips, Player, TileCount, YesNo})
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,7 @@ class Condition:
     shout: bool = False  # The last talker says "challenge!".
     manner: str = "plain"
     talkers: int = 2  # Where they are apart.
+    answers: bool = False  # What is said at dominoes and to questions, and no calls.
 
 
 CONDITIONS = (
@@ -51,7 +62,15 @@ CONDITIONS = (
     Condition("whispers", manner="whispered"),
     Condition("challenge alone, array", 18, array=True, shout=True),
     Condition("challenge over a call, array", 18, True, (60, 90, 180, 240), shout=True),
+    Condition("dominoes and names", 18, answers=True),
 )
+
+
+@dataclass(frozen=True)
+class Utterance:
+    words: str
+    samples: Audio
+    phrases: tuple[Phrase, ...]  # What is meant.
 
 
 @dataclass(frozen=True)
@@ -71,7 +90,14 @@ class Recording:
     turns: list[list[Said]]  # Those in one turn overlap.
 
 
-def record(condition: Condition, calls: Sequence[Call], babble: Audio, seed: int) -> Recording:
+def record(
+    condition: Condition,
+    calls: Sequence[Utterance],
+    shouts: Sequence[Utterance],
+    names: tuple[str, ...],
+    babble: Audio,
+    seed: int,
+) -> Recording:
     """The calls, one or more at a time, from seats that are up to 5° from where they should be."""
     rng, noise = Random(seed), np.random.default_rng(seed)
     room, mics = ROOMS[seed % len(ROOMS)], ARRAY if condition.array else ONE_MICROPHONE
@@ -80,30 +106,34 @@ def record(condition: Condition, calls: Sequence[Call], babble: Audio, seed: int
         apart = condition.apart[seed % len(condition.apart)]
         seats = [(seats[0] + n * apart) % 360 for n in range(condition.talkers)]
     leans = [seat + rng.choice((-5, 0, 5)) for seat in seats]
+    # Nobody knows beforehand who will challenge.
+    callers = tuple(seats[: len(seats) - condition.shout]) if condition.array else ()
+    listening = Listening(ANSWERS, names) if condition.answers else Listening(callers=callers)
     size = 1 if condition.shout else len(seats)
     track = np.zeros(
-        (int(len(calls) * (15 if condition.manner == "hesitant" else 8) * RATE), len(mics)),
+        (int(len(calls) * (18 if condition.manner == "hesitant" else 11) * RATE), len(mics)),
         np.float32,
     )
     turns, at = [], 1.0
     for first in range(len(calls) // size):
-        turn = []
+        turn, over = [], at
         for n, (seat, lean) in enumerate(zip(seats, leans, strict=True)):
-            call = calls[(first + n * (len(calls) // len(seats))) % len(calls)]
-            shouts = condition.shout and n == len(seats) - 1
-            voice = say(call.voice, SHOUT if shouts else call.words)
+            script = shouts if condition.shout and n == len(seats) - 1 else calls
+            call = script[(first + n * (len(script) // len(seats))) % len(script)]
+            voice = call.samples
             if condition.manner == "whispered":
                 voice = whispered(voice, noise) * np.float32(0.2)
             if condition.manner == "hesitant":
                 voice = hesitant(voice, call.words, rng)
             start = at + bool(n) * rng.uniform(0, 0.8)
             add(track, start, arriving(voice, lean, mics, room) * 10 ** (rng.uniform(-2, 2) / 20))
-            phrase = Challenge() if shouts else call.equation
-            grows = not shouts and can_grow(tuple(name_words(call.words)), Listening())
-            turn.append(Said(phrase, seat, start, start + len(voice) / RATE, grows))
+            words, end = tuple(name_words(call.words)), start + len(voice) / RATE
+            grows = can_grow(words, listening)
+            turn += [Said(one, seat, start, end, grows) for one in call.phrases]
+            # Else the next call would cut short the wait, and flatter it.
+            over = max(over, end + GAP_S + 2.5 * grows)
         turns.append(turn)
-        # Else the next call would cut short the wait, and flatter it.
-        at = max(said.end + GAP_S + 2.5 * said.can_grow for said in turn) + rng.uniform(0, 0.06)
+        at = over + rng.uniform(0, 0.06)
     track = track[: int(at * RATE)]
     track += noise.standard_normal(track.shape, np.float32) * LEVEL * 10 ** (HISS_DB / 20)
     if condition.babble_db is not None:
@@ -111,9 +141,7 @@ def record(condition: Condition, calls: Sequence[Call], babble: Audio, seed: int
         track += around * LEVEL * 10 ** (-condition.babble_db / 20)
     track *= 10 ** (noise.normal(0, GAINS_DB, len(mics)) / 20)
     track = np.clip(track * (20 if condition.manner == "clipped" else 1), -1, 1)
-    # Nobody knows beforehand who will challenge.
-    callers = tuple(seats[: len(seats) - condition.shout]) if condition.array else ()
-    return Recording(track, ARRAY if condition.array else None, Listening(callers=callers), turns)
+    return Recording(track, ARRAY if condition.array else None, listening, turns)
 
 
 def from_all_sides(

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from lab.sound.phrasing import any_call, words
+import numpy as np
+
+from lab.sound.phrasing import any_answer, any_call, words
+from lab.sound.soundtrack import add
+from lab.sound.voices import TUNING, say
+from speech.audio import RATE, Audio
 from speech.hearings import Equation
 
 SHOUT = "challenge!"
+NAMES = ("Ben", "Freya", "Isabel", "Jen", "Mary", "Toby")
 TALK = (
     "I've got twelve",
     "that was challenging",
@@ -44,3 +50,17 @@ def calls(voices: Sequence[str], count: int) -> list[Call]:
         equation = any_call(rng)
         made.append(Call(voice, words(equation, rng), equation))
     return made
+
+
+def answer(voice: str, turn: int) -> str:
+    return any_answer(NAMES, Random(f"{voice.removesuffix('/child')} answers {turn}"))
+
+
+def babble() -> Audio:
+    """Half a minute of a class talking."""
+    spoken = zip(TUNING[::2] * 2, TALK, strict=True)
+    lines = [say(voice + age, line) for voice, line in spoken for age in ("", "/child")]
+    rng, crowd = Random(0), np.zeros(30 * RATE, np.float32)
+    for _ in range(60):
+        add(crowd, rng.uniform(-1, 30), rng.choice(lines))
+    return crowd

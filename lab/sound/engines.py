@@ -38,11 +38,11 @@ def flite(name: str, words: str) -> tuple[Audio, int]:
 
 def kokoro(name: str, words: str) -> tuple[Audio, int]:
     ids = json.loads(fetched(KOKORO, "tokenizer.json").read_bytes())["model"]["vocab"]
-    phonemes = _phonemes(words, "en-gb" if name.startswith("b") else "en-us")
-    tokens = [ids[phoneme] for phoneme in phonemes if phoneme in ids]
+    said = phonemes(words, "en-gb" if name.startswith("b") else "en-us")
+    tokens = [ids[phoneme] for phoneme in said if phoneme in ids]
     inputs = {
         "input_ids": np.array([[0, *tokens, 0]]),
-        "style": np.fromfile(_kokoro_voice(name), np.float32).reshape(-1, 1, 256)[len(tokens)],
+        "style": kokoro_styles(name)[None, len(tokens)],
         "speed": np.ones(1, np.float32),
     }
     return _session(KOKORO, "onnx/model.onnx").run(None, inputs)[0].ravel(), 24000
@@ -52,8 +52,8 @@ def piper(name: str, words: str) -> tuple[Audio, int]:
     model = f"en/{name.replace('-', '/')}/{name}.onnx"
     config = json.loads(fetched(PIPER, f"{model}.json").read_bytes())
     ids = config["phoneme_id_map"]
-    phonemes = "^" + _phonemes(words, config["espeak"]["voice"])
-    tokens = [token for phoneme in phonemes if phoneme in ids for token in ids[phoneme] + ids["_"]]
+    said = "^" + phonemes(words, config["espeak"]["voice"])
+    tokens = [token for phoneme in said if phoneme in ids for token in ids[phoneme] + ids["_"]]
     inputs = {
         "input": np.array([tokens + ids["$"]]),
         "input_lengths": np.array([len(tokens) + 1]),
@@ -67,7 +67,7 @@ def _espeak(words: str, *options: str) -> bytes:
     return subprocess.run(command, input=words.encode(), capture_output=True, check=True).stdout
 
 
-def _phonemes(words: str, accent: str) -> str:
+def phonemes(words: str, accent: str) -> str:
     clauses = _espeak(words, "-q", "--ipa", "-v", accent).decode().strip().splitlines()
     return ", ".join(clause.strip() for clause in clauses) + ("!" if "!" in words else ".")
 
@@ -85,6 +85,12 @@ def _session(repository: str, file: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(fetched(repository, file), options)
+
+
+@cache
+def kokoro_styles(name: str) -> Audio:
+    """One for each length of line."""
+    return np.fromfile(_kokoro_voice(name), np.float32).reshape(-1, 256)
 
 
 def _kokoro_voice(name: str) -> Path:

@@ -12,7 +12,7 @@ from speech.audio import RATE, Audio
 from speech.ears import Ears
 from speech.engines import Engine, Vosk, pcm
 from speech.grammar import phrases
-from speech.hearings import Challenge, Hearing, Listening, Phrase, Unclear, apart
+from speech.hearings import Challenge, Hearing, Phrase, Unclear, apart
 from speech.phrases import phrase_list
 from speech.words import UNKNOWN
 
@@ -30,7 +30,8 @@ def ours(engine: Engine, recording: Recording) -> list[Hearing]:
 
 def stock(engine: Vosk, recording: Recording) -> list[Hearing]:
     """The same model, phrase list and parser on one microphone. It ends its own utterances."""
-    listed = json.dumps([*phrase_list(Listening()), *[UNKNOWN, f"{UNKNOWN} {UNKNOWN}"] * 10])
+    listening = recording.listening
+    listed = json.dumps([*phrase_list(listening), *[UNKNOWN, f"{UNKNOWN} {UNKNOWN}"] * 10])
     recogniser = vosk.KaldiRecognizer(engine.model, RATE, listed)
     recogniser.SetWords(True)
     samples = recording.samples[:, recording.samples.shape[1] // 2]
@@ -43,7 +44,7 @@ def stock(engine: Vosk, recording: Recording) -> list[Hearing]:
         Hearing(phrase, True, timed[0]["start"], timed[-1]["end"], decided)
         for result, decided in [*results, (recogniser.FinalResult(), len(samples) / RATE)]
         if (timed := json.loads(result).get("result"))
-        for phrase in phrases(tuple(word["word"] for word in timed), Listening())
+        for phrase in phrases(tuple(word["word"] for word in timed), listening)
     ]
 
 
@@ -56,10 +57,11 @@ def is_of(hearing: Hearing, said: Said) -> bool:
 
 
 def mark(recording: Recording, heard: Sequence[Hearing]) -> Counter[str]:
-    """Where anyone challenges, only challenges are counted as said. Any sure stray is misheard."""
+    """An array's challenges, if any, are all that counts as said. Any sure stray is misheard."""
     everything = [said for turn in recording.turns for said in turn]
     marks: Counter[str] = Counter()
-    for said in [one for one in everything if one.phrase == Challenge()] or everything:
+    shouts = [one for one in everything if one.phrase == Challenge() and recording.positions]
+    for said in shouts or everything:
         marks["said"] += 1
         if found := match(said, heard):
             marks["right"] += 1

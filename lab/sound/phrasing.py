@@ -1,9 +1,10 @@
-"""Equations in the many ways that people say them."""
+"""Equations and answers, in the many ways that people say them."""
 
+from collections.abc import Sequence
 from random import Random
 
 from speech.hearings import Equation, Op
-from speech.words import PLURALS, spell
+from speech.words import PLURALS, UNITS, spell
 
 _VERBS: dict[Op, tuple[str, ...]] = {
     "*": (*["times"] * 6, "multiplied by", "by"),
@@ -30,6 +31,16 @@ def any_call(rng: Random) -> Equation:
     a, b = rng.randint(1, 12), rng.randint(1, 12)
     ops: tuple[Op, ...] = ("*", "*", "*", "*", "+", "-")
     return call_on(a, rng.choice(ops), b, rng.random() >= 0.25, rng)
+
+
+def any_answer(names: Sequence[str], rng: Random) -> str:
+    """Something said at dominoes, or in answer to a question."""
+    a, b, c, d = rng.choices(("blank", *UNITS[1:7]), k=4)
+    name, seat = rng.choice(names), f"seat {spell(rng.randint(1, len(names)))}"
+    tiles = (f"{a} {b} and {c} {d}", f"double {a} and {c} {d}", f"{a} {b}", f"{a} and {b}")
+    players = (name, seat, f"challenge {name}", f"challenge {rng.choice((name, seat))}")
+    others = ("pass", rng.choice(("one tile", "two tiles")), rng.choice(("yes", "no")))
+    return rng.choice((*tiles, *players, *others))
 
 
 def call_on(a: int, op: Op, b: int, true: bool, rng: Random) -> Equation:

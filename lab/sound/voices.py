@@ -25,17 +25,7 @@ def _with_children(engine: str, names: str) -> tuple[str, ...]:
     return tuple(f"{engine}/{name}{age}" for name in names.split() for age in ("", "/child"))
 
 
-# Three sets with no voice in common: the network learns from the first, sureness is fitted on
-# the second, and only the third is scored. Kokoro's foreign voices speak English with an accent.
-TRAINING = tuple(
-    f"kokoro/{name}"
-    for name in (
-        *("af_alloy", "af_bella", "af_nicole", "af_sky", "am_echo", "am_fenrir", "am_michael"),
-        *("bf_alice", "bm_george", "ef_dora", "em_alex", "ff_siwis", "hf_alpha", "hm_omega"),
-        *("hm_psi", "if_sara", "im_nicola", "jf_alpha", "jf_gongitsune", "jf_nezumi", "jm_kumo"),
-        *("pf_dora", "zf_xiaobei", "zf_xiaoxiao", "zf_xiaoyi", "zm_yunxi", "zm_yunxia"),
-    )
-)
+# The networks learn from neither. Sureness is fitted on the first, and only the second is scored.
 TUNING = _with_children(
     "kokoro", "af_jessica af_river am_puck bf_isabella bm_daniel hf_beta jf_tebukuro zf_xiaoni"
 )
@@ -52,7 +42,7 @@ def say(voice: str, words: str) -> Audio:
     """The words at 16 kHz, with no silence at either end."""
     engine, name, *child = voice.split("/")
     if child:
-        return _younger(say(f"{engine}/{name}", words), 1.35 if is_male(voice) else 1.22)
+        return younger(say(f"{engine}/{name}", words), 1.35 if is_male(voice) else 1.22)
     path = CACHE / "voices" / f"{hashlib.sha256(f'{voice} {words}'.encode()).hexdigest()[:20]}.flac"
     if not path.exists():
         samples, rate = _ENGINES[engine](name, words)
@@ -79,7 +69,7 @@ def trimmed(samples: Audio) -> Audio:
     return samples[loud[0] * FRAME : (loud[-1] + 1) * FRAME]
 
 
-def _younger(samples: Audio, factor: float) -> Audio:
+def younger(samples: Audio, factor: float) -> Audio:
     """Pitch and formants raised as by a shorter throat, then stretched back to the same pace."""
     size, slack = 384, 64
     hop = size // 2

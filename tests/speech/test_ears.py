@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import soxr
 
-from lab.sound.soundtrack import soundtrack
-from lab.sound.voices import ESPEAK, duration
+from lab.sound.cutting import cut
+from lab.sound.soundtrack import add, soundtrack
+from lab.sound.voices import ESPEAK, duration, say
 from lab.table.actions import Speak
 from speech import arrays
 from speech.audio import RATE
@@ -137,6 +138,9 @@ def test_talk_is_no_call_and_no_silence(vosk, words):
         ("two tiles", TileCount(2)),
         ("challenge Mary", Challenge(0)),
         ("five and blank", Pips((5, 0))),
+        ("two four and four six", Pips((2, 4, 4, 6))),
+        ("I challenge", Challenge()),
+        ("challenge Ben", Challenge(1)),
     ],
 )
 def test_the_other_phrases_of_the_table(vosk, words, phrase):
@@ -210,3 +214,42 @@ def test_numbers_at_another_rate_to_the_very_end(vosk):
 
 def test_the_stopgap_hears_a_plain_call():
     assert [one.phrase for one in hear(PocketSphinx(), in_turn(CALL))] == [EQUATION]
+
+
+def test_a_call_after_a_long_quiet_is_heard_from_its_first_sound(vosk):
+    for mics in (None, ARRAY):
+        sound = soundtrack([speak(5, "seven plus nine equals sixteen")], 8, 0, mics or ((0, 0),))
+        (call,) = hear(vosk, sound, mics)
+        assert (call.phrase, call.sure) == (OTHER_EQUATION, True)
+        assert call.start == pytest.approx(5, abs=0.15)
+
+
+def test_the_long_closure_of_sixty_does_not_end_the_call(vosk):
+    voice = say(ANA, "eleven times six is sixty six")
+    *head, (_, sixty), (_, six) = (
+        part for part in cut(voice, "eleven times six is sixty six") if part[0]
+    )
+    closure = np.zeros(RATE // 10, np.float32)
+    at = len(sixty) * 7 // 10
+    parts = [*(sound for _, sound in head), sixty[:at], closure, sixty[at:], six]
+    sound = soundtrack([], 4, 0)
+    add(sound, 0.6, np.concatenate(parts)[:, None])
+    assert [one.phrase for one in hear(vosk, sound)] == [Equation(11, "*", 6, 66)]
+
+
+def test_one_twenty_by_itself_may_be_two_numbers(vosk):
+    heard = hear(vosk, in_turn("one twenty", 4, "twelve times ten is one twenty"))
+    assert [(one.phrase, one.sure) for one in heard] == [
+        (Number(120), False),
+        (Equation(12, "*", 10, 120), True),
+    ]
+
+
+def test_a_number_after_a_broken_call_is_not_sure(vosk):
+    heard = hear(vosk, in_turn("eight times", 0.8, "take away", 0.8, "fifteen"))
+    assert heard and not sure(heard)
+
+
+def test_a_name_that_is_not_at_the_table_is_nobody(vosk):
+    heard = hear(vosk, in_turn("challenge Oliver"), kinds=frozenset({Pass}), names=("Mary", "Ben"))
+    assert heard and not any(phrase in (Challenge(0), Challenge(1)) for phrase in sure(heard))

@@ -11,7 +11,7 @@ from speech.audio import BANDS
 from speech.gate import LATE_ROWS, ROW_FRAMES, WEIGHTS
 
 MEMORY = 64
-STEPS, BATCH, ROWS = 900, 24, 200
+STEPS, BATCH, ROWS = 1000, 24, 200
 FRESH = 4  # Scenes made for each step. The rest of a batch are old ones, for speed.
 
 
@@ -44,7 +44,7 @@ class Gate(nn.Module):
 
 def train() -> None:
     torch.manual_seed(0)
-    network, scenes, rng = Gate(), Scenes(seed=1), np.random.default_rng(0)
+    network, scenes, rng = Gate(), Scenes(), np.random.default_rng(0)
     made = [scenes.draw(ROWS * ROW_FRAMES, 2.5) for _ in range(BATCH)]
     memory = torch.zeros(1, BATCH, MEMORY)
 
@@ -64,7 +64,9 @@ def train() -> None:
             (0, 1)
         )
 
-    fit("gate", network, [{"params": network.parameters(), "lr": 4e-3}], losses, STEPS)
+    fit(
+        "gate", network, [{"params": network.parameters(), "lr": 4e-3}], losses, range(STEPS), STEPS
+    )
     shapes = {"mel": (1, 2 * ROW_FRAMES, BANDS), "floor": (1, BANDS), "peak": (1, 1), "age": (1, 1)}
     shapes["memory"] = (1, 1, MEMORY)
     example = tuple(torch.zeros(shape) for shape in shapes.values())

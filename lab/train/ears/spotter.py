@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import os
 
 import numpy as np
 import onnx
@@ -10,21 +11,26 @@ from onnx import helper, numpy_helper
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
 
 from lab.sound.engines import fetched
-from lab.train.ears.fitting import fit
+from lab.train.ears.fitting import device, fit
 from lab.train.ears.scenes import Scenes
 from speech.audio import BANDS
-from speech.pieces import PIECES
+from speech.pieces import BLANK, PIECES, pieces
+from speech.sounds import SOUNDS, sounds
 from speech.spotter import LONGEST_FRAMES, ROW_FRAMES, WEIGHTS
 
 WHISPER = "openai/whisper-tiny"
 WIDTH, HEADS = 384, 6
-STEPS, BATCH_FRAMES = 1250, 2400
-HEADS_ONLY = 40  # Steps before the borrowed layers may move.
-PULL = 0.005  # Back toward Whisper each step, lest synthetic voices drive out the real ones.
+STEPS, BATCH_FRAMES = 4250, 12_000
+LENGTHS = (120, 200, 300, 160, 240, 400, 80, 200, 300, LONGEST_FRAMES)
+RATE_BORROWED = 3e-4
+HEADS_ONLY = 200  # Steps before the borrowed layers may move.
+# Back toward Whisper, each step and at the end, lest synthetic voices drive out the real ones.
+PULL, LAST_PULL = 0.0003, 0.35
 LARGE = 10_000
-GRAIN = 0.3  # Weights are rounded to this share of their spread, so that the file stays small.
+GRAIN = 0.19  # Weights are rounded to this share of their spread, so that the file stays small.
 
 
 class Layer(nn.Module):
@@ -45,10 +51,7 @@ class Layer(nn.Module):
 
 
 class Spotter(nn.Module):
-    """Log-mel frames in. Out: each row's pieces, whether two spoke at once, and a teaching aid.
-
-    The lower half stays as it came, since it has heard real people and our voices are synthetic.
-    """
+    """Log-mel frames in. Out: each row's pieces and sounds, and whether two spoke at once."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,80 +59,88 @@ class Spotter(nn.Module):
         self.layers, self.layer_norm = nn.ModuleList(Layer() for _ in range(4)), nn.LayerNorm(WIDTH)
         whisper = load_file(fetched(WHISPER, "model.safetensors"))
         self.load_state_dict({key: whisper[f"model.encoder.{key}"] for key in self.state_dict()})
-        for part in (self.conv1, self.conv2, self.layers[:2]):
-            part.requires_grad_(False)
         self.new = nn.ModuleDict(
             {
                 "near": nn.Conv1d(WIDTH, 128, 3, padding=1),
                 "pieces": nn.Linear(WIDTH + 128, len(PIECES)),
-                "timed": nn.Linear(WIDTH + 128, len(PIECES)),
+                "sounds": nn.Linear(WIDTH + 128, len(SOUNDS)),
                 "overlap": nn.Linear(WIDTH + 128, 1),
             }
         )
+        self.register_buffer("pace", 1e-4 ** torch.linspace(0, 1, WIDTH // 2), persistent=False)
 
     def forward(self, mel: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         # Every stretch is brought to the same loudness, whether whispered or shouted.
         x = ((mel - mel.amax((1, 2), keepdim=True)).clamp(min=-8) / 4 + 1.3).transpose(1, 2)
         x = functional.gelu(self.conv2(functional.gelu(self.conv1(x)))).transpose(1, 2)
-        turns = torch.arange(x.shape[1])[:, None] * 1e-4 ** torch.linspace(0, 1, WIDTH // 2)
+        turns = torch.arange(x.shape[1], device=x.device)[:, None] * self.pace
         x = x + torch.cat([turns.sin(), turns.cos()], 1)
         x = self.layers[1](self.layers[0](x))
         x = (x[:, ::2] + x[:, 1::2]) / 2  # Half the rows, half the work.
         x = self.layer_norm(self.layers[3](self.layers[2](x)))
         x = functional.dropout(x, 0.1, self.training)
         x = torch.cat([x, functional.gelu(self.new["near"](x.transpose(1, 2))).transpose(1, 2)], 2)
-        overlap = self.new["overlap"](x).logsumexp(1)[:, 0] - 6
-        return self.new["pieces"](x).log_softmax(2), overlap, self.new["timed"](x)
+        named, sounded = (self.new[head](x).float().log_softmax(2) for head in ("pieces", "sounds"))
+        return named, sounded, self.new["overlap"](x).float().logsumexp(1)[:, 0] - 6
+
+
+class Batches(Dataset):
+    """One for each step."""
+
+    def __init__(self) -> None:
+        self._scenes = Scenes()
+
+    def __getitem__(self, step: int) -> dict[str, Tensor]:
+        self._scenes.seed(step)
+        frames = LENGTHS[step % len(LENGTHS)]
+        batch = [self._scenes.draw(frames) for _ in range(BATCH_FRAMES // frames)]
+        made = {
+            "mel": torch.tensor(np.stack([scene.mel for scene in batch])),
+            "overlapped": torch.tensor([float(scene.overlapped) for scene in batch]),
+        }
+        for name, spell in (("pieces", pieces), ("sounds", sounds)):
+            spellings = [spell(scene.words) for scene in batch]
+            made[name] = torch.tensor([one for run in spellings for one in run], dtype=torch.long)
+            made[f"{name} each"] = torch.tensor([len(run) for run in spellings])
+        return made
 
 
 def train() -> None:
     torch.manual_seed(0)
-    network, scenes = Spotter(), Scenes(seed=0)
-    for weight in _large(network):
-        if not weight.requires_grad:  # The upper half then learns to allow for the rounding.
-            weight.data = _rounded(weight.data)
-    borrowed = [v for k, v in network.named_parameters() if v.requires_grad and k[:3] != "new"]
-    groups = [{"params": borrowed, "lr": 1.3e-4}, {"params": network.new.parameters(), "lr": 2e-3}]
-
+    workers = max(1, (os.cpu_count() or 1) - 2)
+    batches = DataLoader(Batches(), None, sampler=range(STEPS), num_workers=workers)
+    network = Spotter().to(device())
+    borrowed = [weight for name, weight in network.named_parameters() if not name.startswith("new")]
     as_they_came = [weight.detach().clone() for weight in borrowed]
 
-    def losses(step: int) -> Tensor:
-        scenes.seed(step)
+    def pull(share: float) -> None:
         for weight, original in zip(borrowed, as_they_came, strict=True):
-            weight.requires_grad = step > HEADS_ONLY
-            weight.data.lerp_(original, PULL * (1 - step / STEPS))
-        return _losses(network, scenes, frames=(120, 200, 300, 160, 240, 400, 80)[step % 7])
+            weight.data.lerp_(original, share)
 
-    fit("spotter", network, groups, losses, STEPS)
-    export(network)
+    def losses(batch: dict[str, Tensor]) -> Tensor:
+        pull(PULL)
+        return _losses(network, batch)
 
-
-def _losses(network: Spotter, scenes: Scenes, frames: int) -> Tensor:
-    batch = [scenes.draw(frames) for _ in range(BATCH_FRAMES // frames)]
-    spotted, overlap, timed = network(torch.tensor(np.stack([scene.mel for scene in batch])))
-    overlapped = torch.tensor([scene.overlapped for scene in batch]).float()
-    spelling = functional.ctc_loss(
-        spotted.transpose(0, 1),
-        torch.tensor([piece for scene in batch for piece in scene.pieces], dtype=torch.long),
-        [frames // ROW_FRAMES] * len(batch),
-        [len(scene.pieces) for scene in batch],
-        reduction="none",
-        zero_infinity=True,
-    )
-    # Being told where each piece lies, it learns in far fewer steps.
-    places = torch.tensor(np.stack([scene.timed[1::ROW_FRAMES] for scene in batch]))
-    timing = functional.cross_entropy(timed.transpose(1, 2), places, reduction="none").mean(1)
-    return torch.stack(
-        [
-            (spelling * (1 - overlapped)).mean() * 40 / frames,
-            (timing * (1 - overlapped)).mean(),
-            functional.binary_cross_entropy_with_logits(overlap, overlapped) / 2,
-        ]
-    )
+    groups = [
+        {"params": borrowed, "lr": RATE_BORROWED, "waits": HEADS_ONLY},
+        {"params": network.new.parameters(), "lr": 1.5e-3},
+    ]
+    fit("spotter", network, groups, losses, batches, STEPS)
+    pull(LAST_PULL)
+    export(network.cpu())
 
 
-def _large(network: Spotter) -> list[Tensor]:
-    return [weight for weight in network.parameters() if weight.numel() > LARGE]
+def _losses(network: Spotter, batch: dict[str, Tensor]) -> Tensor:
+    mel, overlapped = batch["mel"].to(device()), batch["overlapped"].to(device())
+    with torch.autocast("cuda", torch.bfloat16, enabled=mel.is_cuda):
+        *spotted, overlap = network(mel)
+    rows, losses = [mel.shape[1] // ROW_FRAMES] * len(mel), []
+    for name, said, weight in zip(("pieces", "sounds"), spotted, (10, 3), strict=True):
+        wanted = batch[name].to(device()), rows, batch[f"{name} each"].tolist()
+        each = functional.ctc_loss(said.transpose(0, 1), *wanted, BLANK, "none", True)
+        losses.append((each * (1 - overlapped)).mean() * weight / rows[0])
+    two = functional.binary_cross_entropy_with_logits(overlap, overlapped) / 2
+    return torch.stack([*losses, two])
 
 
 def _grain(weight: Tensor) -> Tensor:
@@ -138,10 +149,6 @@ def _grain(weight: Tensor) -> Tensor:
     coarse = GRAIN * rows.std(1) * (weight.numel() > 10 * LARGE)
     grain = torch.maximum(coarse, rows.abs().amax(1) / 127) + 1e-12
     return grain.view(-1, *[1] * (weight.ndim - 1))
-
-
-def _rounded(weight: Tensor) -> Tensor:
-    return (weight / _grain(weight)).round() * _grain(weight)
 
 
 def export(network: Spotter) -> None:

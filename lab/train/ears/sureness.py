@@ -1,7 +1,7 @@
 """Fits how sure a hearing is, on voices that the networks never learnt from and nobody scores."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from unittest.mock import patch
 
@@ -9,27 +9,23 @@ import numpy as np
 
 from lab import vosk_model
 from lab.sound import marking
-from lab.sound.conditions import CONDITIONS, Recording, Said, record
-from lab.sound.corpus import TALK, Call, calls
-from lab.sound.cutting import cut
-from lab.sound.drills import talk
-from lab.sound.soundtrack import add
-from lab.sound.voices import ESPEAK, LEVEL, TUNING, say
+from lab.sound.conditions import ANSWERS, CONDITIONS, Condition, Recording, Utterance, record
+from lab.sound.corpus import babble as babble
+from lab.sound.voices import younger
+from lab.train.ears.drills import NAMES
+from lab.train.ears.talkers import Line, talkers
 from speech import sureness
 from speech.audio import RATE, Audio
 from speech.engines import Engine, Vosk
-from speech.hearings import Equation, Listening, Number, Phrase, Player, YesNo
-from speech.parser import parse
-from speech.words import COMMANDS, VALUES
+from speech.grammar import phrases
+from speech.hearings import Challenge, Equation, Listening, Number, Phrase
 
-ROUNDS = 3  # Each has a room of its own, and two calls by each voice.
-ASKING = Listening(frozenset({Equation, Number, Player, YesNo}), ("Anna", "Ben", "Lucy", "Sam"))
-ANSWERS = (
-    *("yes", "no", "yeah", "no", "seat two", "seat four", "challenge", *ASKING.names),
-    *(f"referee, {command}" for command in COMMANDS),
-)
-# Kokoro is too slow for these, so the spotter knows the voices, though not what they say.
-OTHER_VOICES = ("flite/slt", "flite/rms", "flite/awb", *ESPEAK[:3])
+Example = tuple[dict[str, float], bool]  # The signs behind a hearing, and whether it was right.
+
+ROUNDS, LINES = 4, 20
+HARD = (Condition("calls", 3), Condition("calls", 5), Condition("calls", 7))
+ODDS = (*(Condition("odds", db) for db in (None, 5, 10, 20)), Condition("odds", 10, answers=True))
+NUMBERS = tuple(Condition("numbers", db) for db in (None, 15, 25))
 CAUTION = 1.0  # Keeps the weights small, for the mistakes are few.
 
 
@@ -40,74 +36,74 @@ def train() -> None:
 
 
 def recordings() -> Iterator[Recording]:
-    size, crowd = 2 * len(TUNING), babble()
-    for seed in range(ROUNDS):
-        said = calls(TUNING, size * ROUNDS)[seed * size :][:size]
-        for n, condition in enumerate(CONDITIONS):
-            if not condition.array and (condition.apart or condition.babble_db in (5, 10)):
-                yield record(condition, said, crowd, seed)  # Most mistakes are made here.
-            elif n % ROUNDS == seed:
-                yield record(condition, said[: len(TUNING)], crowd, seed)
-        yield _odds_and_ends(said, crowd, seed)
+    """Every condition, and more of those in which most mistakes are made."""
+    lines = [(line, talker.pitch) for talker in talkers("tuning") for line in talker.lines]
+    for seed in range(ROUNDS * len(everything := (*CONDITIONS, *HARD, *ODDS, *NUMBERS))):
+        yield recording(everything[seed % len(everything)], lines, seed)
 
 
-def _odds_and_ends(said: list[Call], crowd: Audio, seed: int) -> Recording:
-    """Numbers cut out of the calls, answers to questions, and talk, in more and more babble."""
-    rng, clips = Random(seed), list[tuple[Audio, Phrase | None]]()
-    for call in said:
-        words = cut(say(call.voice, call.words), call.words)
-        numbers = [(sound, Number(VALUES[word])) for word, sound in words if word in VALUES]
-        clips += rng.sample(numbers, min(1, len(numbers)))
-        voice = rng.choice(OTHER_VOICES) + rng.choice(("", "/child"))
-        text = rng.choice(ANSWERS)
-        clips += [(say(voice, text), parse(text, ASKING.names)), (say(voice, talk(rng)), None)]
-    clips += [(line, None) for line in _talk()[seed::ROUNDS]]
-    rng.shuffle(clips)
-    track, turns, at = np.zeros(len(clips) * 8 * RATE, np.float32), [], 1.0
-    for sound, phrase in clips:
-        add(track, at, sound * LEVEL / sound.std())
-        turns += [[Said(phrase, 0, at, at + len(sound) / RATE, False)]] if phrase else []
-        at += len(sound) / RATE + (3.8 if isinstance(phrase, Number) else 1.2)
-    length = int(at * RATE)
-    noise = np.resize(crowd, length) / crowd.std() * LEVEL * np.geomspace(0.01, 0.45, length)
-    return Recording((track[:length] + noise).astype(np.float32)[:, None], None, ASKING, turns)
+def recording(condition: Condition, lines: list[tuple[Line, float]], seed: int) -> Recording:
+    rng = Random(seed)
+    names = tuple(rng.sample(NAMES, 7))
+    listening = Listening(ANSWERS, names) if condition.answers else Listening()
+
+    def some(fits: Callable[[tuple[Phrase, ...]], bool]) -> list[Utterance]:
+        found: list[Utterance] = []
+        while len(found) < LINES:
+            line, pitch = rng.choice(lines)
+            if fits(meant := phrases(tuple(line.words), listening)):
+                found.append(Utterance(line.text[:-1], _aged(line.samples, pitch, rng), meant))
+        return found
+
+    if condition.name == "odds":  # Numbers, commands, halves of calls, and talk.
+        said = some(lambda meant: not _is(meant, Equation))
+    elif condition.name == "numbers":
+        said = some(lambda meant: _is(meant, Number))
+    elif condition.answers:
+        said = some(lambda meant: bool(meant) and not _is(meant, Number))
+    else:
+        said = some(lambda meant: _is(meant, Equation))
+    shouts = some(lambda meant: _is(meant, Challenge)) if condition.shout else []
+    return record(condition, said, shouts, names, _babble(lines, rng), seed)
 
 
-def babble() -> Audio:
-    rng, lines, crowd = Random(0), _talk(), np.zeros(30 * RATE, np.float32)
-    for _ in range(60):
-        add(crowd, rng.uniform(-1, 30), rng.choice(lines))
-    return crowd
+def _is(meant: tuple[Phrase, ...], kind: type[Phrase]) -> bool:
+    return any(isinstance(phrase, kind) for phrase in meant)
 
 
-def _talk() -> list[Audio]:
-    adults = TUNING[::2] * 2
-    return [
-        say(voice + age, line)
-        for voice, line in zip(adults, TALK, strict=False)
-        for age in ("", "/child")
+def _aged(samples: Audio, pitch: float, rng: Random) -> Audio:
+    child = pitch < 280 and rng.random() < 0.5
+    return younger(samples, rng.uniform(1.1, 1.35)) if child else samples
+
+
+def _babble(lines: list[tuple[Line, float]], rng: Random) -> Audio:
+    """Of talk only: a call in it would be heard aright, and marked wrong."""
+    talk = [
+        line for line, _ in rng.sample(lines, 600) if not phrases(tuple(line.words), Listening())
     ]
+    streams = (rng.choices(talk, k=20) for _ in range(rng.choice((3, 8, 16))))
+    runs = (np.concatenate([line.samples for line in stream]) for stream in streams)
+    return np.asarray(sum(np.resize(run, 20 * RATE) for run in runs))
 
 
-def examples(engine: Engine, recording: Recording) -> list[tuple[dict[str, float], bool]]:
-    """The signs behind each hearing, and whether it was right."""
+def examples(engine: Engine, recording: Recording) -> list[Example]:
     signs: dict[float, dict[str, float]] = {}
 
-    def noted(these: dict[str, float]) -> float:
-        signs[label := 0.6 + len(signs) * 1e-6] = these
+    def noted(choice: sureness.Choice) -> float:
+        if choice.ceiling <= 0.5:  # Ruled unsure, whatever its signs.
+            return choice.ceiling
+        signs[label := 0.6 + len(signs) * 1e-6] = choice.signs
         return label
 
-    with patch.object(sureness, "probability", noted):
+    with patch.object(sureness.Choice, "probability", property(noted)):
         heard = marking.ours(engine, recording)
     everything = [said for turn in recording.turns for said in turn]
-    once = {one.probability: one for one in heard if one.probability in signs}
-    return [
-        (signs[label], any(marking.is_of(one, said) for said in everything))
-        for label, one in once.items()
-    ]
+    wrong = {one.probability for one in heard if not any(marking.is_of(one, s) for s in everything)}
+    labels = {one.probability for one in heard} & signs.keys()
+    return [(signs[label], label not in wrong) for label in sorted(labels)]
 
 
-def fitted(found: list[tuple[dict[str, float], bool]]) -> dict[str, float]:
+def fitted(found: list[Example]) -> dict[str, float]:
     """Logistic regression, by Newton's method."""
     names = list(found[0][0])
     signs = np.array([[these[name] for name in names] for these, _ in found])

@@ -1,38 +1,91 @@
-"""The training voices' lines, cut into words so that they can be put together in any order."""
+"""The talkers that the networks learn from, and others on whom sureness is fitted."""
 
+import multiprocessing
+import os
 import pickle
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Literal
 
-from lab.real import CACHE
-from lab.sound import drills
-from lab.sound.cutting import cut
-from lab.sound.voices import say
-from speech.audio import Audio
-from speech.pieces import pieces
+import numpy as np
 
-FOLDER = CACHE / "ears"
+from lab.sound.voices import LEVEL, TUNING, say, trimmed
+from lab.train.ears.accents import lexicon
+from lab.train.ears.blends import blend
+from lab.train.ears.drills import line
+from lab.train.ears.fitting import FOLDER
+from speech.audio import Audio, pitch
+
+Purpose = Literal["training", "tuning"]
+
+# The two share no voice with each other, or with those that are scored.
+_KOKORO = {
+    "training": "af_alloy af_bella af_nicole af_sky am_echo am_fenrir am_michael bf_alice "
+    "bm_george ef_dora em_alex ff_siwis hf_alpha hm_omega hm_psi if_sara im_nicola jf_alpha "
+    "jf_gongitsune jf_nezumi jm_kumo pf_dora pm_alex zf_xiaobei zf_xiaoxiao zf_xiaoyi zm_yunjian "
+    "zm_yunxi zm_yunxia zm_yunyang",
+    "tuning": " ".join(voice.split("/")[1] for voice in TUNING[::2]),
+}
+_BLENDS = {"training": 900, "tuning": 400}
+_DIALECTS = ("en-us", "en-us-nyc", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029")
+_THROATS = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "f5", "klatt", "whisper", "Annie")
+_LINES = {
+    "training": {
+        "piper/en_US-ljspeech-medium": 500,
+        **{f"flite/{name}": 450 for name in ("kal16", "rms", "slt")},
+        **{f"espeak/{dialect}+{throat}": 10 for dialect in _DIALECTS for throat in _THROATS},
+    },
+    "tuning": {"piper/en_US-john-medium": 250, "flite/awb": 250},
+}
 
 
 @dataclass(frozen=True)
-class Word:
+class Line:
+    text: str  # With its punctuation.
     samples: Audio
-    pieces: list[int]  # A pause has none.
+
+    @property
+    def words(self) -> list[str]:
+        return self.text[:-1].replace(",", "").split()
 
 
 @dataclass(frozen=True)
 class Talker:
-    voice: str
-    lines: list[list[Word]]
+    engine: str
+    pitch: float
+    lines: list[Line]
 
 
-def talkers() -> list[Talker]:
-    saved = FOLDER / "talkers.pickle"
+def talkers(purpose: Purpose) -> list[Talker]:
+    lexicon()  # Once, and not by every worker.
+    plain = _kept(f"{purpose} voices", _plain, _LINES[purpose].items())
+    return plain + _kept(f"{purpose} blends", partial(_blended, purpose), range(_BLENDS[purpose]))
+
+
+def _kept(name: str, make: Callable[..., Talker | None], jobs: Iterable[object]) -> list[Talker]:
+    saved = FOLDER / f"{name}.pickle"
     if not saved.exists():
-        found: dict[str, Talker] = {}
-        for voice, text in drills.lines():
-            parts = cut(say(voice, text), text)
-            if line := [Word(samples, pieces(word.split())) for word, samples in parts]:
-                found.setdefault(voice, Talker(voice, [])).lines.append(line)
-        FOLDER.mkdir(parents=True, exist_ok=True)
-        saved.write_bytes(pickle.dumps(list(found.values())))
+        with multiprocessing.get_context("spawn").Pool(min(os.cpu_count() or 1, 8)) as pool:
+            made = list(filter(None, pool.imap(make, jobs)))
+        saved.write_bytes(pickle.dumps(made))
     return list(pickle.loads(saved.read_bytes()))
+
+
+def _plain(job: tuple[str, int]) -> Talker | None:
+    (voice, count), rng = job, Random(job[0])
+    texts = [line(rng) + rng.choice(".!") for _ in range(count)]
+    return _talker(voice.split("/")[0], [(text, say(voice, text)) for text in texts])
+
+
+def _blended(purpose: Purpose, number: int) -> Talker | None:
+    return _talker("kokoro", blend(_KOKORO[purpose].split(), f"{purpose} {number}"))
+
+
+def _talker(engine: str, said: list[tuple[str, Audio]]) -> Talker | None:
+    cut = [(text, trimmed(sound)) for text, sound in said if sound.std() > LEVEL / 10]
+    lines = [Line(text, sound * np.float32(LEVEL / sound.std())) for text, sound in cut]
+    if not lines:
+        return None
+    return Talker(engine, pitch(np.concatenate([one.samples for one in lines[:20]])), lines)
