@@ -31,7 +31,7 @@ class CropReader:
         place, crop = _from_centre(box.middle * scale, frame), frame[rows, columns]
         view = self.view.at(place) if die else None
         found = self._reader.read(crop, self._kinds, size, view)
-        if die and in_play and not view and not all(one.piece.sure for one in found):
+        if die and in_play and not view and any(isinstance(one.piece, Die) for one in found):
             lean = USUAL_SPREAD * place / max(1, abs(place))
             guesses = self._reader.read(crop, self._kinds, size, (lean.real, lean.imag))
             found = [_swayed(reading, guesses) for reading in found]
@@ -52,11 +52,14 @@ class CropReader:
 
 
 def _swayed(reading: Reading, guesses: list[Reading]) -> Reading:
-    """Toward what a doubtful die shows if the camera hangs above the tray, as it should."""
+    """Toward what a die shows if the camera hangs above the tray, as it should.
+
+    Until the view is learnt a side face may pass for the top, even surely.
+    """
     die = reading.piece
     for guess in guesses:
         same = guess.kind == reading.kind and math.dist(guess.piece.xy, die.xy) < die.size / 4
-        if same and isinstance(die, Die) and not die.sure:
+        if same and isinstance(die, Die) and (guess.piece.sure or not die.sure):
             chances = 0.3 * reading.chances + 0.7 * guess.chances
             value, sure, runner_up = decide(chances)
             piece = replace(die, value=value, sure=sure, runner_up=runner_up)

@@ -23,7 +23,7 @@ from vision.tracker import Tracker
 
 TABLES = [(8, 4), (4, 2), (6, 3), (12, 4), (5, 2)]  # Seats, and pairs in play at once.
 SECONDS = 30
-FIRST_SEED = 1000  # The tracker was tuned on lower ones.
+FIRST_SEED = 2000  # The tracker was tuned on lower ones.
 
 News = list[tuple[float, Sighting]]  # Each sighting, after the time of the frame that gave it.
 
