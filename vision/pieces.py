@@ -24,6 +24,9 @@ ONE_OF_TWO = 0.97
 PRESENT = 0.6
 UNDOUBTED = 0.99
 BORNE_OUT = 0.5  # A doubtful piece needs the finder's belief too; this is the least product.
+# Log odds that are added, where a table differs from the scenes that were trained on.
+SIZED_BACK = 3  # A plain oblong of just a tile's size is seldom a card or a label.
+BLANK = 2  # An end that looks blank is seldom one whose pips are lost in glare.
 VIEW_SPREAD = 0.12
 TEMPER = 1.3  # Divides the reader's scores, so that its chances are true on unseen renders.
 CAUTION = 0.75  # On photographs the poser is too sure of which face is on top.
@@ -103,17 +106,17 @@ class PieceReader:
         else:
             sizes = [size / math.sqrt(2)] if len(kinds) == 1 else [size, size * TILE_TO_DIE]
         # Every kind is read, or half a domino could pass for a die.
-        found: list[Reading] = []
+        found, sized = list[Reading](), size is not None
         for place in search(self._finder, image, sizes):
-            too_large = size is None and place.size > 0.9 * min(image.shape[:2])  # A tray.
+            too_large = not sized and place.size > 0.9 * min(image.shape[:2])  # A tray.
             if not (too_large or any(_settles(reading, place) for reading in found)):
-                reading = self._read(image, place, view)
+                reading = self._read(image, place, view, sized)
                 if reading and _is_believed(reading, place):
                     found.append(reading)
         wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
-    def _read(self, image: Array, place: Place, view: View | None) -> Reading | None:
+    def _read(self, image: Array, place: Place, view: View | None, sized: bool) -> Reading | None:
         reach = place.size * 1.5
         low = np.maximum(0, place.xy - reach).astype(int)
         high = np.maximum(0, place.xy + reach).astype(int)
@@ -126,7 +129,7 @@ class PieceReader:
         if place.corners is None:
             reading = self._die(patch, (place.xy - origin) / zoom, place.size / zoom, view)
         else:
-            reading = self._domino(patch, (place.corners - origin) / zoom)
+            reading = self._domino(patch, (place.corners - origin) / zoom, sized)
         if reading is None:
             return None
         x, y = (np.array(reading.piece.xy) * zoom + origin).tolist()
@@ -161,10 +164,11 @@ class PieceReader:
         seen = (float(normal[0]), float(normal[1]))
         return Reading(die, chances, seen, features[0], tint, outline, presence)
 
-    def _domino(self, patch: Array, corners: Array) -> Reading | None:
+    def _domino(self, patch: Array, corners: Array, sized: bool) -> Reading | None:
         for _ in range(2):
             crop = crops.tile(patch, corners)
             out = self._squarer(crop)[0][0]
+            out[0] -= SIZED_BACK * (sized and out[2] > out[1])
             kinds = softmax(out[:3])
             if kinds[0] > 0.98:
                 return None
@@ -175,6 +179,7 @@ class PieceReader:
         chance = kinds[1:].max() * (1 - sigmoid(out[3]))
         if kinds[1] > kinds[2]:
             scores = self._reader(*(crops.face(patch, *end) for end in crops.ends(corners)))[0]
+            scores[:, crops.NO_PIPS] += BLANK
             chances = softmax(scores / TEMPER)[:, crops.NO_PIPS :]
             low, high = sorted(chances.argmax(axis=1).tolist())
             halves, chance = (low, high), chance * chances.max(axis=1).prod()

@@ -61,6 +61,15 @@ def test_a_double_blank_is_told_from_a_back(reader, photograph):
     assert [tile.halves for tile in reader.find(picture, photos.KINDS)] == shown
 
 
+@pytest.mark.parametrize(("halves", "sure"), [(None, 12), ((0, 0), 17), ((0, 3), 17)])
+def test_backs_and_blanks_of_a_known_size_are_mostly_sure(reader, photograph, halves, sure):
+    sets = [looks.domino(default_rng(seed), halves) for seed in range(20)]
+    tiles = reader.find(photograph(*[(tile, None, 110) for tile in sets]), ["dominoes"], 110)
+    assert {tile.halves for tile in tiles} == {halves}
+    assert len(tiles) >= 19
+    assert sum(tile.sure for tile in tiles) >= sure
+
+
 def test_half_a_domino_is_no_die(reader, photograph):
     assert reader.find(photograph((looks.domino(default_rng(2), (5, 3)), None, 110)), ["d6"]) == []
 
