@@ -46,7 +46,9 @@ bench bench-full: .venv/for-lab
 
 train: .venv/for-lab
 	$(PIP) --constraint $(LOCK) --editable '.[train]'
+	@sh systemd/packages.sh flite
 	$(BIN)/python -m lab.train
+	$(BIN)/python -m lab.train.ears
 
 # Keeps the pins that still fit; UPGRADE=--upgrade takes the newest. Only Linux is pinned.
 lock: .venv/for-test
