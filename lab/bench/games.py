@@ -15,9 +15,9 @@ from lab.chase.game import Played, classic, from_evidence, play
 from lab.chase.sensors import Filmed, Recorded
 from lab.kept import EARS, EYES, REFEREE, kept
 from lab.sound import conditions, voices
+from lab.sound.corpus import babble
 from lab.sound.room import ONE_MICROPHONE, Room
 from lab.table import film
-from lab.train.ears.sureness import babble
 from speech.audio import RATE
 from speech.engines import Vosk
 
