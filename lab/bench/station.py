@@ -22,7 +22,6 @@ import numpy as np
 from device.camera import Jpegs
 from device.captures import BLOCKS_A_SECOND, Frame, Samples
 from lab import vosk_model
-from lab.bench.games import SHOWN
 from lab.chase.game import classic, from_evidence
 from lab.sound import conditions, corpus, voices
 from lab.sound.room import ONE_MICROPHONE
@@ -173,6 +172,9 @@ def latency(array: bool, each: int) -> str:
 
 def school_day(hours: int) -> str:
     """Games from evidence, one after another, through the loop and into the journal."""
+    # Not at the top: what that benchmark imports would count in the station's memory.
+    from lab.bench.games import SHOWN
+
     games = [from_evidence(seed, True, SHOWN[True]) for seed in range(1, 6)]
     sound, steps = Sound(Vosk(vosk_model.folder()), None), []
     marks: list[str] = []
