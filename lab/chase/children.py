@@ -232,7 +232,9 @@ class Children:
             losers = true.losers if isinstance(true, e.Lost) else ()
             right, fair = ruling.losers == losers, dict(ruling.losers).keys() <= dict(losers).keys()
         elif isinstance(ruling, e.Won):
-            right = fair = isinstance(true, e.Won) and true.seat == ruling.seat
+            right = isinstance(true, e.Won) and true.seat == ruling.seat
+            last = self.truth.events[-1]  # The table may just have given up waiting for this win.
+            fair = isinstance(last, e.Won) and last.seat == ruling.seat
         else:
             right, fair = isinstance(true, e.Tied), True
         self.tally["right" if right else "missed" if fair else "unjust"] += 1

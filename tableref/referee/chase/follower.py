@@ -56,7 +56,7 @@ class Follower:
         self._umpire = umpire
         self.pairs: dict[int, Lying] = {}
         self._colours: dict[int, frozenset[str | None]] = {}
-        self._put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
+        self.put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
         self.wary = False  # There may have been a shout, so no pair catches up with another.
         self._strays = 0  # Throws in a row that were made while play had stopped.
 
@@ -64,7 +64,7 @@ class Follower:
         """The pairs have been gathered up and dealt out again."""
         self.pairs.clear()
         self._colours.clear()
-        self._put_off.clear()
+        self.put_off.clear()
 
     def copy_to(self, other: "Follower") -> None:
         other.pairs = {
@@ -79,7 +79,7 @@ class Follower:
 
     def _catch_up(self) -> None:
         """Play goes on after a challenge, with the dice that were in the air at the shout."""
-        self._landed(self._put_off.pop(min(self._put_off)))
+        self._landed(self.put_off.pop(min(self.put_off)))
 
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
@@ -113,8 +113,8 @@ class Follower:
         throw = getattr(sighting, "throw", None)
         pair = next((pair for pair, lying in self.pairs.items() if throw in lying.throws), None)
         if pair is None:
-            if isinstance(sighting, Lifted) and sighting.throw in self._put_off:
-                del self._put_off[sighting.throw]  # A whole turn has gone by unheeded.
+            if isinstance(sighting, Lifted) and sighting.throw in self.put_off:
+                del self.put_off[sighting.throw]  # A whole turn has gone by unheeded.
                 for lying in self.pairs.values():
                     lying.trusted = False
             elif isinstance(sighting, Settled) and sighting.dice:
@@ -151,7 +151,7 @@ class Follower:
         game = self._umpire.game
         if game.catch or game.challenge or self.wary:
             return
-        if self._put_off and not self._umpire.question:
+        if self.put_off and not self._umpire.question:
             yield self._umpire.now, self._catch_up
         for pair, lying in self.pairs.items():
             if lying.lifted is not None and (at := self._arrival(pair, lying.lifted)) is not None:
@@ -257,7 +257,7 @@ class Follower:
             for lying in self.pairs.values():
                 lying.trusted = False
         elif umpire.game.challenge:
-            self._put_off[settled.throw] = settled
+            self.put_off[settled.throw] = settled
         return not (umpire.game.catch or umpire.game.challenge)
 
     def _expected(self, pair: int) -> Seat:

@@ -175,7 +175,13 @@ class Inquiry:
             if not (call and call.sure and call.sum.same_as(called)):
                 umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
             return True
-        if call and call.sure and mended and not nearly(mended[-1].sum, call.sum):
+        if (
+            call
+            and call.sure
+            and roll.seat_sure
+            and mended
+            and not nearly(mended[-1].sum, call.sum)
+        ):
             self._ask_if_mended(mended[-1], calls[calls.index(mended[-1]) + 1])
         else:
             self._ask_for_call(pair)
@@ -303,9 +309,8 @@ class Inquiry:
         sure = offered == borne_out(testimony.corrections)
         named = offered.bare or level.names(offered, call.roll.faces)
         meant = repeat is not None and repeat.same_as(call.sum)
-        in_one_go = named and testimony.wanted is None
         mistaken = level.judge(offered, call.roll.faces) == "wrong" and not offered.true
-        return meant and mistaken and (sure or in_one_go)
+        return meant and named and mistaken and (sure or testimony.wanted is None)
 
     def _ask_challenger(self, said: Sum) -> None:
         def answered(yes: bool) -> None:

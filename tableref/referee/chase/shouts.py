@@ -36,6 +36,8 @@ class Shouts:
 
     def hear(self, hearing: Hearing) -> None:
         umpire, game = self._umpire, self._umpire.game
+        if self.interview and hearing.sure and hearing.bearing is None and self._follower.put_off:
+            self.interview.give_up()  # A second challenger may speak now, for whom it is too late.
         if game.options.mode != "classic" or game.in_final or game.challenge:
             return
         seat = nearest(hearing.bearing, umpire.seating.voices, range(len(game.players)))

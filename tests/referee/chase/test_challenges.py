@@ -252,3 +252,30 @@ def test_a_new_roll_with_the_same_faces_does_not_open_an_old_call_again(table):
         table.says("Di", words)
     table.wait(60)
     assert (table.questions, table.out) == ([], [])
+
+
+def test_other_holders_calls_are_not_taken_for_a_wrong_challenge(seated):
+    table = called(seated(array=False), RIGHT)
+    table.challenges("Di", RIGHT, "3 x 5 = 13")
+    table.says("Di", "Di")
+    table.wait(60)
+    assert table.out == []
+
+
+def test_one_microphone_gives_up_on_a_second_shout_after_the_next_roll(seated):
+    table = called(seated(array=False))
+    table.says("Di", "challenge", seconds=0.6)
+    table.lifts("Ana")
+    table.rolls("Ben", 1, 2)
+    table.challenges("Cy", WRONG, RIGHT)
+    assert table.out == []
+
+
+def test_nobody_is_out_for_a_corrected_call_that_may_be_anothers(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4, side=False)
+    for words in (WRONG, "mumble", "8 x 4 = 30"):
+        table.says("Ana", words)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ana", "no")
+    assert (table.questions[0], table.out) == (CONFIRM, [])
