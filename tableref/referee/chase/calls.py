@@ -44,7 +44,10 @@ class Calls:
         if named:
             pair = min(named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
             speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
-            theirs = len(named) == 1 if speaker is None else speaker == rolls[pair].seat
+            unread = [p for p, roll in rolls.items() if not (roll.sure or roll.calls or p == pair)]
+            theirs = (
+                len(named) == 1 and not unread if speaker is None else speaker == rolls[pair].seat
+            )
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)
@@ -176,5 +179,5 @@ class Calls:
         if not (first and lying and lying.trusted and game.competing and game.pairs[pair].standing):
             return
         early = lying.lifted is not None and lying.lifted < (hearing.start + hearing.end) / 2
-        if early and not self._follower.may_have_called(pair, hearing.start):
+        if early and not self._follower.may_have_called(pair, hearing.start, deaf=True):
             self._umpire.move(e.Fouled(hearing.end, lying.seat, "touched"), quietly=True)

@@ -10,7 +10,7 @@ from tableref.games.chase.state import Chase
 from tableref.games.match import Seat, Undone
 from tableref.referee.chase.witnesses import could_be_call, may_be_pattern
 from tableref.referee.seating import nearest
-from tableref.referee.umpire import Alarm, Umpire
+from tableref.referee.umpire import LOST, Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
@@ -101,13 +101,14 @@ class Follower:
             return False
         return settled.side is not None and not any(map(self.in_view, self.pairs))
 
-    def may_have_called(self, pair: int, before: float) -> bool:
-        """Whether a sound since the roll may have been a call that we did not make out."""
+    def may_have_called(self, pair: int, before: float, deaf: bool) -> bool:
+        """Whether a sound since the roll may have been a call. With `deaf`, lost audio may too."""
         umpire, roll = self._umpire, self._umpire.game.pairs[pair].roll
         assert roll
         short = umpire.game.levels[roll.seat].short_answers
         sounds = umpire.sounds_between(roll.at, before, roll.seat)
-        return any(not sound.sure and could_be_call(sound, short) for sound in sounds)
+        muffled = (sound for sound in sounds if not sound.sure and (deaf or sound.phrase != LOST))
+        return any(could_be_call(sound, short) for sound in muffled)
 
     def see(self, sighting: Sighting) -> None:
         throw = getattr(sighting, "throw", None)
@@ -176,8 +177,8 @@ class Follower:
             return None
         if theirs.at > lifted + REACH_S and not other.colours.isdisjoint(self.pairs[pair].colours):
             return None  # What lies there may be the very pair that was passed.
-        called = call or not self._umpire.senses.microphone or self.may_have_called(pair, lifted)
-        if other.clear is None or not called:
+        heard = call or self.may_have_called(pair, lifted, deaf=False)
+        if other.clear is None or (self._umpire.senses.microphone and not heard):
             return None
         return max(lifted + REACH_S, other.clear + PLAIN_S)
 

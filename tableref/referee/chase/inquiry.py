@@ -220,7 +220,8 @@ class Inquiry:
         return [
             other
             for other, held in enumerate(game.pairs)
-            if other != pair and held.roll and concerns(game, held.roll, called)
+            if other != pair and held.roll
+            if concerns(game, held.roll, called) or not (held.roll.sure or held.roll.calls)
             if not ((call := game.open_call(other)) and call.sure and not call.sum.same_as(called))
         ]
 

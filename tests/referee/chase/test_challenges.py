@@ -279,3 +279,10 @@ def test_nobody_is_out_for_a_corrected_call_that_may_be_anothers(seated):
     table.challenges("Di", WRONG, RIGHT)
     table.says("Ana", "no")
     assert (table.questions[0], table.out) == (CONFIRM, [])
+
+
+def test_one_microphone_asks_whose_call_it_was_while_another_roll_is_unread(seated):
+    table = seated(array=False)
+    table.rolls("Cy", (10, None), 4)
+    called(table).challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([CONFIRM], [])

@@ -304,3 +304,14 @@ def test_the_table_is_asked_about_a_die_that_decides_the_final(seated, answer, w
     table.says("Ana", answer)
     table.wait(30)
     assert (table.questions[0], table.result["winners"]) == ("Do the dice show 4 and 8?", winners)
+
+
+def test_dice_that_are_picked_up_while_the_referee_speaks_catch_nobody(table):
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.rolls("Ben", 7, 6)
+    table.give(Hearing(Unclear(lost=True), False, table.now, table.now + 2, table.now + 2))
+    table.wait(2)
+    table.lifts("Ben")
+    table.wait(20)
+    assert table.out == []
