@@ -9,8 +9,8 @@ from speech.gate import Gate
 from speech.grammar import can_grow
 from speech.hearings import Equation, Hearing, Listening, Number, Unclear, YesNo
 from speech.stretches import Stretches
-from speech.sureness import SURE, Heard, choose
-from speech.words import CORRECTIONS, FILLERS, UNKNOWN, Words
+from speech.sureness import SURE, Choice, Heard, choose
+from speech.words import CORRECTIONS, FILLERS, UNITS, UNKNOWN, Words
 
 THINKING_S = 3.3  # "Thirty" may yet become "thirty-two", whichever of them is right.
 LONGEST_CALL_S = 15.0
@@ -57,6 +57,8 @@ class Listener:
         if self._held and (joined := _joined(self._held, heard, listening)):
             heard = joined
         else:
+            if self._held and _broke_off(choose(self._held, listening), words):
+                self._broken_until = heard.end + THINKING_S
             hearings = self._release(now, listening)
             heard = self._corrected(heard, words[0], listening) or heard
         self._held, self._held_until = heard, heard.end + THINKING_S
@@ -110,6 +112,12 @@ class Listener:
 
 def doubted(hearing: Hearing) -> Hearing:
     return replace(hearing, sure=False, probability=min(hearing.probability, 0.5))
+
+
+def _broke_off(held: Choice, following: Words) -> bool:
+    """ "Four five… twenty" was likely "four fives are twenty". Digits may just go on."""
+    numbers = len(held.phrases) > 1 and isinstance(held.phrases[0], Number)
+    return numbers and held.may_go_on and not set(following) <= set(UNITS[:10])
 
 
 def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:

@@ -57,7 +57,9 @@ class Heard:
         """What sounded like a cough after "thirty" may have been "two", and that costs sureness."""
         top = noise.readings[0]
         worded = [one for one in noise.readings if not set(one.words) <= {UNKNOWN, *FILLERS}]
-        rivals = [Reading(one.words, min(-1, one.spotter - top.spotter), 0) for one in worded]
+        rivals = [
+            Reading(one.words, min(-0.5, one.score - top.score + ONE_WORD), 0) for one in worded
+        ]
         return self._followed([Reading((), 0, 0), *rivals], listening)
 
     def _followed(self, readings: list[Reading], listening: Listening) -> "Heard":

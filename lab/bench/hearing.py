@@ -38,7 +38,7 @@ HEARERS: dict[str, Callable[[Vosk, Recording], list[Hearing]]] = {
     "stock": marking.stock,
 }
 FULL = 1008
-SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 3, 12, 13, 20, 21))
+SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 13, 20, 7))
 SAMPLE_CLIPS = 10
 CHANCES = (0, 0.5, 0.9, 0.99, 1.01)
 _HEAR = "from tableref.cli.main import main; main(); print(open('/proc/self/status').read())"
@@ -223,7 +223,7 @@ def _print_memory() -> None:
 
 def _peak_memory(minutes: int) -> Result:
     """Six calls a minute."""
-    dealt = enumerate(calls(SAMPLE_VOICES, 6))
+    dealt = enumerate(calls(SCORING, 6))
     minute = soundtrack([Speak(1 + 10 * n, 0, one.voice, one.words) for n, one in dealt], 60, 0)
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
         soundfile.write(file.name, np.tile(minute, (minutes, 1)), RATE)

@@ -245,8 +245,11 @@ def test_one_twenty_by_itself_may_be_two_numbers(vosk):
     ]
 
 
-def test_a_number_after_a_broken_call_is_not_sure(vosk):
-    heard = hear(vosk, in_turn("eight times", 0.8, "take away", 0.8, "fifteen"))
+@pytest.mark.parametrize(
+    "parts", [("eight times", 0.8, "take away"), ("four five", 0.8, "referee")]
+)
+def test_a_number_after_a_broken_call_is_not_sure(vosk, parts):
+    heard = hear(vosk, in_turn(*parts, 0.8, "fifteen"))
     assert heard and not sure(heard)
 
 

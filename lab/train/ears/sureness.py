@@ -10,7 +10,6 @@ import numpy as np
 from lab import vosk_model
 from lab.sound import marking
 from lab.sound.conditions import ANSWERS, CONDITIONS, Condition, Recording, Utterance, record
-from lab.sound.corpus import babble as babble
 from lab.sound.voices import younger
 from lab.train.ears.drills import NAMES
 from lab.train.ears.talkers import Line, talkers
