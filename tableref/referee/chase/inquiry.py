@@ -49,10 +49,13 @@ class Inquiry:
         self._denied: list[Sum] = []
         self._confirmed: Sum | None = None  # By the challenger, as their correction.
         self._garbled = False  # Some of the newest words were not made out.
+        self._asked_again = False  # For the correction.
 
     def _weigh(self) -> None:
         """Each step either passes, or asks a question, or drops the challenge."""
-        if (pair := self._find_pair()) is not None and self._is_in_time(pair):
+        if self._follower.played_on() and not self.interview.bearings:
+            self.interview.give_up()  # These words may be a second challenger's, who was too late.
+        elif (pair := self._find_pair()) is not None and self._is_in_time(pair):
             self._sort_words(pair)
             if self._know_call(pair):
                 self._weigh_correction(pair)
@@ -291,17 +294,25 @@ class Inquiry:
             self._rule(pair, call, heard[-1])
         elif said and (call.verdict == "unsure" or (call.verdict == "right" and said.true)):
             interview.give_up()  # If they hold it to be right, they heard another call.
-        elif said and call.verdict == "wrong" and (self._confirmed or self._is_right(pair, said)):
+        elif said and call.verdict == "wrong" and (self._confirmed or self._upholds(pair, said)):
             self._rule(pair, call, said)
         elif said and call.verdict == "wrong" and not said.same_as(call.sum):
             self._ask_challenger(said)
         elif heard and call.verdict == "right":
             interview.prompt("say that again?")
         elif heard or self._garbled or interview.unanswered:
+            self._asked_again = True
             interview.prompt("say the right one again?", "correction")
         elif game.challenge.pair is None and interview.know_challenger(self._caller(pair), False):
             testimony.wanted = "correction"
             self._put(call.sum)  # The rules now wait for it.
+
+    def _upholds(self, pair: int, said: Sum) -> bool:
+        """From a voice that we have just lost or heard otherwise, one sure hearing is too few."""
+        heard = sums(self._testimony.corrections)
+        agreeing = sum(map(said.same_as, heard))
+        shaky = self._asked_again or any(other.answer != said.answer for other in heard)
+        return self._is_right(pair, said) and agreeing > shaky
 
     def _loses(self, pair: int, call: Call, offered: Sum) -> bool:
         """Whatever is put in place of a right call loses, if it is surely that call they mean."""

@@ -63,13 +63,17 @@ def test_talk_from_across_the_table_is_no_missed_correction(table):
     assert (table.out, table.questions) == ([("Ana", "wrong call")], [])
 
 
-def test_an_unsure_correction_is_asked_for_again(table):
+@pytest.mark.parametrize("first", ["8 x 4 = 30", "mumble"])
+@pytest.mark.parametrize(("answer", "out"), [("yes", [("Ana", "wrong call")]), ("no", [])])
+def test_an_unsure_correction_is_asked_for_again_and_confirmed(table, first, answer, out):
     called(table).challenges("Di", WRONG)
-    table.says("Di", "8 x 4 = 30", sure=False)
+    table.says("Di", first, sure=False)
     table.wait(2)
     assert (table.out, table.questions) == ([], ["Di, say the right one again?"])
     table.says("Di", RIGHT)
-    assert table.out == [("Ana", "wrong call")]
+    assert (table.out, table.questions[-1]) == ([], "Di, did you say 8 times 4 is 32?")
+    table.says("Di", answer)
+    assert table.out == out
 
 
 def test_a_wrong_call_that_was_misheard_as_right_does_not_cost_the_challenger(table):
@@ -269,6 +273,21 @@ def test_one_microphone_gives_up_on_a_second_shout_after_the_next_roll(seated):
     table.rolls("Ben", 1, 2)
     table.challenges("Cy", WRONG, RIGHT)
     assert table.out == []
+
+
+@pytest.mark.parametrize(("array", "out"), [(True, [("Ana", "wrong call")]), (False, [])])
+def test_one_microphone_gives_up_when_the_table_has_played_on(seated, array, out):
+    table = seated(array=array)
+    table.rolls("Cy", 2, 3)
+    table.says("Cy", "2 x 3 = 6")
+    called(table).lifts("Cy")
+    table.says("Ben", "challenge", seconds=0.6)
+    table.rolls("Di", 5, 5)
+    table.lifts("Ana")
+    table.rolls("Ben", 1, 2)
+    for words in (WRONG, RIGHT, "", "yes"):
+        table.says("Ben", words)
+    assert table.out == out
 
 
 def test_nobody_is_out_for_a_corrected_call_that_may_be_anothers(seated):

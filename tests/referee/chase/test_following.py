@@ -48,6 +48,19 @@ def test_dice_that_were_picked_up_to_be_rolled_again_catch_nobody(table):
     assert (table.out, table.result["holders"]) == ([], ["Ben", "Cy"])
 
 
+@pytest.mark.parametrize(("words", "out"), [("mumble", []), ("7 x 6 = 42", [("Cy", "caught")])])
+def test_after_a_dropped_challenge_only_a_heard_call_leads_to_a_catch(table, words, out):
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.rolls("Ben", 7, 6)
+    table.challenges("Di", "mumble")
+    table.wait(60)
+    table.says("Ben", words)
+    table.lifts("Ben")
+    table.wait(20)
+    assert table.out == out
+
+
 def test_a_catch_waits_for_a_muffled_shout_to_be_repeated(table):
     table.rolls("Cy", 3, 3)
     table.turn("Ana", 8, 4)
