@@ -59,7 +59,7 @@ class Follower:
         self.put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
         self.wary = False  # There may have been a shout, so no pair catches up with another.
         self._strays = 0  # Throws in a row that were made while play had stopped.
-        self._went_on = -1.0  # When the last stop ended.
+        self.went_on = -1.0  # When the last stop ended.
 
     def forget(self) -> None:
         """The pairs have been gathered up and dealt out again."""
@@ -71,11 +71,11 @@ class Follower:
         other.pairs = {
             pair: replace(one, throws={**one.throws}) for pair, one in self.pairs.items()
         }
-        other._colours, other._went_on = dict(self._colours), self._went_on
+        other._colours, other.went_on = dict(self._colours), self.went_on
 
     def go_on(self) -> None:
         """A pair that was between hands when play stopped catches nobody: who knows who waited?"""
-        self._went_on = self._umpire.now
+        self.went_on = self._umpire.now
         for lying in self.pairs.values():
             lying.trusted &= lying.lifted is None
 
@@ -84,8 +84,9 @@ class Follower:
         self._landed(self.put_off.pop(min(self.put_off)))
 
     def played_on(self) -> bool:
-        """Whether more has been thrown since a shout than was likely to be in the air."""
-        return len(self.put_off) > 1
+        """Whether several throws have followed a shout, and not all were in the air at it."""
+        pending, times = self._umpire.game.challenge, [one.at for one in self.put_off.values()]
+        return pending is not None and len(times) > 1 and max(times) > pending.at + THROW_S
 
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
@@ -184,7 +185,7 @@ class Follower:
         if theirs.at > lifted + REACH_S and not other.colours.isdisjoint(self.pairs[pair].colours):
             return None  # What lies there may be the very pair that was passed.
         # Over a roll that lay through a stop, muffled words were the argument and not a call.
-        fresh = roll.at > self._went_on
+        fresh = roll.at > self.went_on
         heard = call or (fresh and self.may_have_called(pair, lifted, deaf=False))
         if other.clear is None or (self._umpire.senses.microphone and not heard):
             return None

@@ -76,7 +76,10 @@ class Inquiry:
         unread = [pair for pair, roll in others.items() if not roll.sure]
         pair, late = subject(game, others, words), subject(game, closed, words)
         most = 0 if pair is None else support(game, rolls[pair], words)
-        if late is not None and support(game, closed[late], words) > most:
+        meant = [roll for roll in closed.values() if support(game, roll, words) > most]
+        if len(meant) > 1:
+            interview.give_up()  # Two pairs showed these faces, and both have been thrown since.
+        elif late is not None and meant:
             self._ask_if_rolled(late, closed[late], rolls[late])
         elif pair is not None:
             self._pair = pair
@@ -97,7 +100,8 @@ class Inquiry:
                 self.interview.drop()
             self._pair, self._in_time = pair, True
 
-        if self._may_have_shouted(closed.at, closing.at):
+        # A call from before the last stop has had its hearing, and the words may be about another.
+        if closed.at > self._follower.went_on and self._may_have_shouted(closed.at, closing.at):
             self.interview.confirm(
                 closing.seat, "had you rolled before the shout?", False, answered
             )
@@ -322,7 +326,11 @@ class Inquiry:
         named = offered.bare or level.names(offered, call.roll.faces)
         meant = repeat is not None and repeat.same_as(call.sum)
         mistaken = level.judge(offered, call.roll.faces) == "wrong" and not offered.true
-        return meant and named and mistaken and (sure or testimony.wanted is None)
+        # If the call was mended as they shouted, this may be their repeat of the slip.
+        calls = self._umpire.game.calls
+        slip = any(nearly(offered, calls[place].sum) for place in self._roll(pair).calls)
+        raced = slip or self._may_have_shouted(call.roll.at, call.at)
+        return meant and named and mistaken and not raced and (sure or testimony.wanted is None)
 
     def _ask_challenger(self, said: Sum) -> None:
         def answered(yes: bool) -> None:

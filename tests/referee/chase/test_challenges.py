@@ -290,6 +290,42 @@ def test_one_microphone_gives_up_when_the_table_has_played_on(seated, array, out
     assert table.out == out
 
 
+def test_a_challenger_who_repeats_a_mended_slip_has_not_offered_it_as_the_answer(table):
+    called(table).says("Ana", RIGHT)
+    table.challenges("Di", RIGHT, WRONG)
+    table.wait(60)
+    assert table.out == []
+
+
+def test_no_call_is_opened_again_if_two_closed_rolls_showed_its_faces(table):
+    table.rolls("Cy", 4, 8)
+    table.says("Cy", "4 x 8 = 30")
+    called(table).lifts("Ana")
+    table.lifts("Cy")
+    table.says("Ben", "mumble", seconds=0.6)
+    table.rolls("Di", 1, 2)
+    table.rolls("Ben", 3, 5)
+    table.challenges("Ben", RIGHT)
+    for answer in ("no", "yes"):
+        table.says("Ben", answer)
+    assert (table.questions, table.out) == ([], [])
+
+
+@pytest.mark.parametrize(("dropped", "out"), [(False, [("Ana", "wrong call")]), (True, [])])
+def test_a_call_from_before_a_dropped_challenge_is_not_opened_again(table, dropped, out):
+    called(table)
+    if dropped:
+        table.challenges("Di", "mumble")
+        table.wait(60)
+    table.lifts("Ana")
+    table.says("Di", "mumble", seconds=0.6)
+    table.rolls("Ben", 3, 5)
+    table.challenges("Di", WRONG, RIGHT)
+    for name, answer in (("Ben", "no"), ("Ana", "yes")):
+        table.says(name, answer)
+    assert table.out == out
+
+
 def test_nobody_is_out_for_a_corrected_call_that_may_be_anothers(seated):
     table = seated(array=False)
     table.rolls("Ana", 8, 4, side=False)
