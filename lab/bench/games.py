@@ -21,7 +21,7 @@ from lab.table import film
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 1000, 9000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 1000, 10_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 BABBLE_DB = 15  # Below the players' voices.

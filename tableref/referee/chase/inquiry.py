@@ -298,6 +298,8 @@ class Inquiry:
             self._rule(pair, call, heard[-1])
         elif said and (call.verdict == "unsure" or (call.verdict == "right" and said.true)):
             interview.give_up()  # If they hold it to be right, they heard another call.
+        elif said and self._saw_other_faces(pair, said):
+            interview.give_up()
         elif said and call.verdict == "wrong" and (self._confirmed or self._upholds(pair, said)):
             self._rule(pair, call, said)
         elif said and call.verdict == "wrong" and not said.same_as(call.sum):
@@ -310,6 +312,13 @@ class Inquiry:
         elif game.challenge.pair is None and interview.know_challenger(self._caller(pair), False):
             testimony.wanted = "correction"
             self._put(call.sum)  # The rules now wait for it.
+
+    def _saw_other_faces(self, pair: int, said: Sum) -> bool:
+        """If a repeat and a true correction agree against our dice, we may have misread them."""
+        roll, repeat = self._roll(pair), borne_out(self._testimony.repeats)
+        if not repeat or said.bare or not said.true or operands(repeat) != operands(said):
+            return False
+        return not self._umpire.game.levels[roll.seat].names(said, roll.faces)
 
     def _upholds(self, pair: int, said: Sum) -> bool:
         """From a voice that we have just lost or heard otherwise, one sure hearing is too few."""

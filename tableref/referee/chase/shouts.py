@@ -36,7 +36,7 @@ class Shouts:
 
     def hear(self, hearing: Hearing) -> None:
         umpire, game = self._umpire, self._umpire.game
-        if self.interview and hearing.sure and hearing.bearing is None and self._follower.put_off:
+        if self.interview and hearing.sure and self._may_pass_for_challenger(hearing):
             self.interview.give_up()  # A second challenger may speak now, for whom it is too late.
         if game.options.mode != "classic" or game.in_final or game.challenge:
             return
@@ -93,6 +93,17 @@ class Shouts:
         if doubt := doubt and self._denied < catch.at and umpire.game.options.mode == "classic":
             self._ask(None)
         return doubt
+
+    def _may_pass_for_challenger(self, shout: Hearing) -> bool:
+        """Whether a late shout comes from someone whose words we could not tell from theirs."""
+        game, seating = self._umpire.game, self._umpire.seating
+        if shout.bearing is None:
+            return bool(self._follower.put_off)
+        if not (first := game.challenge) or first.seat is None:
+            return False
+        other = nearest(shout.bearing, seating.voices, range(len(game.players))) != first.seat
+        late = shout.start > first.at + LONGEST_SHOUT_S
+        return late and other and seating.may_be_from(shout.bearing, first.seat)
 
     def _after_maybe(self) -> None:
         umpire, game, maybe = self._umpire, self._umpire.game, self._maybe

@@ -1,5 +1,7 @@
 """A challenge puts someone out only on words that are beyond doubt."""
 
+from dataclasses import replace
+
 import pytest
 
 from speech.hearings import Challenge, Hearing
@@ -323,6 +325,24 @@ def test_a_call_from_before_a_dropped_challenge_is_not_opened_again(table, dropp
     table.challenges("Di", WRONG, RIGHT)
     for name, answer in (("Ben", "no"), ("Ana", "yes")):
         table.says(name, answer)
+    assert table.out == out
+
+
+def test_a_challenger_is_not_out_for_a_face_that_our_eyes_and_ears_both_mistook(table):
+    table.rolls("Ana", 8, (1, None))
+    table.says("Ana", "8 x 1 = 36", sure=False)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Di", "yes")
+    assert ("Di", "wrong challenge") not in table.out
+
+
+@pytest.mark.parametrize(("gap", "out"), [(0, [("Ana", "wrong call")]), (2, [])])
+def test_a_neighbours_late_shout_does_not_take_over_a_challenge(table, gap, out):
+    table.referee.umpire.seating = replace(table.referee.umpire.seating, voices=(0, 90, 240, 270))
+    called(table).says("Di", "challenge", seconds=0.6)
+    table.wait(gap)
+    table.bearing = lambda name: 240
+    table.challenges("Cy", WRONG, RIGHT)
     assert table.out == out
 
 
