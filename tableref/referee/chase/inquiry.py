@@ -323,9 +323,9 @@ class Inquiry:
     def _upholds(self, pair: int, said: Sum) -> bool:
         """From a voice that we have just lost or heard otherwise, one sure hearing is too few."""
         heard = sums(self._testimony.corrections)
-        agreeing = sum(map(said.same_as, heard))
+        twice = sum(map(said.same_as, heard)) > 1
         shaky = self._asked_again or any(other.answer != said.answer for other in heard)
-        return self._is_right(pair, said) and agreeing > shaky
+        return self._is_right(pair, said) and (twice or not shaky)
 
     def _loses(self, pair: int, call: Call, offered: Sum) -> bool:
         """Whatever is put in place of a right call loses, if it is surely that call they mean."""
