@@ -62,9 +62,12 @@ class Bodies:
         return self.talking[seat]
 
     def call(self, now: float, seat: Seat, called: Sum) -> float:
-        assert called.a is not None and called.op and called.b is not None
-        equation = Equation(called.a, called.op, called.b, called.answer)
-        return self.say(now, seat, phrasing.words(equation, self._random))
+        """A voice has one way of saying each product, so that it is synthesised only once."""
+        assert called.a is not None and called.op == "*" and called.b is not None
+        faces = sorted((called.a, called.b))
+        habit = Random(f"{self._voices[seat].removesuffix('/child') or seat} {faces}")
+        a, b = habit.sample(faces, 2)
+        return self.say(now, seat, phrasing.words(Equation(a, "*", b, called.answer), habit))
 
     def _free(self, now: float, dice: tuple[int, ...]) -> float:
         return max(now, *(self._handled.get(die, 0) for die in dice))

@@ -57,6 +57,7 @@ class Children:
         self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
         self._heeded = False  # The referee is hearing their challenge.
         self._buzzing = False
+        self._named = (0, "")  # Who last answered with a name, and which.
         self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
         self._hushed = 0.0  # The referee speaks until then.
@@ -279,20 +280,23 @@ class Children:
         names, game, at = ruled.players, self._before, self._hushed + 0.5
         seat, sums = self._argument or (ruled.playing[0], [])
         if question == "Who challenged?" and self._argument:
-            self.bodies.say(at, seat, names[seat])
+            self._name(at, seat, names[seat])
+        elif question.startswith("Was that"):
+            teller, name = self._named
+            self.bodies.say(at, teller, "yes" if question == f"Was that {name}?" else "no")
         elif question == "Did someone challenge?":
             self.bodies.say(at, seat, "yes" if self._argument else "no")
         elif question == "Who was first?":
             true = self.truth.state
             if (winner := true.lead.seat if true.lead else true.winner) is not None:
-                self.bodies.say(at, winner, names[winner])
+                self._name(at, winner, names[winner])
         elif question.startswith("Do the dice show") and (roll := game.final_roll):
             shown = any(
                 f" {listed(faces)}?" in question for faces in (roll.faces, roll.faces[::-1])
             )
             self.bodies.say(at, seat, "yes" if shown else "no")
         elif question == "Who is caught?" and (catch := self.truth.state.catch):
-            self.bodies.say(at, seat, names[catch.seat])
+            self._name(at, seat, names[catch.seat])
         elif "was your last call" in question:
             caller = names.index(question.partition(",")[0])
             calls = [call.sum for call in game.calls if call.seat == caller]
@@ -307,6 +311,10 @@ class Children:
             self._give_equations(self._hushed, slice(1))
         else:
             self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))
+
+    def _name(self, at: float, teller: Seat, name: str) -> None:
+        self._named = teller, name
+        self.bodies.say(at, teller, name)
 
 
 def _is_asked(called: Sum, question: str) -> bool:

@@ -1,5 +1,7 @@
 """The real eyes and ears, given pictures and sound that are made as the children play."""
 
+from functools import partial
+
 import numpy as np
 
 from device.captures import Frame, Samples
@@ -33,10 +35,13 @@ class Filmed:
         pass
 
     def until(self, now: float, focus: Focus) -> Report:
-        image = self._painter.frame(self._motion, now)
+        return self._sight.feed(Frame(now, partial(self._paint, now)), focus)
+
+    def _paint(self, at: float) -> np.ndarray:
+        image = self._painter.frame(self._motion, at)
         if self._grain:
             self._grain.apply(image)
-        return self._sight.feed(Frame(now, image), focus)
+        return image
 
 
 class Recorded:

@@ -14,7 +14,7 @@ from tableref.games.match import Event
 from tableref.games.settings import Setup
 from tableref.referee.messages import Senses, Signal
 from tableref.referee.referee import Referee
-from tableref.referee.umpire import Question, Umpire
+from tableref.referee.umpire import Umpire
 
 PATIENCE_S = 14  # Players wait this long for a ruling, and then carry on.
 LETTER_S = 0.065  # The referee's pace of speech.
@@ -117,11 +117,11 @@ class _Evening:
 
     def _rest(self, rest: Rest) -> None:
         umpire, began = self._played.umpire, self._now
-        answered: Question | None = None
+        answered = None
         while umpire.question or (not self._has_come(rest) and self._now < began + PATIENCE_S):
-            if umpire.question and umpire.question is not answered:
-                answered = umpire.question
-                self._answer(rest, answered.text)
+            if (question := umpire.question) and (question.text, question.until) != answered:
+                answered = question.text, question.until
+                self._answer(rest, question.text)
             self._step(self._now)
         self._played.waited += self._now - began
         self._rested = len(umpire.match.events)

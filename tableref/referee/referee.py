@@ -169,15 +169,17 @@ class Referee:
                 umpire.see(message)
 
     def _answers(self, umpire: Umpire[Any], words: Told | Hearing) -> bool:
-        kinds, phrase = umpire.question.kinds if umpire.question else frozenset(), words.phrase
+        if not (question := umpire.question):
+            return False
+        kinds, phrase = question.kinds, words.phrase
         if isinstance(phrase, Number) and Player in kinds:
             phrase = Player(phrase.value - 1)
         if isinstance(phrase, Player) and not 0 <= phrase.seat < len(umpire.game.players):
             return False
         if type(phrase) not in kinds:
             return False
-        if isinstance(words, Hearing) and not words.sure:
-            return umpire.half_hear(phrase, words)
+        if isinstance(words, Hearing) and not question.accepts(phrase, words):
+            return words.sure
         umpire.answer(phrase)
         return True
 

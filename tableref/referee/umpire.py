@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
@@ -12,6 +12,7 @@ from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Agenda, Wish
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Signal, Told
+from tableref.referee.questions import Question
 from tableref.referee.seating import Seating
 from vision.sightings import Die, Domino, Sighting
 
@@ -19,20 +20,8 @@ Alarm = tuple[float, Callable[[], None]]
 Parse = Callable[[str], Phrase | None]
 ANSWER_S = 8  # Counted from when the question starts to be spoken.
 AGAIN_S = 2  # After an answer that was not made out.
-LIKELY = 0.5  # The support that a likely answer starts with.
 KEPT_SIGNALS = 100_000
 LOST = Unclear(lost=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    text: str
-    kinds: frozenset[type[Phrase]]
-    answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
-    until: float
-    patience: int = 0  # A silence uses up two, and a muffled answer one.
-    likely: frozenset[Phrase] = frozenset()  # The answers that other evidence points to.
-    support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.
 
 
 class Umpire(ABC, Generic[S]):
@@ -189,31 +178,24 @@ class Umpire(ABC, Generic[S]):
         *kinds: type[Phrase],
         insist: bool = False,
         likely: Iterable[Phrase] = (),
+        ruled_out: Iterable[Phrase] = (),
     ) -> None:
         """With `insist`, it is asked once more after a silence, and again after muffled answers."""
         until = self.present + ANSWER_S
         self.question = Question(
-            text, frozenset(kinds), answer, until, 4 * insist, frozenset(likely)
+            text, frozenset(kinds), answer, until, 4 * insist, frozenset(likely), {*ruled_out}
         )
         self.say("question", text)
 
-    def half_hear(self, answer: Phrase, hearing: Hearing) -> bool:
-        """An unsure answer will do if other evidence, or an earlier answer, says the same."""
-        assert self.question
-        support, likely = self.question.support, self.question.likely
-        rivals = {rival for rival in hearing.rivals if type(rival) is type(answer)} - {answer}
-        weight = 0 if rivals - likely else min(hearing.probability, 0.9)
-        if not isinstance(answer, YesNo | Player):
-            weight = max(weight, LIKELY)  # Among so many answers, chance seldom agrees.
-        support[answer] = support.get(answer, LIKELY * (answer in likely)) + weight
-        if support[answer] >= 1:
-            self.answer(answer)
-        return support[answer] >= 1
-
     def answer(self, phrase: Phrase | None) -> None:
         question, self.question = self.question, None
-        if question:
-            question.answer(phrase)
+        if not question:
+            return
+        if question.guess and phrase == YesNo(False):
+            question.ruled_out.add(question.guess)
+            self._ask_again(question, 0)
+        else:
+            question.answer(question.guess or phrase if phrase == YesNo(True) else phrase)
 
     def listening(self, kinds: Iterable[type[Phrase]], callers: Iterable[Seat]) -> Listening:
         voices = self.seating.voices
@@ -283,7 +265,8 @@ class Umpire(ABC, Generic[S]):
     def _muffled_answers(self, question: Question) -> list[Hearing]:
         asked = question.until - ANSWER_S
         sounds = self.sounds_between(asked, question.until)
-        return [s for s in sounds if s.start > asked + 1 and not s.sure and s.phrase != LOST]
+        heard = (s for s in sounds if s.start > asked + 1 and s.phrase != LOST)
+        return [s for s in heard if not s.sure or isinstance(s.phrase, Player | Number)]
 
     def _lapses(self, question: Question) -> float:
         muffled = self._muffled_answers(question) if question.patience else []
@@ -292,12 +275,17 @@ class Umpire(ABC, Generic[S]):
     def _lapse(self) -> None:
         question = self.question
         assert question
-        patience = question.patience - (1 if self._muffled_answers(question) else 2)
-        if patience > 0:
-            self.question = replace(question, until=self.present + ANSWER_S, patience=patience)
-            self.say("question", question.text)
-        else:
+        self._ask_again(question, 1 if self._muffled_answers(question) else 2)
+
+    def _ask_again(self, question: Question, patience: int) -> None:
+        self.question, question.until = question, self.present + ANSWER_S
+        question.patience -= patience
+        if question.patience <= 0:
             self.answer(None)
+            return
+        question.make_guess()
+        guess = question.guess and self.game.players[question.guess.seat]
+        self.say("question", f"Was that {guess}?" if guess else question.text)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

@@ -27,6 +27,7 @@ class Calls:
         self._reminded: Roll | None = None
         self._asked: Roll | None = None
         self._voices: dict[int, float | None] = {}  # The bearing of each pair's newest call.
+        self._afterthought: dict[int, bool] = {}  # Whether it began when the dice had gone.
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
@@ -48,6 +49,8 @@ class Calls:
             theirs = (
                 len(named) == 1 and not unread if speaker is None else speaker == rolls[pair].seat
             )
+            if lying := self._follower.pairs.get(pair):
+                lying.voiced |= speaker == lying.seat and len(named) == 1
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)
@@ -72,12 +75,14 @@ class Calls:
         rolls = [pair.roll for pair in game.pairs if pair.roll and pair.roll.sure]
         if any(tuple(sorted(roll.faces)) == operands(called) for roll in rolls):
             return
-        for pair, lying in self._follower.pairs.items():
-            roll = game.pairs[pair].roll
-            if roll and not roll.sure and (faces := faces_named(lying.dice, called)):
-                if not game.levels[roll.seat].table:
-                    self._umpire.move(e.Reread(self._umpire.now, pair, faces), quietly=True)
-                return
+        fitting = [
+            (e.Reread(self._umpire.now, pair, faces), roll.seat)
+            for pair, lying in self._follower.pairs.items()
+            if (roll := game.pairs[pair].roll) and not roll.sure
+            if (faces := faces_named(lying.dice, called))
+        ]
+        if len(fitting) == 1 and not game.levels[fitting[0][1]].table:
+            self._umpire.move(fitting[0][0], quietly=True)
 
     def _settle_seat(self, hearing: Hearing, called: Sum) -> None:
         """Whoever calls a roll has thrown it, where the picture left that in doubt."""
@@ -100,7 +105,8 @@ class Calls:
         assert call and roll
         level, voice = game.levels[roll.seat], self._voices.get(pair)
         others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
-        if call.verdict != "right" and len(roll.calls) > 1 and (voice is None or not call.sure):
+        again = len(roll.calls) > 1 or self._afterthought.get(pair)
+        if call.verdict != "right" and again and (voice is None or not call.sure):
             return False  # It may have been a bystander who spoke last.
         for sound in umpire.sounds_between(call.at + BLUR_S, shouted, roll.seat):
             if isinstance(sound.phrase, Challenge) or not same_voice(sound.bearing, voice):
@@ -169,6 +175,8 @@ class Calls:
         if old and old.sure and not hearing.sure and called.same_as(old.sum):
             return
         faces, self._voices[pair] = roll.faces if roll.sure else (), hearing.bearing
+        lying = self._follower.pairs.get(pair)
+        self._afterthought[pair] = bool(lying and lying.lifted and lying.lifted < hearing.start)
         sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)

@@ -32,6 +32,7 @@ class Lying:
     side: float | None
     clear: float | None  # Since when no hand has been on it.
     lifted: float | None = None
+    voiced: bool = False  # It was called from this player's seat.
     guess: Settled | None = None  # The throw, if no hand showed whose it was.
 
     @property
@@ -139,7 +140,7 @@ class Follower:
             case Lifted(at=at, side=side):
                 lying.clear, lying.lifted = None, at
                 if side is not None and self._off(side, lying.seat) > 2.5 * SIDE_SPREAD:
-                    lying.trusted = False  # Someone else took them.
+                    lying.trusted &= lying.voiced  # Someone else took them.
                 elif (
                     nearest(side, self._umpire.seating.hands, self._umpire.game.playing)
                     == lying.seat

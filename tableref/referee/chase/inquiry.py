@@ -4,6 +4,7 @@ The challenger's words are put to the rules only once they can be relied on.
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from speech.hearings import Challenge, Hearing
 from tableref.games.chase import events as e
@@ -83,8 +84,12 @@ class Inquiry:
             self._ask_if_rolled(late, closed[late], rolls[late])
         elif pair is not None:
             self._pair = pair
-        elif sure and subject(game, rolls, words) is not None:
-            interview.drop()  # Their own roll, or one too new to have been called.
+        elif sure and (barred := subject(game, rolls, words)) is not None:
+            if rolls[barred].calls or interview.questions:
+                interview.drop()  # Their own roll, or one too new to have been called.
+            else:
+                interview.words = []  # They were only getting their own call out.
+                interview.prompt("what was the wrong call?")
         elif sure and len(unread) == 1:
             self._pair = unread[0]
         elif len(sure) > 1 and interview.questions:
@@ -179,6 +184,9 @@ class Inquiry:
         calls = [game.calls[place] for place in roll.calls]
         mended = [old for old in calls[:-1] if any(nearly(old.sum, said) for said in repeats)]
         if called := self._admitted or self._witnessed(pair):
+            if self._may_mean_another(pair, called):
+                self._ask_for_repeat(pair)
+                return False
             if not (call and call.sure and call.sum.same_as(called)):
                 umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
             return True
@@ -216,10 +224,21 @@ class Inquiry:
         corrected = any(self._is_right(pair, said) for said in corrections)
         return call.sum if same or (call.sure and named and corrected) else None
 
+    def _may_mean_another(self, pair: int, called: Sum) -> bool:
+        """Only the repeat tells this call from an earlier slip, or from one on the same faces."""
+        game, repeat = self._umpire.game, borne_out(self._testimony.repeats)
+        if repeat and nearly(repeat, called):
+            return False
+        calls = [game.calls[place].sum for place in self._roll(pair).calls]
+        slips = [said for said in calls if not (self._is_right(pair, said) or nearly(said, called))]
+        others = [held.roll for p, held in enumerate(game.pairs) if held.roll and p != pair]
+        return bool(slips) or any(concerns(game, roll, called) for roll in others)
+
     def _is_theirs(self, pair: int, call: Call) -> bool:
         lying, roll = self._follower.pairs.get(pair), call.roll
         thrown = roll.seat_sure or bool(lying and lying.trusted and lying.seat == roll.seat)
-        return thrown and self._calls.is_last_word(pair, self._shouted(call.at))
+        shouted, catch = self._shouted(call.at), self._umpire.game.catch
+        return thrown and self._calls.is_last_word(pair, min(shouted, catch.at if catch else inf))
 
     def _alike(self, pair: int, called: Sum) -> list[int]:
         """Other pairs on which the same call may have been made."""
@@ -262,9 +281,13 @@ class Inquiry:
         elif likely:
             self._ask_callers([pair, *self._alike(pair, likely[0])], likely[0])
         elif testimony.corrections and not repeats:
-            self.interview.prompt(f"what did {game.players[roll.seat]} say?", "repeat")
+            self._ask_for_repeat(pair)
         else:
             self.interview.prompt("say that again?")
+
+    def _ask_for_repeat(self, pair: int) -> None:
+        caller = self._umpire.game.players[self._caller(pair)]
+        self.interview.prompt(f"what did {caller} say?", "repeat")
 
     def _ask_callers(self, pairs: list[int], called: Sum) -> None:
         pair = next((pair for pair in pairs if (pair, called) not in self._owned), pairs[0])
@@ -314,11 +337,10 @@ class Inquiry:
             self._put(call.sum)  # The rules now wait for it.
 
     def _saw_other_faces(self, pair: int, said: Sum) -> bool:
-        """If a repeat and a true correction agree against our dice, we may have misread them."""
-        roll, repeat = self._roll(pair), borne_out(self._testimony.repeats)
-        if not repeat or said.bare or not said.true or operands(repeat) != operands(said):
-            return False
-        return not self._umpire.game.levels[roll.seat].names(said, roll.faces)
+        """If a true correction is about other numbers, we may have misread the dice."""
+        roll = self._roll(pair)
+        level = self._umpire.game.levels[roll.seat]
+        return said.true and not said.bare and not level.names(said, roll.faces)
 
     def _upholds(self, pair: int, said: Sum) -> bool:
         """From a voice that we have just lost or heard otherwise, one sure hearing is too few."""

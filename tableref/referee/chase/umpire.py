@@ -19,7 +19,7 @@ from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import REACH_S, Follower
 from tableref.referee.chase.interview import WAIT_S
 from tableref.referee.chase.shouts import Shouts
-from tableref.referee.chase.witnesses import as_sum
+from tableref.referee.chase.witnesses import as_sum, those_out
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
@@ -112,7 +112,8 @@ class ChaseUmpire(Umpire[Chase]):
             self._shouts.hear(hearing)
         elif isinstance(hearing.phrase, Command):
             if not (self.senses.stopgap or self.question):
-                self._caught(hearing.phrase if hearing.sure else Command(hearing.phrase.name))
+                plain = hearing.sure and not hearing.rivals  # Or it may be another name.
+                self._caught(hearing.phrase if plain else Command(hearing.phrase.name))
         elif game.challenge:
             self._shouts.hear_challenger(hearing)
         elif not called:
@@ -141,7 +142,7 @@ class ChaseUmpire(Umpire[Chase]):
         if command.name != "caught" or self.game.catch:
             return
         if command.seat is None:
-            self.ask("Who is caught?", answered, Player, insist=True)
+            self.ask("Who is caught?", answered, Player, insist=True, ruled_out=those_out(self.game))
         else:
             answered(Player(command.seat))
 

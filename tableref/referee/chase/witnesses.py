@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from speech.hearings import Equation, Hearing, Number, Phrase
+from speech.hearings import Equation, Hearing, Number, Phrase, Player
+from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Level, Sum
 from vision.sightings import Die, Settled
 
@@ -27,6 +28,10 @@ def as_sum(phrase: Phrase | None) -> Sum | None:
 
 def operands(called: Sum) -> Faces:
     return tuple(sorted(number for number in (called.a, called.b) if number is not None))
+
+
+def those_out(game: Chase) -> list[Player]:
+    return [Player(seat) for seat, lives in enumerate(game.lives) if not lives]
 
 
 def may_be_pattern(settled: Settled) -> bool:
