@@ -43,6 +43,13 @@ def recognise(card: str, channel_count: int) -> str | None:
     return None
 
 
+def fitted(mics: str, source: object, channel_count: int) -> Positions:
+    """The array's positions, if the sound from this source has a channel for each."""
+    if len(places := positions(mics)) != channel_count:
+        raise ValueError(f"{source}: has {channel_count} channels, but {mics} has {len(places)}")
+    return places
+
+
 def positions(name_or_file: str | Path) -> Positions:
     if array := KNOWN.get(str(name_or_file).lower()):
         return array.positions

@@ -14,6 +14,8 @@ ENDINGS = (
 STEMS = ("four", "five", "six", "seven", "eight", "nine")
 LONGEST_NUMBER = 5  # "One hundred and forty four".
 
+_parse = lru_cache(maxsize=8192)(parse)  # The names stay the same while the callers change.
+
 
 @lru_cache(maxsize=4096)
 def phrases(words: Words, listening: Listening) -> tuple[Phrase, ...]:
@@ -64,7 +66,7 @@ def is_clipped_hundred(words: Words) -> bool:
 
 
 def _phrase(words: Words, listening: Listening) -> Phrase | None:
-    phrase = None if UNKNOWN in words else parse(" ".join(words), listening.names)
+    phrase = None if UNKNOWN in words else _parse(" ".join(words), listening.names)
     return phrase if type(phrase) in listening.kinds | {Challenge, Command} else None
 
 

@@ -2,6 +2,7 @@
 
 Each time-frequency bin is shared out by how well it fits each talker's direction, or the room's
 diffuse sound. The shares build a covariance for each, from which comes an MVDR beam.
+Pitch is the last axis of every array: NumPy is several times slower along the short ones.
 """
 
 from collections import deque
@@ -33,6 +34,7 @@ MOST_TALKERS = 6
 REWIND_STEPS = 6
 FORGET = 0.97  # Of a covariance, each step.
 QUIETEST = 0.2  # The gain of a bin that belongs to somebody else.
+_AROUND = (np.arange(len(BEARINGS)) + np.arange(-3, 4)[:, None]) % len(BEARINGS)
 
 
 @dataclass(eq=False)
@@ -52,17 +54,19 @@ class Separator:
         turn = np.radians(BEARINGS)
         toward = -np.cos(MOUTH_ABOVE) * np.stack([np.sin(turn), np.cos(turn)])
         cycles = HERTZ[:, None, None] / SOUND_M_PER_S
-        self._steering = np.exp(2j * np.pi * cycles * (xy @ toward)).astype(np.complex64)
-        self._eye = np.eye(len(xy), dtype=np.float32)
+        steering = np.exp(2j * np.pi * cycles * (xy @ toward))
+        self._eye = np.eye(len(xy), dtype=np.float32)[:, :, None]
         diffuse = np.sinc(2 * cycles * np.linalg.norm(xy[:, None] - xy, axis=2))
         # Seen through this, the room's sound comes equally from everywhere, even at low pitches.
-        whitening = np.linalg.inv(np.linalg.cholesky(diffuse + MISMATCH * self._eye))
-        self._whitening = whitening.astype(np.complex64)
-        self._directions = _unit(self._whitening @ self._steering).conj().mT.copy()
-        self._room = np.zeros(diffuse.shape, np.complex64)
-        self._before = np.zeros((HOP, len(xy)), np.float32)
-        self._recent: deque[tuple[Complex, Audio]] = deque(maxlen=REWIND_STEPS)
-        self._floor = np.zeros((len(HERTZ), 1), np.float32)
+        whitening = np.linalg.inv(np.linalg.cholesky(diffuse + MISMATCH * np.eye(len(xy))))
+        self._whitening = np.moveaxis(whitening, 0, 2).astype(np.complex64, "C")
+        self._steering = steering.T.astype(np.complex64, "C")  # [bearing, microphone, pitch]
+        self._directions = _unit(_times(self._whitening, self._steering)).conj()
+        self._by_pitch = self._directions.T.copy()
+        self._room = np.zeros_like(self._whitening)
+        self._before = np.zeros((len(xy), HOP), np.float32)
+        self._recent: deque[tuple[Complex, Complex]] = deque(maxlen=REWIND_STEPS)
+        self._floor = np.zeros(len(HERTZ), np.float32)
         self._tally = np.zeros(len(BEARINGS))
         self.talkers: list[Talker] = []
 
@@ -81,14 +85,13 @@ class Separator:
 
         Nobody new is looked for unless `anyone` at the table may be speaking.
         """
-        sound = np.concatenate([self._before, block])
-        self._before = sound[-HOP:]
-        frames = np.stack([sound[:STEP], sound[HOP:]], axis=2) * TAPER[:, None, None]
-        bins = np.fft.rfft(frames, axis=0).astype(np.complex64)  # [pitch, microphone, frame]
-        along = self._directions @ _unit(self._whitening @ bins)
-        fit = along.real**2 + along.imag**2  # [pitch, bearing, frame]
-        self._recent.append((bins, fit))
-        newcomer = self._follow(self._votes(bins, fit), anyone)
+        sound = np.hstack([self._before, block.T])
+        self._before = sound[:, -HOP:]
+        frames = np.stack([sound[:, :STEP], sound[:, HOP:]]) * TAPER
+        bins = np.fft.rfft(frames).astype(np.complex64)  # [frame, microphone, pitch]
+        pointing = _unit(_times(self._whitening, bins))
+        self._recent.append((bins, pointing))
+        newcomer = self._follow(self._votes(bins, pointing), anyone)
         moments = list(self._recent) if newcomer else [self._recent[-1]]
         if newcomer:  # The start of its speech has so far been put down to the others.
             self._forget(0.5)
@@ -101,15 +104,16 @@ class Separator:
                 ]
             ]
 
-    def _votes(self, bins: Complex, fit: Audio) -> Audio:
+    def _votes(self, bins: Complex, pointing: Complex) -> Audio:
         """For each bearing, how many bins above the background plainly came from there."""
-        power = (bins.real**2 + bins.imag**2).mean(axis=1)
-        mean = power.mean(axis=1, keepdims=True)
+        power = _power(bins).mean(axis=1)
+        mean = power.mean(axis=0)
         self._floor = np.minimum(self._floor * 1.03 + 1e-3 * mean, 0.8 * self._floor + 0.2 * mean)
         loud = (power > 3 * self._floor) & (power > power.max() * 1e-4)
-        fit = fit[VOTING]
-        clear = loud[VOTING] & (fit.max(axis=1) > CLEAR ** ((len(self._eye) - 1) / 3))
-        return np.bincount(fit.argmax(axis=1)[clear], minlength=len(BEARINGS)).astype(np.float32)
+        along = pointing[..., VOTING].transpose(2, 0, 1).copy() @ self._by_pitch[VOTING]
+        fit = _power(along[loud[:, VOTING].T])
+        clear = fit.max(axis=1) > CLEAR ** ((len(self._eye) - 1) / 3)
+        return np.bincount(fit[clear].argmax(axis=1), minlength=len(BEARINGS)).astype(np.float32)
 
     def _follow(self, votes: Audio, anyone: bool) -> Talker | None:
         """Moves the talkers toward their votes, and adds one where votes gather for nobody."""
@@ -121,8 +125,8 @@ class Separator:
             talker.votes = float(own.sum())
             talker.idle_steps = 0 if talker.votes > NEW_TALKER_VOTES else talker.idle_steps + 1
             talker.bearing = (talker.bearing + float(own @ offset) / (talker.votes + 150)) % 360
-        self._tally = 0.6 * self._tally + 0.4 * sum(np.roll(votes, by) for by in (-1, 0, 1))
-        peaks = self._tally >= np.max([np.roll(self._tally, by) for by in range(-3, 4)], axis=0)
+        self._tally = 0.6 * self._tally + 0.4 * votes[_AROUND[2:5]].sum(axis=0)
+        peaks = self._tally >= self._tally[_AROUND].max(axis=0)
         unclaimed = self._tally * (peaks & (nearest > SAME_TALKER))
         if unclaimed.max() < max(NEW_TALKER_VOTES, self._tally.max() / 4):
             return None
@@ -141,41 +145,52 @@ class Separator:
             covariance *= keep
             covariance += 1e-12 * self._eye  # Never singular, even after an hour of zeros.
 
-    def _learn(self, bins: Complex, fit: Audio) -> Audio:
-        """Adds a step to the covariances. Returns the shares, [talker or room, pitch, frame]."""
+    def _learn(self, bins: Complex, pointing: Complex) -> Audio:
+        """Adds a step to the covariances. Returns the shares, [talker or room, frame, pitch]."""
         places = [_place(talker.bearing) for talker in self.talkers]
-        odds = np.ones((len(places) + 1, *fit[:, 0].shape), np.float32)
-        odds[:-1] = (1 - FOCUS) / (1 - FOCUS * fit[:, places].swapaxes(0, 1)) ** len(self._eye)
+        fit = _power((self._directions[places, None] * pointing).sum(axis=2))
+        odds = np.ones((len(places) + 1, *fit.shape[1:]), np.float32)
+        odds[:-1] = (1 - FOCUS) / (1 - FOCUS * fit) ** len(self._eye)
         shares = odds / odds.sum(axis=0)
         for _ in range(3):  # Whoever has most of a frame is likelier to have each bin of it.
-            shares = odds * (shares[:, VOTING].mean(axis=1, keepdims=True) + 1e-3)
+            shares = odds * (shares[..., VOTING].mean(axis=2, keepdims=True) + 1e-3)
             shares /= shares.sum(axis=0)
         self._forget(FORGET)
-        products = [bins[:, :, None, frame] * bins[:, None, :, frame].conj() for frame in (0, 1)]
+        products = bins[:, :, None] * bins[:, None].conj()
         covariances = (*(talker.covariance for talker in self.talkers), self._room)
         for covariance, share in zip(covariances, shares, strict=True):
-            for frame, product in enumerate(products):
-                covariance += share[:, frame, None, None] * product
+            covariance += (share[:, None, None] * products).sum(axis=0)
         return np.asarray(shares)
 
-    def _beams(self) -> list[Complex]:
-        everything = sum((talker.covariance for talker in self.talkers), self._room)
-        beams = []
-        for talker in self.talkers:
-            rest = everything - talker.covariance
-            level = np.einsum("fmm->f", everything).real[:, None, None]
-            rest += 1e-4 * level * self._eye
-            # Where its sound has been coming from, which allows for a lean and for the table.
-            steering = self._steering[:, :, _place(talker.bearing), None]
-            heard = talker.covariance @ steering / level + 0.02 * steering
-            heard /= (steering.conj() * heard).mean(axis=1, keepdims=True)
-            beam = np.linalg.solve(rest / level, heard).conj()
-            beams.append(beam / (beam * heard).sum(axis=1, keepdims=True))
-        return beams
+    def _beams(self) -> Complex:
+        """[talker, microphone, pitch]"""
+        own = np.reshape([talker.covariance for talker in self.talkers], (-1, *self._room.shape))
+        everything = own.sum(axis=0) + self._room
+        scale = 1 / np.trace(everything).real
+        # Where its sound has been coming from, which allows for a lean and for the table.
+        steering = self._steering[[_place(talker.bearing) for talker in self.talkers]]
+        heard = _times(own, steering) * scale + 0.02 * steering
+        heard /= (steering.conj() * heard).mean(axis=1, keepdims=True)
+        beams = _solved((everything - own) * scale + 1e-4 * self._eye, heard).conj()
+        return np.asarray(beams / (beams * heard).sum(axis=1, keepdims=True))
+
+
+def _times(matrices: Complex, vectors: Complex) -> Complex:
+    return np.asarray((matrices * vectors[:, None]).sum(axis=2))
+
+
+def _solved(matrices: Complex, vectors: Complex) -> Complex:
+    """Gauss-Jordan for every pitch at once. LAPACK takes each alone, at five times the cost."""
+    rest = np.concatenate([matrices, vectors[:, :, None]], axis=2)
+    for n in range(vectors.shape[1]):  # They are positive definite, so no pivot is needed.
+        row = rest[:, n, 1:] * (1 / rest[:, n, :1].real)
+        rest = rest[:, :, 1:] - rest[:, :, :1] * row[:, None]
+        rest[:, n] = row
+    return rest[:, :, 0]
 
 
 def _played(talker: Talker, spectra: Complex) -> Audio:
-    first, second = np.fft.irfft(spectra.T).astype(np.float32) * TAPER
+    first, second = np.fft.irfft(spectra).astype(np.float32) * TAPER
     samples = np.concatenate([talker.tail + first[:HOP], first[HOP:] + second[:HOP]])
     talker.tail = second[HOP:]
     return samples
@@ -185,5 +200,9 @@ def _place(bearing: float) -> int:
     return round(bearing / 360 * len(BEARINGS)) % len(BEARINGS)
 
 
+def _power(bins: Complex) -> Audio:
+    return np.asarray(bins.real**2 + bins.imag**2)
+
+
 def _unit(vectors: Complex) -> Complex:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12))
+    return np.asarray(vectors * (_power(vectors).sum(axis=1, keepdims=True) + 1e-24) ** -0.5)

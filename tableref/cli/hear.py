@@ -40,12 +40,8 @@ def main(args: argparse.Namespace) -> None:
     if args.bearings and not positions:
         raise ValueError("--bearings needs an array: name it with --mics")
     recordings = [RecordedMicrophone(Path(name)) for name in args.audio]
-    for recording in recordings:
-        if positions and recording.channel_count != len(positions):
-            raise ValueError(
-                f"{recording.path}: {args.mics} has {len(positions)} channels, "
-                f"but the file has {recording.channel_count}"
-            )
+    for recording in recordings if positions else ():
+        arrays.fitted(args.mics, recording.path, recording.channel_count)
     engine = open_engine(args.model, home())
     for name, recording in zip(args.audio, recordings, strict=True):
         ears = Ears(engine, positions)

@@ -28,12 +28,9 @@ class Recording:
         camera = RecordedCamera(video) if video else None
         sound = audio or (video if video and has_sound(video) else None)
         microphone = RecordedMicrophone(sound) if sound else None
-        positions = arrays.positions(mics) if mics else None
-        if positions and microphone and len(positions) != microphone.channel_count:
-            raise ValueError(
-                f"{sound}: has {microphone.channel_count} channels, but {mics} has {len(positions)}"
-            )
-        return cls(camera, microphone, positions)
+        if mics and microphone:
+            return cls(camera, microphone, arrays.fitted(mics, sound, microphone.channel_count))
+        return cls(camera, microphone, arrays.positions(mics) if mics else None)
 
     @property
     def duration(self) -> float:

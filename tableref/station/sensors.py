@@ -35,18 +35,13 @@ def hearing(
     sound: Sound, settings: Settings, focus: Callable[[], Focus]
 ) -> Iterator[Iterator[Report]]:
     with LiveMicrophone(settings.microphone) as microphone:
-        array = settings.mics or arrays.recognise(microphone.name, microphone.channel_count)
+        card, count = microphone.name, microphone.channel_count
+        array = settings.mics or arrays.recognise(card, count)
         try:
-            positions = arrays.positions(array) if array else None
+            sound.place(arrays.fitted(array, f"microphone {card!r}", count) if array else None)
         except ValueError as error:
             raise OSError(str(error)) from None
-        if positions and len(positions) != microphone.channel_count:
-            raise OSError(
-                f"microphone {microphone.name!r}: has {microphone.channel_count} channels, "
-                f"but {array} has {len(positions)}"
-            )
-        sound.place(positions)
-        sound.card = microphone.name
+        sound.card = card
         yield (sound.feed(block, focus()) for block in microphone.blocks())
 
 

@@ -42,4 +42,4 @@ def test_an_array_gives_bearings_and_must_fit_the_file(tmp_path, capsys):
     (call,) = json.loads(capsys.readouterr().out)["heard"]
     assert call.items() >= {**EQUATION, "bearing": pytest.approx(90, abs=8)}.items()
     assert main(["hear", "--mics", "uma8", str(path)]) == 2
-    assert "uma8 has 8 channels, but the file has 6\n" in capsys.readouterr().err
+    assert "has 6 channels, but uma8 has 8\n" in capsys.readouterr().err

@@ -46,12 +46,9 @@ def _array(card: str, count: int, mics: str | None) -> tuple[Check, Sequence[int
         return Check("array", "absent", "so calls are heard one at a time"), every
     mend = "Choose the right one with: tableref settings mics=NAME, or mics=null"
     try:
-        places = arrays.positions(mics)
+        places = arrays.fitted(mics, f"microphone {card!r}", count)
     except (ValueError, OSError) as error:
         return Check("array", "fault", str(error), mend), every
-    if len(places) != count:
-        found = f"{mics} has {len(places)} channels, but the microphone gives {count}"
-        return Check("array", "fault", found, mend), every
     return Check("array", "ok", mics), [n for n in every if places[n]]
 
 
