@@ -4,18 +4,20 @@ import math
 from dataclasses import replace
 
 from speech.audio import Audio
+from speech.choice import Choice, Heard, choose
 from speech.engines import Recognisers
 from speech.gate import Gate
 from speech.grammar import can_grow
-from speech.hearings import Equation, Hearing, Listening, Number, Unclear, YesNo
+from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Unclear, YesNo
 from speech.stretches import Stretches
-from speech.sureness import SURE, Choice, Heard, choose
+from speech.sureness import DOUBTED, SURE, chances
 from speech.words import CORRECTIONS, FILLERS, UNITS, UNKNOWN, Words
 
 THINKING_S = 3.3  # "Thirty" may yet become "thirty-two", whichever of them is right.
 LONGEST_CALL_S = 15.0
 CUT_SHORT_S = 1.0  # Sound lost sooner than this after "thirty" may well have held the "two".
 FORCED = 4.0  # Joining may cost this much log score, or it is bending the words to fit.
+FAINT_SHOUT = 0.2  # Babble is often this much like a challenge, and each would cost a question.
 WORD_S = 0.5
 SHORTEST_S = 0.2  # Less than this with no word in it is a die or a chair.
 
@@ -95,23 +97,25 @@ class Listener:
         heard, self._held = self._held, None
         if heard is None:
             return []
-        choice = choose(replace(heard, stray=heard.start < self._broken_until), listening)
+        choice = choose(heard, listening)
+        stray = heard.start < self._broken_until
+        likely = list(chances(replace(heard, stray=stray), choice, listening))
         call = any(isinstance(phrase, Equation) for phrase in choice.phrases)
-        if choice.probability < SURE if call else not choice.phrases and choice.may_go_on:
+        if min(likely) < SURE if call else not choice.phrases and choice.may_go_on:
             self._broken_until = self._held_until + 1
-        if not choice.phrases:
+        if not choice.phrases or (choice.phrases == (Challenge(),) and likely[0] < FAINT_SHOUT):
             return [Hearing(Unclear(), False, heard.start, heard.end, now)]
         self._last_call = heard if isinstance(choice.phrases[-1], Equation) else None
-        chance, each = choice.probability, (heard.end - heard.start) / len(choice.phrases)
+        each = (heard.end - heard.start) / len(choice.phrases)
         starts = (heard.start + n * each for n in range(len(choice.phrases)))
         return [
             Hearing(phrase, chance >= SURE, start, start + each, now, None, choice.rivals, chance)
-            for phrase, start in zip(choice.phrases, starts, strict=True)
+            for phrase, start, chance in zip(choice.phrases, starts, likely, strict=True)
         ]
 
 
 def doubted(hearing: Hearing) -> Hearing:
-    return replace(hearing, sure=False, probability=min(hearing.probability, 0.5))
+    return replace(hearing, sure=False, probability=min(hearing.probability, DOUBTED))
 
 
 def _broke_off(held: Choice, following: Words) -> bool:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from speech.audio import RATE, STEP_S, Audio, pitch
+from speech.choice import Heard, ranked
 from speech.engines import Recogniser, Recognisers
 from speech.gate import LATE_ROWS, ROW_S, Gate
 from speech.grammar import is_finished, may_lengthen
 from speech.hearings import Listening
 from speech.readings import likeliest, weigh
 from speech.spotter import Spotted, spot
-from speech.sureness import Heard, ranked
 
 SHORT_PAUSE_S = 0.13  # Ends a call that cannot grow. The closure of a "t" is shorter.
 STEM_PAUSE_S = 0.25  # But "sixty" and "eighteen" have a long one.

@@ -190,6 +190,8 @@ def _share(part: int, whole: int) -> str:
 def _print_row(name: str, result: Result) -> None:
     ours, stock = result["ours"], result["stock"]
     seat = f"   right seat {ours['seat']}/{ours['right']}" if "seat" in ours else ""
+    if ours["numbers"] > ours["said"]:
+        seat = f"   right numbers that are sure {ours['sure_numbers']}/{ours['numbers']}"
     print(
         f"{name:34}{_share(ours['right'], ours['said'])}{_share(ours['sure'], ours['right'])}"
         f"{ours['misheard']:15}{_share(stock['right'], stock['said'])}{stock['misheard']:6}{seat}",

@@ -82,11 +82,15 @@ def waits(recording: Recording, heard: Sequence[Hearing], growing: bool) -> list
 
 def mark_run(said: Sequence[Phrase], heard: Sequence[Hearing]) -> Counter[str]:
     """A clip is right only if all of it is, and misheard if any sure hearing has no place in it."""
-    sure = [one.phrase for one in heard if one.sure]
-    placed = sum(run.size for run in SequenceMatcher(None, said, sure).get_matching_blocks())
-    right = [one.phrase for one in heard] == list(said)
-    all_sure = right and len(sure) == len(said)
-    return Counter(said=1, right=int(right), sure=int(all_sure), misheard=int(placed < len(sure)))
+    everything, sure = [one.phrase for one in heard], [one.phrase for one in heard if one.sure]
+    placed, placed_sure = (
+        sum(run.size for run in SequenceMatcher(None, said, some).get_matching_blocks())
+        for some in (everything, sure)
+    )
+    right = everything == list(said)
+    clip = Counter(said=1, right=int(right), sure=int(right and len(sure) == len(said)))
+    clip.update(misheard=int(placed_sure < len(sure)), numbers=placed, sure_numbers=placed_sure)
+    return clip
 
 
 def _blocks(samples: Audio) -> Iterator[tuple[float, Audio]]:

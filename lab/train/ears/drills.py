@@ -61,6 +61,11 @@ def line(rng: Random) -> str:
     return rng.choices(list(_KINDS), list(_KINDS.values()))[0](rng)
 
 
+def figures(rng: Random) -> str:
+    """A call, or else numbers."""
+    return rng.choice((*[_call] * 6, _digits, _number))(rng)
+
+
 def talk(rng: Random) -> str:
     if rng.random() < 0.25:
         return rng.choice(_ABOUT_NUMBERS).format(_number(rng))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
@@ -12,17 +13,18 @@ from lab.sound import marking
 from lab.sound.conditions import ANSWERS, CONDITIONS, Condition, Recording, Utterance, record
 from lab.sound.voices import younger
 from lab.train.ears.drills import NAMES
-from lab.train.ears.talkers import Line, talkers
+from lab.train.ears.talkers import Line, clear_talkers, halting_talkers, talkers
 from speech import sureness
 from speech.audio import RATE, Audio
 from speech.engines import Engine, Vosk
 from speech.grammar import phrases
 from speech.hearings import Challenge, Equation, Listening, Number, Phrase
 
-Example = tuple[dict[str, float], bool]  # The signs behind a hearing, and whether it was right.
+Example = tuple[str, sureness.Signs, bool]  # A hearing's kind and signs, and whether it was right.
+Lines = list[tuple[Line, float]]  # Each with its talker's pitch.
 
 ROUNDS, LINES = 4, 20
-HARD = (Condition("calls", 3), Condition("calls", 5), Condition("calls", 7))
+HARD = tuple(Condition("calls", db) for db in (None, 3, 4, 5, 6, 7, 9, 12))
 ODDS = (*(Condition("odds", db) for db in (None, 5, 10, 20)), Condition("odds", 10, answers=True))
 NUMBERS = tuple(Condition("numbers", db) for db in (None, 15, 25))
 CAUTION = 1.0  # Keeps the weights small, for the mistakes are few.
@@ -31,31 +33,42 @@ CAUTION = 1.0  # Keeps the weights small, for the mistakes are few.
 def train() -> None:
     engine = Vosk(vosk_model.folder())
     found = [example for recording in recordings() for example in examples(engine, recording)]
-    sureness.WEIGHTS.write_text(json.dumps(fitted(found), indent=2) + "\n")
+    weights = {kind: fitted([one for one in found if one[0] == kind]) for kind in ("call", "other")}
+    sureness.WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
 
 
 def recordings() -> Iterator[Recording]:
     """Every condition, and more of those in which most mistakes are made."""
-    lines = [(line, talker.pitch) for talker in talkers("tuning") for line in talker.lines]
+    casts = [
+        [(line, talker.pitch) for talker in cast for line in talker.lines]
+        for cast in (talkers("tuning"), clear_talkers(), halting_talkers())
+    ]
     for seed in range(ROUNDS * len(everything := (*CONDITIONS, *HARD, *ODDS, *NUMBERS))):
-        yield recording(everything[seed % len(everything)], lines, seed)
+        yield recording(everything[seed % len(everything)], casts, seed)
 
 
-def recording(condition: Condition, lines: list[tuple[Line, float]], seed: int) -> Recording:
+def recording(condition: Condition, casts: list[Lines], seed: int) -> Recording:
     rng = Random(seed)
     names = tuple(rng.sample(NAMES, 7))
     listening = Listening(ANSWERS, names) if condition.answers else Listening()
 
-    def some(fits: Callable[[tuple[Phrase, ...]], bool]) -> list[Utterance]:
-        found: list[Utterance] = []
-        while len(found) < LINES:
-            line, pitch = rng.choice(lines)
-            if fits(meant := phrases(tuple(line.words), listening)):
-                found.append(Utterance(line.text[:-1], _aged(line.samples, pitch, rng), meant))
-        return found
+    def some(
+        fits: Callable[[tuple[Phrase, ...]], bool], casts: list[Lines] = casts
+    ) -> list[Utterance]:
+        """As many from each cast that has such lines."""
+
+        def meant(line: Line) -> tuple[Phrase, ...]:
+            return phrases(tuple(line.words), listening)
+
+        able = [[one for one in cast if fits(meant(one[0]))] for cast in casts]
+        able = [cast for cast in able if len(cast) > LINES]
+        return [
+            Utterance(line.text[:-1], _aged(line.samples, pitch, rng), meant(line))
+            for line, pitch in (rng.choice(able[n % len(able)]) for n in range(LINES))
+        ]
 
     if condition.name == "odds":  # Numbers, commands, halves of calls, and talk.
-        said = some(lambda meant: not _is(meant, Equation))
+        said = some(lambda meant: not _is(meant, Equation), casts[:1])
     elif condition.name == "numbers":
         said = some(lambda meant: _is(meant, Number))
     elif condition.answers:
@@ -63,7 +76,7 @@ def recording(condition: Condition, lines: list[tuple[Line, float]], seed: int) 
     else:
         said = some(lambda meant: _is(meant, Equation))
     shouts = some(lambda meant: _is(meant, Challenge)) if condition.shout else []
-    return record(condition, said, shouts, names, _babble(lines, rng), seed)
+    return record(condition, said, shouts, names, _babble(casts[0], rng), seed)
 
 
 def _is(meant: tuple[Phrase, ...], kind: type[Phrase]) -> bool:
@@ -75,7 +88,7 @@ def _aged(samples: Audio, pitch: float, rng: Random) -> Audio:
     return younger(samples, rng.uniform(1.1, 1.35)) if child else samples
 
 
-def _babble(lines: list[tuple[Line, float]], rng: Random) -> Audio:
+def _babble(lines: Lines, rng: Random) -> Audio:
     """Of talk only: a call in it would be heard aright, and marked wrong."""
     talk = [
         line for line, _ in rng.sample(lines, 600) if not phrases(tuple(line.words), Listening())
@@ -86,27 +99,32 @@ def _babble(lines: list[tuple[Line, float]], rng: Random) -> Audio:
 
 
 def examples(engine: Engine, recording: Recording) -> list[Example]:
-    signs: dict[float, dict[str, float]] = {}
+    signed: dict[float, tuple[str, sureness.Signs]] = {}
 
-    def noted(choice: sureness.Choice) -> float:
-        if choice.ceiling <= 0.5:  # Ruled unsure, whatever its signs.
-            return choice.ceiling
-        signs[label := 0.6 + len(signs) * 1e-6] = choice.signs
+    def noted(kind: str, signs: sureness.Signs, ceiling: float) -> float:
+        """A label, by which the hearing is known again."""
+        if ceiling <= sureness.DOUBTED:  # Ruled unsure, whatever its signs.
+            return ceiling
+        signed[label := sureness.SURE + len(signed) * 1e-6] = kind, signs
         return label
 
-    with patch.object(sureness.Choice, "probability", property(noted)):
+    with patch.object(sureness, "probability", noted):
         heard = marking.ours(engine, recording)
     everything = [said for turn in recording.turns for said in turn]
-    wrong = {one.probability for one in heard if not any(marking.is_of(one, s) for s in everything)}
-    labels = {one.probability for one in heard} & signs.keys()
-    return [(signs[label], label not in wrong) for label in sorted(labels)]
+    # The numbers of a run share out its time evenly, and so may each be a second out.
+    heard = [replace(one, start=one.start - 1, end=one.end + 1) for one in heard]
+    return [
+        (*signed[one.probability], any(marking.is_of(one, said) for said in everything))
+        for one in heard
+        if one.probability in signed
+    ]
 
 
 def fitted(found: list[Example]) -> dict[str, float]:
     """Logistic regression, by Newton's method."""
-    names = list(found[0][0])
-    signs = np.array([[these[name] for name in names] for these, _ in found])
-    right, weights = np.array([truth for _, truth in found]), np.zeros(len(names))
+    names = list(found[0][1])
+    signs = np.array([[these[name] for name in names] for _, these, _ in found])
+    right, weights = np.array([truth for *_, truth in found]), np.zeros(len(names))
     for _ in range(30):
         chance = 0.5 + 0.5 * np.tanh(signs @ weights / 2)
         curvature = signs.T * chance * (1 - chance) @ signs + CAUTION * np.eye(len(names))

@@ -14,9 +14,9 @@ import numpy as np
 from lab.sound.voices import LEVEL, TUNING, say, trimmed
 from lab.train.ears.accents import lexicon
 from lab.train.ears.blends import blend
-from lab.train.ears.drills import line
+from lab.train.ears.drills import figures, line
 from lab.train.ears.fitting import FOLDER
-from speech.audio import Audio, pitch
+from speech.audio import RATE, Audio, pitch
 
 Purpose = Literal["training", "tuning"]
 
@@ -38,6 +38,11 @@ _LINES = {
         **{f"espeak/{dialect}+{throat}": 10 for dialect in _DIALECTS for throat in _THROATS},
     },
     "tuning": {"piper/en_US-john-medium": 250, "flite/awb": 250},
+}
+_CLEAR = {
+    **dict.fromkeys(TUNING[::2], 32),
+    "piper/en_US-john-medium": 96,
+    "piper/en_GB-cori-high": 64,
 }
 
 
@@ -64,6 +69,16 @@ def talkers(purpose: Purpose) -> list[Talker]:
     return plain + _kept(f"{purpose} blends", partial(_blended, purpose), range(_BLENDS[purpose]))
 
 
+def clear_talkers() -> list[Talker]:
+    """For tuning. They have no accent, and say calls and numbers."""
+    return _kept("clear voices", _clear, _CLEAR.items())
+
+
+def halting_talkers() -> list[Talker]:
+    """For tuning. They say each word by itself, as the networks never heard it done."""
+    return _kept("halting voices", _halting, [*_CLEAR, "flite/awb"])
+
+
 def _kept(name: str, make: Callable[..., Talker | None], jobs: Iterable[object]) -> list[Talker]:
     saved = FOLDER / f"{name}.pickle"
     if not saved.exists():
@@ -77,6 +92,23 @@ def _plain(job: tuple[str, int]) -> Talker | None:
     (voice, count), rng = job, Random(job[0])
     texts = [line(rng) + rng.choice(".!") for _ in range(count)]
     return _talker(voice.split("/")[0], [(text, say(voice, text)) for text in texts])
+
+
+def _clear(job: tuple[str, int]) -> Talker | None:
+    (voice, count), rng = job, Random(job[0])
+    texts = [figures(rng) + "." for _ in range(count)]
+    return _talker(voice.split("/")[0], [(text, say(voice, text)) for text in texts])
+
+
+def _halting(voice: str) -> Talker | None:
+    rng = Random(f"{voice} halting")
+
+    def said(text: str) -> Audio:
+        words = (say(voice, word) for word in text.replace(",", "").split())
+        return np.concatenate([np.pad(one, (0, rng.randrange(RATE // 6))) for one in words])
+
+    texts = [figures(rng) for _ in range(120)]
+    return _talker(voice.split("/")[0], [(text + ".", said(text)) for text in texts])
 
 
 def _blended(purpose: Purpose, number: int) -> Talker | None:

@@ -1,0 +1,120 @@
+"""Chooses what was said, among the readings of some speech."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from speech.grammar import can_grow, phrases
+from speech.hearings import Challenge, Equation, Listening, Number, Phrase
+from speech.readings import Reading
+from speech.words import EQUALS, FILLERS, PLURALS, UNKNOWN, VALUES, Words
+
+Meaning = tuple[Phrase, ...]
+
+MOST_READINGS = 40
+RIVAL = 0.02
+AS_CLEAR_DB = 6
+# Chance alone seldom strings words into a call, so a reading that makes one is favoured.
+# That goes by the shape of the words: a true sum gains nothing.
+WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD, ONE_MORE = 6.0, 4.0, 4.0, 1.7, 2.2
+LARGEST_FACE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A stretch of speech between pauses, or several that belong together."""
+
+    readings: list[Reading]
+    start: float
+    end: float
+    overlap: float  # The spotter's log odds that two spoke at once.
+    clarity: float  # How far it stood above the quiet around it, in decibels.
+    voiced: float  # For how many seconds the gate was sure of a talker.
+    pitch: float
+    pitch_step: float = 0.0  # The largest from one stretch to the next, in octaves.
+    stray: bool = False  # It follows half a call, and may be the rest of it.
+
+    def then(self, later: "Heard", listening: Listening) -> "Heard":
+        # The pitch of a faint stretch is as likely to be the babble's.
+        alike = abs(self.clarity - later.clarity) < AS_CLEAR_DB
+        clearer = max(self, later, key=lambda heard: heard.clarity)
+        return replace(
+            self._followed(later.readings, listening),
+            end=later.end,
+            overlap=max(self.overlap, later.overlap),
+            clarity=clearer.clarity,
+            voiced=self.voiced + later.voiced,
+            pitch=clearer.pitch,
+            pitch_step=max(self.pitch_step, alike * abs(math.log2(self.pitch / later.pitch))),
+        )
+
+    def despite(self, noise: "Heard", listening: Listening) -> "Heard":
+        """What sounded like a cough after "thirty" may have been "two", and that costs sureness."""
+        top = noise.readings[0]
+        worded = [one for one in noise.readings if not set(one.words) <= {UNKNOWN, *FILLERS}]
+        rivals = [
+            Reading(one.words, min(-0.5, one.score - top.score + ONE_WORD), 0) for one in worded
+        ]
+        return self._followed([Reading((), 0, 0), *rivals], listening)
+
+    def _followed(self, readings: list[Reading], listening: Listening) -> "Heard":
+        both = [one.then(other) for one in self.readings[:12] for other in readings[:12]]
+        return replace(self, readings=ranked(both, listening))
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    words: Words
+    phrases: Meaning
+    score: float
+    may_go_on: bool
+    readings: dict[Meaning, list[Reading]]
+    mass: dict[Meaning, float]  # How likely each is, by the witnesses' own scores.
+
+    @property
+    def rivals(self) -> tuple[Phrase, ...]:
+        least = RIVAL * self.mass[self.phrases]
+        near = (one for one, mass in self.mass.items() if mass > least and one != self.phrases)
+        return tuple(one[0] for one in near if len(one) == 1)
+
+
+def ranked(readings: list[Reading], listening: Listening) -> list[Reading]:
+    return sorted(readings, key=lambda reading: -score(reading, listening))[:MOST_READINGS]
+
+
+def choose(heard: Heard, listening: Listening) -> Choice:
+    readings = ranked(heard.readings, listening)
+    meanings: dict[Meaning, list[Reading]] = defaultdict(list)
+    for reading in readings:
+        meanings[phrases(reading.words, listening)].append(reading)
+    top = score(readings[0], listening)
+    mass = {
+        meaning: sum(math.exp(score(reading, listening) - top) for reading in group)
+        for meaning, group in meanings.items()
+    }
+    mass = dict(sorted(mass.items(), key=lambda item: -item[1]))
+    best = next(iter(mass))
+    chosen = meanings[best][0]
+    halves = [one for one in meanings.get((), ()) if score(one, listening) > top - HALF_A_CALL]
+    may_go_on = any(can_grow(one.words, listening) for one in (chosen, *halves))
+    return Choice(chosen.words, best, chosen.score, may_go_on, meanings, mass)
+
+
+def score(reading: Reading, listening: Listening) -> float:
+    match phrases(reading.words, listening):
+        case (Equation(a, _, b), *_):
+            return reading.score + WHOLE_CALL * _is_usual(reading.words, a, b)
+        case (Number(), *more):
+            return reading.score + ONE_WORD + ONE_MORE * len(more)
+        case (Challenge(seat=None), *_):
+            return reading.score + ONE_WORD
+        case (_,):  # The spotter knows few of these words, and leans toward those it does know.
+            return reading.score + ASKED_FOR
+    begun = sum(word in VALUES for word in reading.words) > 1
+    return reading.score + HALF_A_CALL * (begun and can_grow(reading.words, listening))
+
+
+def _is_usual(words: Words, a: int, b: int) -> bool:
+    """Only an "s" tells "eight fours two" from three numbers, so it earns nothing without "are"."""
+    bare = not PLURALS.keys().isdisjoint(words) and set(EQUALS).isdisjoint(words)
+    return 0 < a <= LARGEST_FACE and 0 < b <= LARGEST_FACE and not bare
