@@ -7,6 +7,8 @@ from dataclasses import asdict, astuple, replace
 from functools import partial
 from random import Random
 
+import cv2
+
 from lab import vosk_model
 from lab.chase import faults
 from lab.chase.children import Children
@@ -24,6 +26,7 @@ from speech.engines import Vosk
 FIRST_SEED, FIRST_SPOILT = 1000, 10_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
+CAST = [*voices.SCORING[::4], *voices.SCORING[1::4]]  # Seven, and each as a child: all are costly.
 BABBLE_DB = 15  # Below the players' voices.
 
 # What the senses showed in whole games (docs/measurements/games.md), by whether there is an
@@ -72,7 +75,7 @@ def from_senses(seed: int, place: str, array: bool) -> Played:
             babble(), 60 * RATE, mics or ONE_MICROPHONE, room, Random(seed)
         )
         din *= voices.LEVEL * 10 ** (-BABBLE_DB / 20)
-    cast = Random(seed).sample(voices.SCORING, len(setup.players))
+    cast = Random(seed).sample(CAST, len(setup.players))
     camera = Filmed(seed, film.Setup(look="held out", noise=True))
     microphone = Recorded(seed, Vosk(vosk_model.folder()), mics, room, din)
     children = Children(setup, seed, cast, voices.duration)
@@ -109,6 +112,7 @@ def row(name: str, games: Figures) -> str:
 
 
 def main() -> None:
+    cv2.setNumThreads(1)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="1,000 games, and 52 from the senses")
     parser.add_argument("--sensed", type=int, metavar="N", help="only N games, from the senses")

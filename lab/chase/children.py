@@ -57,7 +57,6 @@ class Children:
         self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
         self._heeded = False  # The referee is hearing their challenge.
         self._buzzing = False
-        self._named = (0, "")  # Who last answered with a name, and which.
         self._outlook: object = None  # All that their wishes depend on.
         self._seen = self._reminders = 0
         self._hushed = 0.0  # The referee speaks until then.
@@ -279,24 +278,20 @@ class Children:
     def _answer(self, ruled: Chase, question: str) -> None:
         names, game, at = ruled.players, self._before, self._hushed + 0.5
         seat, sums = self._argument or (ruled.playing[0], [])
-        if question == "Who challenged?" and self._argument:
-            self._name(at, seat, names[seat])
-        elif question.startswith("Was that"):
-            teller, name = self._named
-            self.bodies.say(at, teller, "yes" if question == f"Was that {name}?" else "no")
+        named = self._named(ruled)
+        if question.startswith("Who "):
+            if named is not None:
+                self.bodies.say(at, named, names[named])
+        elif question.startswith("Was it"):
+            right = named is not None and question == f"Was it {names[named]}?"
+            self.bodies.say(at, seat if named is None else named, "yes" if right else "no")
         elif question == "Did someone challenge?":
             self.bodies.say(at, seat, "yes" if self._argument else "no")
-        elif question == "Who was first?":
-            true = self.truth.state
-            if (winner := true.lead.seat if true.lead else true.winner) is not None:
-                self._name(at, winner, names[winner])
         elif question.startswith("Do the dice show") and (roll := game.final_roll):
             shown = any(
                 f" {listed(faces)}?" in question for faces in (roll.faces, roll.faces[::-1])
             )
             self.bodies.say(at, seat, "yes" if shown else "no")
-        elif question == "Who is caught?" and (catch := self.truth.state.catch):
-            self._name(at, seat, names[catch.seat])
         elif "was your last call" in question:
             caller = names.index(question.partition(",")[0])
             calls = [call.sum for call in game.calls if call.seat == caller]
@@ -312,9 +307,14 @@ class Children:
         else:
             self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))
 
-    def _name(self, at: float, teller: Seat, name: str) -> None:
-        self._named = teller, name
-        self.bodies.say(at, teller, name)
+    def _named(self, ruled: Chase) -> Seat | None:
+        """Who challenged, or was first, or is caught."""
+        true = self.truth.state
+        if ruled.challenge:
+            return self._argument[0] if self._argument else None
+        if ruled.in_final:
+            return true.lead.seat if true.lead else true.winner
+        return true.catch.seat if true.catch else None
 
 
 def _is_asked(called: Sum, question: str) -> bool:

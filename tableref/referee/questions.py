@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from speech.hearings import Hearing, Phrase, Player, YesNo
+from speech.hearings import Hearing, Number, Phrase, Player, YesNo
+from tableref.games.match import Seat
 
 LIKELY = 0.5  # The support that a likely answer starts with.
 
@@ -14,9 +15,10 @@ class Question:
     wanted: frozenset[type[Phrase]]
     answer: Callable[[Phrase | None], None]  # Gets None when the question lapses.
     until: float
-    patience: int = 0  # A silence uses up two, and a muffled answer one.
-    likely: frozenset[Phrase] = frozenset()  # The answers that other evidence points to.
-    ruled_out: set[Phrase] = field(default_factory=set)
+    patience: int  # A silence uses up two, and a muffled answer one.
+    likely: frozenset[Phrase]  # The answers that other evidence points to.
+    seats: set[Seat]  # Those who may be named.
+    repeated: bool = False
     guess: Player | None = None  # The name that is being put to the table, for a yes or a no.
     _support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.
     _names: list[Player] = field(default_factory=list)  # Half heard, the newest and best first.
@@ -25,28 +27,40 @@ class Question:
     def kinds(self) -> frozenset[type[Phrase]]:
         return self.wanted | {YesNo} if self.guess else self.wanted
 
-    def accepts(self, answer: Phrase, hearing: Hearing) -> bool:
+    def meant(self, phrase: Phrase) -> Phrase:
+        """Where a name is wanted, a number is a seat's."""
+        if isinstance(phrase, Number) and Player in self.wanted:
+            return Player(phrase.value - 1)
+        return phrase
+
+    def allows(self, answer: Phrase) -> bool:
+        return type(answer) in self.kinds and (
+            not isinstance(answer, Player) or answer.seat in self.seats
+        )
+
+    def accepts(self, hearing: Hearing) -> bool:
         """An unsure answer will do if other evidence, or an earlier answer, says the same."""
-        rivals = [rival for rival in hearing.rivals if type(rival) is type(answer)]
-        readings = [one for one in (answer, *rivals) if one not in self.ruled_out]
+        answer = self.meant(hearing.phrase)
+        readings = [one for one in map(self.meant, (answer, *hearing.rivals)) if self.allows(one)]
         self._names[:0] = [one for one in readings if isinstance(one, Player)]
-        if answer in self.ruled_out:
+        if not self.allows(answer):
             return False
-        contested = len({*readings}) > 1
-        if hearing.sure and not (contested and isinstance(answer, Player)):
+        alike = {one for one in readings if type(one) is type(answer)}
+        named, contested = isinstance(answer, Player), len(alike) > 1
+        if hearing.sure and not (named and contested):
             return True
         likely = self.likely | {YesNo(True)} if self.guess else self.likely
-        weight = 0 if contested and {*readings} - likely else min(hearing.probability, 0.9)
+        weight = 0 if contested and alike - likely else min(hearing.probability, 0.9)
         if not isinstance(answer, YesNo | Player):
             weight = max(weight, LIKELY)  # Among so many answers, chance seldom agrees.
-        start = LIKELY * (answer in likely or (isinstance(answer, Player) and bool(self.ruled_out)))
+        start = LIKELY * (answer in likely or (named and len(self.seats) <= 2))
         self._support[answer] = self._support.get(answer, start) + weight
         return self._support[answer] >= 1
 
-    def make_guess(self) -> None:
+    def repeat(self) -> None:
         """Names that sound alike would sound alike again, and "yes" is easier to hear."""
-        guess = next((name for name in self._names if name not in self.ruled_out), None)
+        guess = next(filter(self.allows, self._names), None)
         if guess != self.guess:
             self._support.pop(YesNo(True), None)
             self._support.pop(YesNo(False), None)
-        self.guess = guess
+        self.guess, self.repeated = guess, True

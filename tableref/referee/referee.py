@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from speech.hearings import Command, Hearing, Number, Phrase, Player, YesNo
+from speech.hearings import Command, Hearing, Phrase, YesNo
 from tableref.games.match import Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
 from tableref.referee.games import GAMES, umpire_for
@@ -171,17 +171,12 @@ class Referee:
     def _answers(self, umpire: Umpire[Any], words: Told | Hearing) -> bool:
         if not (question := umpire.question):
             return False
-        kinds, phrase = question.kinds, words.phrase
-        if isinstance(phrase, Number) and Player in kinds:
-            phrase = Player(phrase.value - 1)
-        if isinstance(phrase, Player) and not 0 <= phrase.seat < len(umpire.game.players):
-            return False
-        if type(phrase) not in kinds:
-            return False
-        if isinstance(words, Hearing) and not question.accepts(phrase, words):
-            return words.sure
-        umpire.answer(phrase)
-        return True
+        phrase = question.meant(words.phrase)
+        if question.accepts(words) if isinstance(words, Hearing) else question.allows(phrase):
+            umpire.answer(phrase)
+            return True
+        # A sure answer that will not do is not to be taken for anything else.
+        return isinstance(words, Hearing) and words.sure and question.allows(phrase)
 
     def _obey(self, command: Command, tapped: bool) -> bool:
         """False for a command that is the game's own."""

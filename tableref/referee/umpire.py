@@ -178,12 +178,13 @@ class Umpire(ABC, Generic[S]):
         *kinds: type[Phrase],
         insist: bool = False,
         likely: Iterable[Phrase] = (),
-        ruled_out: Iterable[Phrase] = (),
+        among: Iterable[Seat] | None = None,
     ) -> None:
-        """With `insist`, it is asked once more after a silence, and again after muffled answers."""
+        """With `insist`, it is asked three times in silence, and five if answers are muffled."""
         until = self.present + ANSWER_S
+        seats = {*(range(len(self.game.players)) if among is None else among)}
         self.question = Question(
-            text, frozenset(kinds), answer, until, 4 * insist, frozenset(likely), {*ruled_out}
+            text, frozenset(kinds), answer, until, 5 * insist, frozenset(likely), seats
         )
         self.say("question", text)
 
@@ -192,7 +193,7 @@ class Umpire(ABC, Generic[S]):
         if not question:
             return
         if question.guess and phrase == YesNo(False):
-            question.ruled_out.add(question.guess)
+            question.seats.discard(question.guess.seat)
             self._ask_again(question, 0)
         else:
             question.answer(question.guess or phrase if phrase == YesNo(True) else phrase)
@@ -200,8 +201,9 @@ class Umpire(ABC, Generic[S]):
     def listening(self, kinds: Iterable[type[Phrase]], callers: Iterable[Seat]) -> Listening:
         voices = self.seating.voices
         if self.question:
-            # A short answer is easily taken for a number, which only a seat may be.
-            kinds = (kind for kind in kinds if kind is not Number or Player in self.question.kinds)
+            # A short answer is easily taken for a number, so only a seat may be one, and only once.
+            numbered = Player in self.question.kinds and not self.question.repeated
+            kinds = (kind for kind in kinds if kind is not Number or numbered)
             kinds, callers = (*kinds, *self.question.kinds), range(len(voices))
         calling = tuple(voices[seat] for seat in callers)
         seats = voices if self.seating.learnt else ()
@@ -280,12 +282,12 @@ class Umpire(ABC, Generic[S]):
     def _ask_again(self, question: Question, patience: int) -> None:
         self.question, question.until = question, self.present + ANSWER_S
         question.patience -= patience
-        if question.patience <= 0:
+        if question.patience <= 0 or not question.seats:
             self.answer(None)
             return
-        question.make_guess()
+        question.repeat()
         guess = question.guess and self.game.players[question.guess.seat]
-        self.say("question", f"Was that {guess}?" if guess else question.text)
+        self.say("question", f"Was it {guess}?" if guess else question.text)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

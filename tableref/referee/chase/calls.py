@@ -7,6 +7,7 @@ from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import WHOLE_SUM
 from tableref.referee.chase.dealer import finished
 from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.testimony import with_faces
 from tableref.referee.chase.witnesses import (
     SHORTEST_CALL_S,
     as_sum,
@@ -126,6 +127,10 @@ class Calls:
     def _unnamed(self, hearing: Hearing, called: Sum, rolls: dict[int, Roll]) -> None:
         """A bare answer, a call about other numbers, or one for a throw that we missed."""
         umpire, game = self._umpire, self._umpire.game
+        for pair, roll in rolls.items():
+            if (fitted := with_faces(hearing, game, roll)) != hearing:
+                self._call(fitted, as_sum(fitted.phrase) or called, pair, theirs=False)
+                return
         waiting = [pair for pair, roll in rolls.items() if self._awaits(pair, roll, called)]
         speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
         if speaker is not None and not called.bare:

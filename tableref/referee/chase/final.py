@@ -14,7 +14,6 @@ from tableref.referee.chase.witnesses import (
     may_be_pattern,
     operands,
     surely_said,
-    those_out,
 )
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
@@ -142,7 +141,7 @@ class Final:
             else:
                 umpire.move(e.Tied(umpire.now), quietly=True)
 
-        umpire.ask("Who was first?", answered, Player, insist=True, ruled_out=those_out(umpire.game))
+        umpire.ask("Who was first?", answered, Player, insist=True, among=umpire.game.playing)
 
     def _owners(self) -> dict[Seat, Die]:
         """The two newest dice in view, each with the finalist who more likely threw it."""

@@ -1,12 +1,13 @@
 """Hears a challenger out, finds out who they are, and puts questions to the table."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from speech.hearings import Hearing, Phrase, Player, Unclear, YesNo, apart
+from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo, apart
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat
+from tableref.referee.chase.calls import BLUR_S
 from tableref.referee.chase.testimony import Part, Testimony, concerns, sums
 from tableref.referee.chase.witnesses import as_sum, could_be_call
 from tableref.referee.seating import SAME_VOICE, middle, nearest
@@ -20,20 +21,33 @@ WAIT_S = 8  # The rules' clock counts silence, not the time that words and quest
 MOST_WORDS = 4
 
 
+@dataclass(frozen=True, slots=True)
+class Shout:
+    at: float  # When it stopped the game.
+    bearing: float | None = None
+    earlier: Sequence[Hearing] = ()  # Sounds that may have been the same shout, not made out.
+
+    def first(self, after: float) -> float:
+        """When "challenge" was first heard, surely or not."""
+        shouts = (sound.end for sound in self.earlier if isinstance(sound.phrase, Challenge))
+        return min([self.at, *(end for end in shouts if end > after)])
+
+    def soonest(self, after: float) -> float:
+        """When it may first have been shouted, heard or not."""
+        return min([self.at, *(sound.end for sound in self.earlier if sound.end > after)])
+
+    def may_be_between(self, after: float, before: float) -> bool:
+        return any(after < sound.end < before + BLUR_S for sound in self.earlier)
+
+
 class Interview:
     """It calls `weigh` whenever there is something new to go on."""
 
-    def __init__(
-        self,
-        umpire: Umpire[Chase],
-        shouted: float,
-        bearing: float | None,
-        weigh: Callable[[], None],
-    ) -> None:
-        self._umpire, self._shouted, self._weigh = umpire, shouted, weigh
+    def __init__(self, umpire: Umpire[Chase], shout: Shout, weigh: Callable[[], None]) -> None:
+        self._umpire, self.shout, self._weigh = umpire, shout, weigh
         self.words: list[Hearing] = []  # Not yet sorted into the testimony.
         self.testimony = Testimony()
-        self.bearings = [] if bearing is None else [bearing]  # Of the shout and the equations.
+        self.bearings = [] if shout.bearing is None else [shout.bearing]  # And the equations'.
         self.questions = 0
         self.unanswered = 0  # Prompts in a row.
         self.patient_until = 0.0
@@ -51,7 +65,7 @@ class Interview:
 
     def hear(self, hearing: Hearing) -> None:
         umpire, said = self._umpire, as_sum(hearing.phrase)
-        if hearing.start < self._shouted - 0.2 or umpire.question:
+        if hearing.start < self.shout.first(0) - 0.2 or umpire.question:
             return  # A call that the shout cut across, or the answer to a question.
         if not self._is_challengers(hearing.bearing):
             return

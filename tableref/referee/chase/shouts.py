@@ -13,7 +13,7 @@ from tableref.games.match import Seat
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.inquiry import Inquiry
-from tableref.referee.chase.interview import Interview
+from tableref.referee.chase.interview import Interview, Shout
 from tableref.referee.chase.lines import CATCH_OFF
 from tableref.referee.seating import nearest, same_voice
 from tableref.referee.umpire import LOST, Alarm, Umpire
@@ -159,7 +159,10 @@ class Shouts:
                 self.interview.give_up()
 
     def _inquire(self, bearing: float | None, earlier: Sequence[Hearing]) -> Interview:
-        return Inquiry(self._umpire, self._follower, self._calls, bearing, earlier).interview
+        pending = self._umpire.game.challenge
+        assert pending
+        shout = Shout(pending.at, bearing, earlier)
+        return Inquiry(self._umpire, self._follower, self._calls, shout).interview
 
 
 def _is_shout(sound: Hearing) -> bool:

@@ -62,12 +62,13 @@ def support(game: Chase, roll: Roll, words: Sequence[Hearing]) -> int:
 def subject(game: Chase, rolls: Mapping[int, Roll], words: Sequence[Hearing]) -> int | None:
     """The pair that most of the words are about. Other holders may not have stopped calling."""
 
-    def weight(pair: int) -> tuple[int, int, bool, float]:
+    def weight(pair: int) -> tuple[int, int, bool, bool, float]:
         roll, said = rolls[pair], sums(words)
         last = max((n for n, one in enumerate(said) if concerns(game, roll, one)), default=-1)
         call = game.calls[roll.calls[-1]] if roll.calls else None
         repeated = call is not None and any(map(call.sum.same_as, said))
-        return support(game, roll, words), last, repeated, call.at if call else roll.at
+        named = any(game.levels[roll.seat].names(one, roll.faces) for one in said)
+        return support(game, roll, words), last, repeated, named, call.at if call else roll.at
 
     return max((pair for pair in rolls if weight(pair)[0]), key=weight, default=None)
 

@@ -19,7 +19,7 @@ from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import REACH_S, Follower
 from tableref.referee.chase.interview import WAIT_S
 from tableref.referee.chase.shouts import Shouts
-from tableref.referee.chase.witnesses import as_sum, those_out
+from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
@@ -142,7 +142,7 @@ class ChaseUmpire(Umpire[Chase]):
         if command.name != "caught" or self.game.catch:
             return
         if command.seat is None:
-            self.ask("Who is caught?", answered, Player, insist=True, ruled_out=those_out(self.game))
+            self.ask("Who is caught?", answered, Player, insist=True, among=self.game.playing)
         else:
             answered(Player(command.seat))
 
@@ -257,7 +257,9 @@ class ChaseUmpire(Umpire[Chase]):
         callers = {*game.holders, *(pair.roll.seat for pair in game.pairs if pair.roll)}
         if game.challenge:
             callers = {*game.playing} if game.challenge.seat is None else {game.challenge.seat}
-        listening = self.listening((Equation, Number), sorted(callers or game.playing))
+        stopped = self.question and (game.challenge or game.in_final)
+        kinds = (Number,) if stopped else (Equation, Number)
+        listening = self.listening(kinds, sorted(callers or game.playing))
         return Focus(
             frozenset({"d6" if game.options.sides == 6 else "d12"}), listening, game.holders
         )

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from speech.hearings import Equation, Hearing, Number, Phrase, Player
-from tableref.games.chase.state import Chase
+from speech.hearings import Equation, Hearing, Number, Phrase
 from tableref.games.chase.sums import Faces, Level, Sum
 from vision.sightings import Die, Settled
 
@@ -28,10 +27,6 @@ def as_sum(phrase: Phrase | None) -> Sum | None:
 
 def operands(called: Sum) -> Faces:
     return tuple(sorted(number for number in (called.a, called.b) if number is not None))
-
-
-def those_out(game: Chase) -> list[Player]:
-    return [Player(seat) for seat, lives in enumerate(game.lives) if not lives]
 
 
 def may_be_pattern(settled: Settled) -> bool:

@@ -48,7 +48,7 @@ class Table:
         phrase, start = parse(words, self.names), self.now + 0.3
         self.now = start + seconds
         bearing = self.bearing(name) if self.array else None
-        rivals = (parse(rival),) if rival else ()
+        rivals = (parse(rival, self.names),) if rival else ()
         sure = sure and phrase is not None
         times, chance = (start, self.now, self.now), 1 if sure else 0.7
         self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, chance))

@@ -128,11 +128,11 @@ def test_one_microphone_asks_who_challenged_once_someone_is_out(seated, answer, 
     assert (table.questions, [name for name, _ in table.out[1:]]) == (["Who challenged?"], out)
 
 
-def test_an_unanswered_question_is_asked_once_more_and_then_lapses(seated):
+def test_an_unanswered_question_is_asked_twice_more_and_then_lapses(seated):
     table = with_flo_out(seated)
     table.challenges("Di", WRONG, RIGHT)
     table.wait(30)
-    assert (table.questions, table.out[1:], table.cues[-1]) == (["Who challenged?"] * 2, [], "go")
+    assert (table.questions, table.out[1:], table.cues[-1]) == (["Who challenged?"] * 3, [], "go")
 
 
 @pytest.mark.parametrize(("sound", "out"), [(None, [("Di", "wrong challenge")]), ("mumble", [])])
@@ -361,3 +361,78 @@ def test_one_microphone_asks_whose_call_it_was_while_another_roll_is_unread(seat
     table.rolls("Cy", (10, None), 4)
     called(table).challenges("Di", WRONG, RIGHT)
     assert (table.questions, table.out) == ([CONFIRM], [])
+
+
+@pytest.mark.parametrize(("repeat", "out"), [(WRONG, []), ("8 x 4 = 30", [("Ana", "wrong call")])])
+def test_after_two_slips_it_matters_which_one_the_challenger_repeats(table, repeat, out):
+    called(table).says("Ana", "8 x 4 = 30")
+    table.challenges("Di", "mumble", RIGHT)
+    assert (table.questions, table.out) == (["Di, what did Ana say?"], [])
+    table.says("Di", repeat)
+    table.wait(60)
+    assert table.out == out
+
+
+def test_one_microphone_asks_about_a_call_that_began_when_the_dice_had_gone(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", "mumble")
+    table.lifts("Ana")
+    table.says("Cy", WRONG, seconds=0.8)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ben", "no")
+    assert (table.questions[-1], table.out) == (CONFIRM, [])
+
+
+def test_operands_that_fit_two_unsure_rolls_settle_neither(seated):
+    table = seated(array=False)
+    table.rolls("Ana", (8, None), 4)
+    table.rolls("Cy", 4, (4, 8))
+    table.says("Cy", RIGHT)
+    assert [pair.roll.sure for pair in table.referee.umpire.game.pairs] == [False, False]
+
+
+def test_a_true_correction_about_other_numbers_never_puts_the_challenger_out(table):
+    table.rolls("Ana", 11, (9, 8))
+    table.says("Ana", "11 x 8 = 98")
+    table.says("Di", "challenge", seconds=0.6)
+    table.says("Di", "11 x 9 = 98", sure=False)
+    for words in ("11 x 9 = 99", "", "yes"):
+        table.says("Di", words)
+    table.wait(60)
+    assert table.out == []
+
+
+def test_a_challenger_may_get_their_own_call_out_first(table):
+    table.rolls("Cy", 2, 3)
+    called(table).challenges("Cy", "2 x 3 = 6")
+    for words in (WRONG, RIGHT):
+        table.says("Cy", words)
+    assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_wrong_challenge_that_is_heard_twice_over_is_ruled_on_despite_an_earlier_sound(table):
+    table.rolls("Ana", 8, 4)
+    table.says("Di", "mumble", seconds=0.5)
+    table.says("Ana", RIGHT)
+    table.challenges("Di", RIGHT, WRONG)
+    assert (table.questions, table.out) == (["Di, say that again?"], [])
+    for words in (RIGHT, WRONG):
+        table.says("Di", words)
+    assert table.out == [("Di", "wrong challenge")]
+
+
+@pytest.mark.parametrize("rival", ["10 x 4 = 36", None])
+def test_a_misheard_slip_is_not_held_against_the_player_whose_dice_it_resembles(seated, rival):
+    table = seated(array=False)
+    table.rolls("Cy", 8, 3)
+    table.rolls("Ana", 10, 4)
+    table.says("Ana", "10 x 3 = 36", sure=False, rival=rival)
+    table.says("Di", "mumble", seconds=0.5)
+    table.says("Cy", "8 x 3 = 32")
+    table.challenges("Di", "10 x 4 = 36", "mumble")
+    if not rival:
+        assert table.questions == ["Ana, was your last call 10 times 4 is 36?"]
+    for words in (*["yes", "no"] * (not rival), "10 x 4 = 40", "yes"):
+        table.says("Di", words)
+    assert table.out == [("Ana", "wrong call")]

@@ -328,3 +328,16 @@ def test_dice_that_are_picked_up_while_the_referee_speaks_catch_nobody(table):
     table.lifts("Ben")
     table.wait(20)
     assert table.out == []
+
+
+@pytest.mark.parametrize(("array", "out"), [(True, [("Cy", "caught")]), (False, [])])
+def test_a_neighbours_hand_over_the_dice_is_no_doubt_if_the_voice_was_placed(seated, array, out):
+    table = seated(array=array)
+    table.rolls("Cy", 3, 3)
+    table.turn("Ana", 8, 4)
+    table.rolls("Ben", 7, 6)
+    throw = table.evidence[-1].throw
+    table.says("Ben", "7 x 6 = 42")
+    table.give(Lifted(table.now + 0.3, throw, table.bearing("Cy")))
+    table.wait(10)
+    assert table.out == out

@@ -1,0 +1,65 @@
+"""Answers to the referee's questions, when names sound alike."""
+
+import pytest
+
+from speech.hearings import Equation, Number
+
+WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
+
+
+@pytest.fixture
+def asked(seated):
+    """One microphone has heard a wrong challenge, and asks whose it was."""
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", RIGHT)
+    table.challenges("Di", RIGHT, WRONG)
+    return table
+
+
+@pytest.mark.parametrize("sure", [True, False])
+@pytest.mark.parametrize(("answers", "out"), [("yes", "Cy"), ("no yes", "Di")])
+def test_names_that_sound_alike_are_put_to_the_table_in_turn(asked, sure, answers, out):
+    asked.says("Di", "Cy", sure, rival="Di")
+    asked.wait(2.5)
+    assert asked.out == []
+    for answer in answers.split():
+        asked.says("Di", answer)
+    assert asked.questions[1:] == ["Was it Cy?", "Was it Di?"][: len(answers.split())]
+    assert asked.out == [(out, "wrong challenge")]
+
+
+def test_a_name_that_was_taken_for_a_number_is_still_tried(asked):
+    assert {Number, Equation} & asked.referee.focus().listening.kinds == {Number}
+    asked.says("Di", "eight", sure=False, rival="Di")
+    asked.wait(2.5)
+    assert asked.questions[-1] == "Was it Di?"
+    assert Number not in asked.referee.focus().listening.kinds
+
+
+def test_a_seat_number_will_do(asked):
+    asked.says("Di", "four")
+    assert asked.out == [("Di", "wrong challenge")]
+
+
+def test_in_the_final_a_name_need_only_be_told_from_the_other_finalists(seated):
+    table = seated(players=3, array=False)
+    table.says("Ana", "referee caught Cy")
+    table.wait(5)
+    table.rolls("Ana", 8)
+    table.rolls("Ben", 4)
+    table.says("Ben", RIGHT)
+    table.says("Ben", "Ben", sure=False, rival="Cy")
+    table.wait(1)
+    assert (table.questions, table.result["winners"]) == (["Who was first?"], ["Ben"])
+
+
+def test_an_unsure_no_does_not_count_while_it_may_be_the_expected_yes(table):
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", "mumble")
+    table.challenges("Di", WRONG, RIGHT)
+    for _ in range(2):
+        table.says("Ana", "no", sure=False, rival="yes")
+        table.wait(2.5)
+    table.says("Ana", "yes")
+    assert table.out == [("Ana", "wrong call")]

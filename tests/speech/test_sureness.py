@@ -1,0 +1,20 @@
+from speech.choice import Heard, choose
+from speech.hearings import Listening
+from speech.readings import Reading
+from speech.sureness import SURE, chances
+
+
+def sure(*readings):
+    scored = [Reading(tuple(words.split()), *scores) for words, *scores in readings]
+    heard = Heard(scored, 0, 2, overlap=-7, clarity=30, voiced=2, pitch=250)
+    return [chance >= SURE for chance in chances(heard, choose(heard, Listening()), Listening())]
+
+
+def test_a_doubt_about_one_number_of_a_run_leaves_the_others_sure():
+    assert sure(("two five seven", -0.7, 0), ("two nine seven", -0.8, 0)) == [True, False, True]
+
+
+def test_a_call_is_sure_if_its_only_rival_is_no_call():
+    call = "twelve times eight equals ninety six"
+    assert sure((call, -1.5, 0), (call.replace("times", "nine"), -0.3, -1)) == [True]
+    assert sure((call, -1.5, 0), (call.replace("ninety", "sixty"), -1.6, -1)) == [False]
