@@ -1,18 +1,15 @@
 """Follows simulated play, and scores each roll, each lift and the cost of a frame."""
 
 import argparse
-import hashlib
-import json
 import time
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 import cv2
 import numpy as np
 
-import vision
-from lab.real import CACHE
+from lab.kept import EYES, kept
 from lab.table.actions import Gesture, Lift, Throw
 from lab.table.film import FPS, PX_PER_CM, Setup, film, pixel
 from lab.table.motion import Motion
@@ -116,20 +113,6 @@ def play(seed: int) -> Score:
     return result
 
 
-def _remembered(seed: int) -> Score:
-    """A film's score is kept for as long as the eyes and the simulator stay as they are."""
-    digest, root = hashlib.sha256(), Path(vision.__file__).parents[1]
-    for folder in ("vision", "lab/table"):
-        for source in sorted((root / folder).rglob("*.*")):
-            digest.update(source.read_bytes() if source.suffix in (".py", ".onnx") else b"")
-    path = CACHE / "rolls" / f"{digest.hexdigest()[:12]}-{seed}.json"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(vars(play(seed))))
-    kept = json.loads(path.read_text())
-    return Score(Counter(kept["counts"]), kept["delays"], kept["misses"])
-
-
 def _row(name: str, scores: list[Score]) -> str:
     counts = sum((one.counts for one in scores), Counter[str]())
     delays = [1000 * delay for one in scores for delay in one.delays] or [np.nan]
@@ -148,7 +131,10 @@ def main() -> None:
     full = parser.parse_args().full
     cv2.setNumThreads(1)
     seeds = range(FIRST_SEED, FIRST_SEED + (20 if full else 3))
-    scores = {seed: _remembered(seed) if full else play(seed) for seed in seeds}
+    scores = {
+        seed: kept(f"rolls {seed}", EYES, partial(play, seed)) if full else play(seed)
+        for seed in seeds
+    }
     print("Simulated play: unseen fonts and tables, a 45 cm tray at 1080p, disturbed throughout.")
     print(
         "| films | rolls | found and read | and to the right seat | unsure | wrong seat "

@@ -1,13 +1,11 @@
 """Makes the bundled demo, one short round: python -m lab.dominoes.demo"""
 
-from device.captures import Frame, Samples
-from device.recorder import Recorder
+from lab.chase.staging import shoot
 from lab.dominoes.script import script
 from lab.sound.room import Room
 from lab.sound.soundtrack import soundtrack
 from lab.table.actions import Throw
-from lab.table.film import FPS, Setup, film
-from speech.audio import RATE
+from lab.table.film import Setup, film
 from tableref.station import typed
 from tableref.station.demo import FOLDER
 
@@ -24,12 +22,8 @@ def main() -> None:
     throws = [gesture for gesture in acted.gestures if isinstance(gesture, Throw)]
     room = Room(reverberation_s=0.4)
     sound = soundtrack(acted.speaks, seconds, SEED, room=room, throws=throws) * LOUDER
-    with Recorder(FOLDER / "dominoes.mp4", quality=24) as video:
-        for number, image in enumerate(film(acted.gestures, seconds, LOOK, Setup(sides=6))):
-            video.write(Frame(number / FPS, image))
-            if number % FPS == 0:
-                second = number // FPS
-                video.write(Samples(second, RATE, sound[second * RATE :][:RATE].clip(-1, 1)))
+    frames = film(acted.gestures, seconds, LOOK, Setup(sides=6))
+    shoot(FOLDER / "dominoes.mp4", frames, sound.clip(-1, 1))
 
 
 if __name__ == "__main__":

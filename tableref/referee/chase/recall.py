@@ -52,6 +52,7 @@ class Recall:
                 self._ask_for_repeat(pair)
                 return False
             if not (call and call.sure and call.sum.same_as(called)):
+                self._admitted = called  # Or it would now look like a second call on this roll.
                 umpire.move(e.Admitted(umpire.now, pair, called), quietly=True)
             return True
         if (
