@@ -96,7 +96,8 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     best = next(iter(mass))
     chosen = meanings[best][0]
     halves = [one for one in meanings.get((), ()) if score(one, listening) > top - HALF_A_CALL]
-    may_go_on = any(can_grow(one.words, listening) for one in (chosen, *halves))
+    shout = best[-1:] == (Challenge(),)  # Held back, it would swallow the next shout, and the next.
+    may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
     return Choice(chosen.words, best, chosen.score, may_go_on, meanings, mass)
 
 

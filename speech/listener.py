@@ -135,4 +135,5 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     stands_alone = any(
         not isinstance(one, Number | YesNo) and one not in whole.phrases for one in second.phrases
     )
+    stands_alone |= second.phrases == (Challenge(),)
     return both if fits and adds and not forced and not stands_alone else None

@@ -15,6 +15,7 @@ from tableref.referee.umpire import LOST, Alarm, Umpire
 
 MOST_QUESTIONS, LONGEST_S = 7, 50  # After either, the challenge is dropped and play goes on.
 PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
+SINKS_IN_S = 1.0
 START_S = 3.5
 PROMPT_S = 6
 WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
@@ -67,7 +68,7 @@ class Interview:
         umpire, said = self._umpire, as_sum(hearing.phrase)
         if hearing.start < self.shout.first(0) - 0.2 or umpire.question:
             return  # A call that the shout cut across, or the answer to a question.
-        if not self._is_challengers(hearing.bearing):
+        if not self._is_challengers(hearing.bearing) or self._is_neighbours(hearing):
             return
         short = any(level.short_answers for level in umpire.game.levels)
         if not said or (said.bare and not short):
@@ -143,6 +144,13 @@ class Interview:
             return self._umpire.seating.may_be_from(bearing, pending.seat)
         shout = self.bearings[0] if self.bearings else None
         return bearing is None or shout is None or apart(bearing, shout) < 2 * SAME_VOICE
+
+    def _is_neighbours(self, hearing: Hearing) -> bool:
+        """Whoever sits beside the challenger may have begun a call before the buzzer sank in."""
+        voices, challenger = self._umpire.seating.voices, self.challenger
+        speaker = nearest(hearing.bearing, voices, range(len(voices)))
+        early = hearing.start < self.shout.at + SINKS_IN_S
+        return early and challenger is not None and speaker not in (None, challenger)
 
     def _has_finished(self) -> bool:
         game, said = self._umpire.game, sums(self.words[-2:])

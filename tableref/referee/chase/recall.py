@@ -125,7 +125,9 @@ class Recall:
             if corrected:
                 self._interview.drop()
 
-        if old.verdict == "right" or not self._interview.shout.may_be_between(old.at, new.at):
+        shout = self._interview.shout  # One microphone may lose it altogether under a call.
+        raced = shout.bearing is None or shout.may_be_between(old.at, new.at)
+        if old.verdict == "right" or not raced:
             self._interview.drop()
         elif not (old.sure or level.names(old.sum, old.roll.faces)):
             self._ask_for_call(pair)  # The slip may have been somebody else's.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from speech.hearings import Challenge, Hearing
+from speech.hearings import Challenge, Equation, Hearing
 from tableref.station import typed
 
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
@@ -436,3 +436,24 @@ def test_a_misheard_slip_is_not_held_against_the_player_whose_dice_it_resembles(
     for words in (*["yes", "no"] * (not rival), "10 x 4 = 40", "yes"):
         table.says("Di", words)
     assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_neighbours_call_just_after_the_shout_is_not_the_challengers(table):
+    table.referee.umpire.seating = replace(table.referee.umpire.seating, voices=(0, 90, 240, 270))
+    table.rolls("Cy", 1, 3)
+    called(table).says("Di", "challenge", seconds=0.6)
+    start = table.now + 0.1
+    table.give(Hearing(Equation(1, "*", 3, 3), True, start, start + 1, start + 1, 240))
+    table.wait(3)
+    for words in (WRONG, RIGHT):
+        table.says("Di", words)
+    assert (table.questions, table.out) == ([], [("Ana", "wrong call")])
+
+
+@pytest.mark.parametrize(("answer", "out"), [("no", [("Ana", "wrong call")]), ("yes", [])])
+def test_one_microphone_allows_for_a_shout_that_a_correction_drowned(seated, answer, out):
+    table = called(seated(array=False))
+    table.says("Ana", RIGHT)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ana", answer)
+    assert (table.questions, table.out) == (["Ana, had you corrected it before the shout?"], out)
