@@ -23,7 +23,7 @@ from lab.table import film
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 1000, 10_000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 1000, 12_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 CAST = [*voices.SCORING[::4], *voices.SCORING[1::4]]  # Seven, and each as a child: all are costly.
@@ -31,28 +31,28 @@ BABBLE_DB = 15  # Below the players' voices.
 
 # What the senses showed in whole games (docs/measurements/games.md), by whether there is an
 # array. A fault that never came up is given a small rate all the same.
-SEEN = Spoiling(0.12, 0.005, 0.005, 0.035, 0.001, 0.01, 0.005, 5)
+SEEN = Spoiling(0.12, 0.001, 0.001, 0.001, 0.002, 0.001, 0.001, 5)
 SHOWN = {
     True: replace(
         SEEN,
         sound_delay=0.19,
-        words_held=0.23,
-        words_lost=0.01,
-        overlap_lost=0.02,
-        shout_lost=0.05,
-        words_unsure=0.02,
-        words_misheard=0.005,
-        bearing_spread=5,
+        words_held=0.24,
+        words_lost=0.014,
+        overlap_lost=0.015,
+        shout_lost=0.02,
+        words_unsure=0.056,
+        words_misheard=0.001,
+        bearing_spread=4,
     ),
     False: replace(
         SEEN,
-        sound_delay=0.27,
-        words_held=0.33,
-        words_lost=0.07,
-        overlap_lost=0.4,
-        shout_lost=0.4,
-        words_unsure=0.22,
-        words_misheard=0.02,
+        sound_delay=0.3,
+        words_held=0.24,
+        words_lost=0.045,
+        overlap_lost=0.58,
+        shout_lost=1,
+        words_unsure=0.26,
+        words_misheard=0.006,
     ),
 }
 GAME = (*REFEREE, "lab/chase")

@@ -181,7 +181,8 @@ class Children:
         """What a child who starts to shout means to say. Some get it wrong too."""
         game, random = self.truth.state, self._random
         wishes = computer.wishes(game, seat, "quick", self._seed)
-        cause = next(wish.cause for wish in wishes if isinstance(wish.move, e.Shouted))
+        causes = (wish.cause for wish in wishes if isinstance(wish.move, e.Shouted))
+        cause = min(causes, key=self._shouted.__contains__)
         call = next(call for call in game.calls if ("shout", seat, call.at) == cause)
         self._shouted.add(cause)
         right = dealer.meant(game.levels[seat], call.roll.faces)

@@ -77,7 +77,8 @@ class Recall:
         agreeing = [said for said in sums(testimony.repeats) if nearly(said, call.sum)]
         named = [s for s in (call.sum, *agreeing) if s.bare or level.names(s, roll.faces)]
         same = repeat is not None and repeat.same_as(call.sum)
-        if (repeat and repeat not in agreeing) or (self._alike(pair, call.sum) and not call.sure):
+        alike = any(self._alike(pair, said) for said in (call.sum, *agreeing, *corrections))
+        if (repeat and repeat not in agreeing) or (alike and not call.sure):
             return None
         rights = level.right_sums(roll.faces) if roll.sure else [call.sum] * call.sum.true
         if any(call.sum.answer == right.answer for right in rights):

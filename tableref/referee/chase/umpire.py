@@ -113,7 +113,7 @@ class ChaseUmpire(Umpire[Chase]):
         elif isinstance(hearing.phrase, Command):
             if not (self.senses.stopgap or self.question):
                 plain = hearing.sure and not hearing.rivals  # Or it may be another name.
-                self._caught(hearing.phrase if plain else Command(hearing.phrase.name))
+                self._caught(hearing.phrase, plain)
         elif game.challenge:
             self._shouts.hear_challenger(hearing)
         elif not called:
@@ -134,17 +134,19 @@ class ChaseUmpire(Umpire[Chase]):
         else:
             self.say(None, self.addressed(told.seat, "that is not a call."))
 
-    def _caught(self, command: Command) -> None:
+    def _caught(self, command: Command, plain: bool = True) -> None:
         def answered(phrase: Phrase | None) -> None:
             if isinstance(phrase, Player):
                 self.move(e.Caught(self.now, phrase.seat))
 
         if command.name != "caught" or self.game.catch:
             return
-        if command.seat is None:
-            self.ask("Who is caught?", answered, Player, insist=True, among=self.game.playing)
+        named = [] if command.seat is None else [Player(command.seat)]
+        if named and plain:
+            answered(named[0])
         else:
-            answered(Player(command.seat))
+            playing = self.game.playing
+            self.ask("Who is caught?", answered, Player, insist=True, likely=named, among=playing)
 
     def announce(self, before: Chase, event: Event) -> None:
         game = self.game

@@ -63,3 +63,10 @@ def test_an_unsure_no_does_not_count_while_it_may_be_the_expected_yes(table):
         table.wait(2.5)
     table.says("Ana", "yes")
     assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_name_that_is_half_heard_twice_calls_a_catch(table):
+    table.says("Ana", "referee caught Cy", sure=False)
+    table.says("Ana", "Cy", sure=False)
+    table.wait(15)
+    assert (table.questions, table.out) == (["Who is caught?"], [("Cy", "caught")])

@@ -457,3 +457,12 @@ def test_one_microphone_allows_for_a_shout_that_a_correction_drowned(seated, ans
     table.challenges("Di", WRONG, RIGHT)
     table.says("Ana", answer)
     assert (table.questions, table.out) == (["Ana, had you corrected it before the shout?"], out)
+
+
+def test_a_misheard_call_is_confirmed_if_two_pairs_show_the_faces_of_its_repeat(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 8, 4)
+    table.rolls("Cy", 4, 8)
+    table.says("Cy", "8 x 5 = 36")
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([CONFIRM], [])
