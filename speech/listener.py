@@ -135,5 +135,8 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     stands_alone = any(
         not isinstance(one, Number | YesNo) and one not in whole.phrases for one in second.phrases
     )
+    # A whole call is said again to finish its answer. With another answer it is another call.
+    calls = all(one.phrases and isinstance(one.phrases[-1], Equation) for one in (first, second))
+    stands_alone |= calls and first.words[-1] not in second.words[3:]
     stands_alone |= second.phrases == (Challenge(),)
     return both if fits and adds and not forced and not stands_alone else None

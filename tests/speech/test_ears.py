@@ -107,6 +107,18 @@ def test_a_correction_follows_the_call_it_mends(vosk):
     assert [one.phrase for one in heard] == [Equation(8, "*", 4, 36), EQUATION]
 
 
+def test_a_call_that_is_said_again_to_finish_its_answer_is_one(vosk):
+    heard = hear(
+        vosk, in_turn("twelve times three is thirty", 1, "twelve times three is thirty six")
+    )
+    assert [one.phrase for one in heard] == [Equation(12, "*", 3, 36)]
+
+
+def test_a_challengers_two_equations_stay_two_although_the_first_could_grow(vosk):
+    heard = hear(vosk, in_turn("six times one is six", 0.7, "six times one is nine"))
+    assert [one.phrase for one in heard] == [Equation(6, "*", 1, n) for n in (6, 9)]
+
+
 def test_the_next_call_does_not_lengthen_the_last(vosk):
     sound = in_turn("five times six is thirty", 1, (BEN, "two times seven is fourteen"))
     assert sure(hear(vosk, sound)) == [Equation(5, "*", 6, 30), Equation(2, "*", 7, 14)]
