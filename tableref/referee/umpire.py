@@ -30,6 +30,7 @@ class Umpire(ABC, Generic[S]):
     SETTINGS: ClassVar[tuple[str, ...]]
     LESSON: ClassVar[str]
     TYPING: ClassVar[str]  # How a person plays at the keyboard.
+    PATIENCE: ClassVar[int] = 4  # Of a question that insists: it is asked twice in silence.
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
         self.setup, self.senses, self.dealing = setup, senses, dealing
@@ -180,11 +181,11 @@ class Umpire(ABC, Generic[S]):
         likely: Iterable[Phrase] = (),
         among: Iterable[Seat] | None = None,
     ) -> None:
-        """With `insist`, it is asked three times in silence, and five if answers are muffled."""
+        """With `insist`, it is asked again after silences and muffled answers."""
         until = self.present + ANSWER_S
         seats = {*(range(len(self.game.players)) if among is None else among)}
         self.question = Question(
-            text, frozenset(kinds), answer, until, 5 * insist, frozenset(likely), seats
+            text, frozenset(kinds), answer, until, self.PATIENCE * insist, frozenset(likely), seats
         )
         self.say("question", text)
 

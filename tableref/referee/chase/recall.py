@@ -10,12 +10,7 @@ from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
 from tableref.referee.chase.lines import spoken
 from tableref.referee.chase.target import Target
-from tableref.referee.chase.testimony import (
-    borne_out,
-    concerns,
-    nearly,
-    sums,
-)
+from tableref.referee.chase.testimony import borne_out, concerns, nearly, sums
 from tableref.referee.umpire import Umpire
 
 

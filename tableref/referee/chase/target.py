@@ -6,22 +6,14 @@ from tableref.games.chase.sums import Sum
 from tableref.referee.chase.calls import Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
-from tableref.referee.chase.testimony import (
-    subject,
-    sums,
-    support,
-)
+from tableref.referee.chase.testimony import subject, sums, support
 from tableref.referee.chase.witnesses import SHORTEST_CALL_S
 from tableref.referee.umpire import Umpire
 
 
 class Target:
     def __init__(
-        self,
-        umpire: Umpire[Chase],
-        follower: Follower,
-        calls: Calls,
-        interview: Interview,
+        self, umpire: Umpire[Chase], follower: Follower, calls: Calls, interview: Interview
     ) -> None:
         self._umpire, self._follower, self._calls = umpire, follower, calls
         self._interview = interview

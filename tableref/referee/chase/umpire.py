@@ -33,6 +33,7 @@ class ChaseUmpire(Umpire[Chase]):
     SETTINGS = chase.SETTINGS
     LESSON = lines.LESSON
     TYPING = "Type a call as 8x4=32, or c to challenge, and press Enter."
+    PATIENCE = 5  # Children miss questions, so they are asked a third time.
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
         super().__init__(setup, senses, dealing)
