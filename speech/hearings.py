@@ -117,6 +117,7 @@ class Listening:
     names: tuple[str, ...] = ()  # By seat.
     seats: tuple[float, ...] = ()  # The bearing of every seat.
     callers: tuple[float, ...] = ()  # The bearings of those expected to speak.
+    twice: bool = False  # The same sum will be said twice: by a challenger, or by two rivals.
 
 
 def apart(one: float, other: float) -> float:

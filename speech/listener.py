@@ -132,11 +132,16 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     fits = len(whole.phrases) == 1 or (begun and can_grow(whole.words, listening))
     adds = whole.words != first.words and whole.words[-1:] != (UNKNOWN,)
     forced = whole.score < first.score + second.score - FORCED
-    stands_alone = any(
-        not isinstance(one, Number | YesNo) and one not in whole.phrases for one in second.phrases
-    )
-    # A whole call is said again to finish its answer. With another answer it is another call.
+    alone = _stands_alone(first, second, whole, listening)
+    return both if fits and adds and not forced and not alone else None
+
+
+def _stands_alone(first: Choice, second: Choice, whole: Choice, listening: Listening) -> bool:
+    """Whether joining would swallow something that was said in full."""
     calls = all(one.phrases and isinstance(one.phrases[-1], Equation) for one in (first, second))
-    stands_alone |= calls and first.words[-1] not in second.words[3:]
-    stands_alone |= second.phrases == (Challenge(),)
-    return both if fits and adds and not forced and not stands_alone else None
+    # A whole call is said again to finish its answer. Otherwise it is another call.
+    finishes = first.words[-1] in second.words[3:] and first.phrases != second.phrases
+    if calls and (listening.twice or not finishes):
+        return True
+    lost = (one for one in second.phrases if one not in whole.phrases or one == Challenge())
+    return any(not isinstance(one, Number | YesNo) for one in lost)

@@ -299,14 +299,30 @@ class Children:
             agrees = any(_is_asked(called, question) for called in calls[-1:])
             self.bodies.say(at, caller, "yes" if agrees else "no")
         elif "before the shout" in question:
-            holder = names.index(question.partition(",")[0])
-            self.bodies.say(at, holder, "no" if self._owed else "yes")
+            asked = names.index(question.partition(",")[0])
+            self.bodies.say(at, asked, "yes" if self._had(asked, question) else "no")
+        elif "shouted once already" in question:
+            self.bodies.say(at, seat, "yes" if self._argument and self._reminders else "no")
+        elif "still in" in question and self._argument:
+            self.bodies.say(at, seat, "yes" if game.lives[seat] else "no")
         elif "did you say" in question.lower() and sums:
             self.bodies.say(at, seat, "yes" if _is_asked(sums[-1], question) else "no")
         elif "what did" in question.lower():
             self._give_equations(self._hushed, slice(1))
         else:
             self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))
+
+    def _had(self, seat: Seat, question: str) -> bool:
+        """Whether a player had corrected their call, or rolled, when the shout stopped play."""
+        game = self._before if self._argument else self.truth.state
+        if "corrected" in question:
+            rolled = [call.roll.at for call in game.calls if call.seat == seat]
+            return len(rolled) > 1 and rolled[-1] == rolled[-2]
+        rolls = [pair.roll for pair in game.pairs if pair.roll]
+        meant = [c.roll for c in game.calls if self._argument and c.sum == self._argument[1][0]]
+        if meant and game.left_of(meant[-1].seat) == seat:  # It is about those dice.
+            return all(roll.at != meant[-1].at for roll in rolls)
+        return any(roll.seat == seat for roll in rolls)
 
     def _named(self, ruled: Chase) -> Seat | None:
         """Who challenged, or was first, or is caught."""

@@ -180,12 +180,14 @@ class Umpire(ABC, Generic[S]):
         insist: bool = False,
         likely: Iterable[Phrase] = (),
         among: Iterable[Seat] | None = None,
+        otherwise: str = "",
     ) -> None:
         """With `insist`, it is asked again after silences and muffled answers."""
         until = self.present + ANSWER_S
         seats = {*(range(len(self.game.players)) if among is None else among)}
+        patience = self.PATIENCE * insist
         self.question = Question(
-            text, frozenset(kinds), answer, until, self.PATIENCE * insist, frozenset(likely), seats
+            text, frozenset(kinds), answer, until, patience, frozenset(likely), seats, otherwise
         )
         self.say("question", text)
 
@@ -288,7 +290,7 @@ class Umpire(ABC, Generic[S]):
             return
         question.repeat()
         guess = question.guess and self.game.players[question.guess.seat]
-        self.say("question", f"Was it {guess}?" if guess else question.text)
+        self.say("question", f"Was it {guess}?" if guess else question.otherwise or question.text)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

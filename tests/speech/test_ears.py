@@ -107,11 +107,18 @@ def test_a_correction_follows_the_call_it_mends(vosk):
     assert [one.phrase for one in heard] == [Equation(8, "*", 4, 36), EQUATION]
 
 
-def test_a_call_that_is_said_again_to_finish_its_answer_is_one(vosk):
-    heard = hear(
-        vosk, in_turn("twelve times three is thirty", 1, "twelve times three is thirty six")
-    )
-    assert [one.phrase for one in heard] == [Equation(12, "*", 3, 36)]
+@pytest.mark.parametrize(("twice", "answers"), [(False, [36]), (True, [30, 36])])
+def test_a_call_said_again_to_finish_its_answer_is_one_but_for_a_challenger(vosk, twice, answers):
+    sound = in_turn("twelve times three is thirty", 1, "twelve times three is thirty six")
+    heard = hear(vosk, sound, twice=twice)
+    assert [one.phrase for one in heard] == [Equation(12, "*", 3, n) for n in answers]
+
+
+def test_a_call_that_is_repeated_for_want_of_a_verdict_is_not_held_all_over_again(vosk):
+    words = "twelve times five is sixty"
+    first, second = hear(vosk, in_turn(words, 2.5, words, 4))
+    assert first.phrase == second.phrase == Equation(12, "*", 5, 60)
+    assert first.decided < second.end + 1
 
 
 def test_a_challengers_two_equations_stay_two_although_the_first_could_grow(vosk):

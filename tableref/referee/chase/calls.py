@@ -6,7 +6,7 @@ from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import WHOLE_SUM
 from tableref.referee.chase.dealer import finished
-from tableref.referee.chase.follower import Follower
+from tableref.referee.chase.follower import CALL_S, Follower
 from tableref.referee.chase.testimony import with_faces
 from tableref.referee.chase.witnesses import (
     SHORTEST_CALL_S,
@@ -27,8 +27,8 @@ class Calls:
         self._umpire, self._follower = umpire, follower
         self._reminded: Roll | None = None
         self._asked: Roll | None = None
-        self._voices: dict[int, float | None] = {}  # The bearing of each pair's newest call.
-        self._afterthought: dict[int, bool] = {}  # Whether it began when the dice had gone.
+        # Of each pair's newest call: its bearing, and whether it may hold somebody's afterthought.
+        self._newest: dict[int, tuple[float | None, bool]] = {}
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
@@ -44,8 +44,9 @@ class Calls:
             pair for pair, roll in rolls.items() if game.levels[roll.seat].names(called, roll.faces)
         ]
         if named:
-            pair = min(named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
             speaker = nearest(hearing.bearing, umpire.seating.voices, game.playing)
+            own = [pair for pair in named if rolls[pair].seat == speaker]
+            pair = min(own or named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
             unread = [p for p, roll in rolls.items() if not (roll.sure or roll.calls or p == pair)]
             theirs = (
                 len(named) == 1 and not unread if speaker is None else speaker == rolls[pair].seat
@@ -104,15 +105,19 @@ class Calls:
         umpire, game = self._umpire, self._umpire.game
         call, roll = game.open_call(pair), game.pairs[pair].roll
         assert call and roll
-        level, voice = game.levels[roll.seat], self._voices.get(pair)
+        level, (voice, afterthought) = game.levels[roll.seat], self._newest.get(pair, (None, False))
         others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
-        again = len(roll.calls) > 1 or self._afterthought.get(pair)
+        again = len(roll.calls) > 1 or afterthought
         if call.verdict != "right" and again and (voice is None or not call.sure):
             return False  # It may have been a bystander who spoke last.
         for sound in umpire.sounds_between(call.at + BLUR_S, shouted, roll.seat):
             if isinstance(sound.phrase, Challenge) or not same_voice(sound.bearing, voice):
                 continue
             said = as_sum(sound.phrase)
+            if said and not sound.sure and sound.bearing is None:
+                said = None  # Two voices at once often make one doubtful call.
+            if said and sound.sure and said.same_as(call.sum):
+                continue
             if said and not level.names(said, roll.faces):
                 if any(game.levels[other.seat].names(said, other.faces) for other in others):
                     continue
@@ -179,9 +184,10 @@ class Calls:
             return
         if old and old.sure and not hearing.sure and called.same_as(old.sum):
             return
-        faces, self._voices[pair] = roll.faces if roll.sure else (), hearing.bearing
-        lying = self._follower.pairs.get(pair)
-        self._afterthought[pair] = bool(lying and lying.lifted and lying.lifted < hearing.start)
+        faces, lying = roll.faces if roll.sure else (), self._follower.pairs.get(pair)
+        gone = bool(lying and lying.lifted and lying.lifted < hearing.start)
+        long = not hearing.sure and hearing.end - hearing.start > CALL_S
+        self._newest[pair] = hearing.bearing, gone or long
         sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)

@@ -6,6 +6,7 @@ from tableref.games.chase.fold import TIE_S
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
+from tableref.referee.chase.testimony import with_faces
 from tableref.referee.chase.witnesses import (
     SHORTEST_CALL_S,
     as_sum,
@@ -56,8 +57,7 @@ class Final:
         if not umpire.game.final_roll or umpire.question:
             return
         seats = umpire.game.playing
-        speaker = nearest(hearing.bearing, umpire.seating.voices, range(len(umpire.game.players)))
-        if speaker not in (None, *seats):
+        if (speaker := self._speaker(hearing)) not in (None, *seats):
             return  # Those who are out like to help.
         dice = [self._dice[seat] for seat in seats if seat in self._dice]
         if hearing.sure and (faces := faces_named(dice, called)):
@@ -65,6 +65,8 @@ class Final:
                 self._reread(seat, face, sure=True)
         game, roll = umpire.game, umpire.game.final_roll
         assert roll
+        hearing = with_faces(hearing, game, roll)
+        called = as_sum(hearing.phrase) or called
         if not roll.sure and hearing.sure and called.true and self._ask_faces(hearing, called):
             return
         able = [
@@ -75,20 +77,24 @@ class Final:
         right = [s for s in able if game.levels[s].judge(called, roll.faces, roll.sure) == "right"]
         if not able:
             return
+        level = game.levels[(right or able)[0]]
+        sure = surely_said(hearing, level, roll.faces, umpire.senses.stopgap)
         if not right:
-            level = game.levels[able[0]]
-            sure = surely_said(hearing, level, roll.faces, umpire.senses.stopgap)
             umpire.move(e.Said(hearing.end, speaker, called, sure), quietly=True)
             return
         known = speaker is not None or len(right) == 1 or game.lead is not None
         if game.lead and speaker is None:
             umpire.move(e.Tied(hearing.end), quietly=True)
-        elif known and hearing.sure and not self._contested(hearing, game.left_of(right[0]), roll):
+        elif known and sure and not self._contested(hearing, game.left_of(right[0]), roll):
             umpire.move(e.Said(hearing.end, right[0], called), quietly=True)
         elif game.lead:
             umpire.move(e.Tied(hearing.end), quietly=True)
         else:
             self._ask_who(hearing, called)
+
+    def _speaker(self, sound: Hearing) -> Seat | None:
+        voices = self._umpire.seating.voices
+        return nearest(sound.bearing, voices, range(len(voices)))
 
     def _ask_faces(self, hearing: Hearing, called: Sum) -> bool:
         """A die that we cannot read need not cost a win, if the table bears the call out."""
@@ -124,7 +130,9 @@ class Final:
             could_be_call(sound, level.short_answers)
             and not (sound.sure and as_sum(sound.phrase) in rights and sound.end >= umpire.now)
             for sound in umpire.sounds_between(roll.at + SHORTEST_CALL_S, tied, rival)
-            if sound != hearing and (sound.bearing is None or sound.end < tied + TIE_S)
+            if (sound.end, sound.bearing) != (hearing.end, hearing.bearing)
+            if sound.bearing is None or sound.end < tied + TIE_S
+            if self._speaker(sound) in (None, rival)
         )
 
     def _ask_who(self, hearing: Hearing, called: Sum) -> None:

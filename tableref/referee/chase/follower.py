@@ -8,6 +8,7 @@ from speech.hearings import apart
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat, Undone
+from tableref.referee.chase.testimony import sums
 from tableref.referee.chase.witnesses import could_be_call, may_be_pattern
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
@@ -15,6 +16,7 @@ from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
 THROW_S = 1.9  # From lifting a pair, the soonest that the next player's throw lies still.
+AIR_S = 1.6  # Dice that were on their way at a shout have landed.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
 SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
@@ -84,10 +86,10 @@ class Follower:
         """Play goes on after a challenge, with the dice that were in the air at the shout."""
         self._landed(self.put_off.pop(min(self.put_off)))
 
-    def played_on(self) -> bool:
-        """Whether several throws have followed a shout, and not all were in the air at it."""
+    def played_on(self, throws: int) -> bool:
+        """Whether so many throws have followed a shout, and not all were in the air at it."""
         pending, times = self._umpire.game.challenge, [one.at for one in self.put_off.values()]
-        return pending is not None and len(times) > 1 and max(times) > pending.at + THROW_S
+        return pending is not None and len(times) >= throws and max(times) > pending.at + AIR_S
 
     def in_view(self, pair: int) -> bool:
         return pair in self.pairs and self.pairs[pair].lifted is None
@@ -113,10 +115,12 @@ class Follower:
         """Whether a sound since the roll may have been a call. With `deaf`, lost audio may too."""
         umpire, roll = self._umpire, self._umpire.game.pairs[pair].roll
         assert roll
-        short = umpire.game.levels[roll.seat].short_answers
+        level = umpire.game.levels[roll.seat]
         sounds = umpire.sounds_between(roll.at, before, roll.seat)
         muffled = (sound for sound in sounds if not sound.sure and (deaf or sound.phrase != LOST))
-        return any(could_be_call(sound, short) for sound in muffled)
+        # Where two pairs show the same faces, the call may have been put down to the other.
+        named = (not said.bare and level.names(said, roll.faces) for said in sums(sounds))
+        return any(could_be_call(sound, level.short_answers) for sound in muffled) or any(named)
 
     def see(self, sighting: Sighting) -> None:
         throw = getattr(sighting, "throw", None)

@@ -3,6 +3,8 @@
 The challenger's words are put to the rules only once they can be relied on.
 """
 
+from dataclasses import replace
+
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Sum
@@ -19,7 +21,7 @@ from tableref.referee.chase.testimony import (
     sums,
     with_faces,
 )
-from tableref.referee.chase.witnesses import as_sum, operands
+from tableref.referee.chase.witnesses import as_sum, operands, surely_said
 from tableref.referee.umpire import Umpire
 
 
@@ -38,8 +40,10 @@ class Inquiry:
 
     def _weigh(self) -> None:
         """Each step either passes, or asks a question, or drops the challenge."""
-        if self._follower.played_on() and not self.interview.bearings:
-            self.interview.give_up()  # These words may be a second challenger's, who was too late.
+        interview, testimony = self.interview, self._testimony
+        lost = interview.questions and not (testimony.repeats or testimony.corrections)
+        if self._follower.played_on(1 if lost else 2) and not interview.bearings:
+            interview.give_up()  # These words may be a second challenger's, who was too late.
         elif (pair := self._target.find()) is not None:
             self._sort_words(pair)
             if self._recall.knows_call(pair):
@@ -55,7 +59,13 @@ class Inquiry:
             or concerns(game, roll, said)
             or not any(concerns(game, other, said) for other in others)
         ]
-        call = game.open_call(pair)
+        call, level = game.open_call(pair), game.levels[roll.seat]
+        words = [
+            replace(word, sure=word.sure or surely_said(word, level, roll.faces, stopgap=False))
+            if roll.sure and as_sum(word.phrase)
+            else word
+            for word in words
+        ]
         rights = [said for said in sums(words) if self._target.is_right(pair, said)]
         self._testimony.add(words, call.sum if call else None, rights)
         self._garbled = len(sums(words)) < len(words) or len(words) > 2 if words else self._garbled
@@ -136,7 +146,7 @@ class Inquiry:
         def answered(yes: bool) -> None:
             self._confirmed, self._garbled = said if yes else None, not yes
             if not yes:
-                self._testimony.corrections.clear()
+                self._testimony.deny(said)
 
         interview = self.interview
         interview.confirm(interview.challenger, f"did you say {spoken(said)}?", True, answered)

@@ -13,20 +13,23 @@ from tableref.referee.chase.witnesses import as_sum, could_be_call
 from tableref.referee.seating import SAME_VOICE, middle, nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
-MOST_QUESTIONS, LONGEST_S = 7, 50  # After either, the challenge is dropped and play goes on.
+MOST_QUESTIONS = 7  # After these, the challenge is dropped and play goes on.
+FRUITLESS_S = 50  # The same, after this long with nothing established.
 PAUSE_S = 1.6  # The referee is deaf while it speaks, so it first lets the challenger finish.
 SINKS_IN_S = 1.0
 START_S = 3.5
 PROMPT_S = 6
 WAIT_S = 8  # The rules' clock counts silence, not the time that words and questions take.
 MOST_WORDS = 4
+STILL_IN = "Is the challenger still in the game?"
 
 
 @dataclass(frozen=True, slots=True)
 class Shout:
     at: float  # When it stopped the game.
-    bearing: float | None = None
-    earlier: Sequence[Hearing] = ()  # Sounds that may have been the same shout, not made out.
+    bearing: float | None
+    earlier: Sequence[Hearing]  # Sounds that may have been the same shout, not made out.
+    overdue: bool  # It came after a catch's two seconds, so it counts only if it is a repeat.
 
     def first(self, after: float) -> float:
         """When "challenge" was first heard, surely or not."""
@@ -51,10 +54,11 @@ class Interview:
         self.bearings = [] if shout.bearing is None else [shout.bearing]  # And the equations'.
         self.questions = 0
         self.unanswered = 0  # Prompts in a row.
-        self.patient_until = 0.0
+        self.patient_until = umpire.present + START_S + PROMPT_S
+        self.give_up_at = umpire.now + FRUITLESS_S
         self._named = False  # The table has said who challenged.
+        self._still_in = False  # Or that, whoever it was, they may.
         self._pause: float | None = umpire.present + START_S  # When they will have finished.
-        self._give_up_at = umpire.now + LONGEST_S
 
     @property
     def challenger(self) -> Seat | None:
@@ -83,7 +87,7 @@ class Interview:
 
     def alarms(self) -> Iterator[Alarm]:
         if pending := self._umpire.game.challenge:
-            yield self._give_up_at, self.give_up
+            yield self.give_up_at, self.give_up
             if self._pause is not None:
                 yield self._umpire.lull(self._pause, pending.seat), self._go_on
 
@@ -118,14 +122,15 @@ class Interview:
         }
 
         def answered(phrase: Phrase) -> None:
-            assert isinstance(phrase, Player)
-            self._named = True
-            if phrase.seat == caller or not umpire.move(e.Identified(umpire.now, phrase.seat)):
+            self._named, self._still_in = isinstance(phrase, Player), phrase == YesNo(True)
+            if isinstance(phrase, Player) and phrase.seat != caller:
+                self._still_in = umpire.move(e.Identified(umpire.now, phrase.seat))
+            if not self._still_in:
                 self.drop()
 
-        if seat is None and not (upheld and near and near <= able):
+        if seat is None and not (upheld and (self._still_in or (near and near <= able))):
             likely = [Player(other) for other in able if upheld]
-            self._ask(None, "who challenged?", Player, likely, answered)
+            self._ask(None, "who challenged?", Player, likely, answered, STILL_IN * upheld)
             return False
         if seat is not None and (seat != game.challenge.seat or seat == caller):
             answered(Player(seat))
@@ -135,7 +140,7 @@ class Interview:
         self._umpire.move(e.Dropped(self._umpire.now, "no open call"), quietly=True)
 
     def give_up(self) -> None:
-        self._give_up_at = float("inf")
+        self.give_up_at = float("inf")
         self._umpire.move(e.Dropped(self._umpire.now, "doubt"), quietly=True)
 
     def _is_challengers(self, bearing: float | None) -> bool:
@@ -177,6 +182,7 @@ class Interview:
         kind: type[Phrase],
         likely: Sequence[Phrase],
         then: Callable[[Phrase], None],
+        otherwise: str = "",
     ) -> None:
         umpire = self._umpire
 
@@ -188,7 +194,8 @@ class Interview:
                 self._go_on()
 
         if self._may_ask():
-            umpire.ask(umpire.addressed(seat, text), answered, kind, insist=True, likely=likely)
+            text = umpire.addressed(seat, text)
+            umpire.ask(text, answered, kind, insist=True, likely=likely, otherwise=otherwise)
 
     def _may_ask(self) -> bool:
         self.questions += 1

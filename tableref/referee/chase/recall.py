@@ -70,7 +70,7 @@ class Recall:
             return None
         level, corrections = game.levels[roll.seat], sums(testimony.corrections)
         agreeing = [said for said in sums(testimony.repeats) if nearly(said, call.sum)]
-        named = [s for s in (call.sum, *agreeing) if s.bare or level.names(s, roll.faces)]
+        named = [said for said in (call.sum, *agreeing) if self._shows(pair, said)]
         same = repeat is not None and repeat.same_as(call.sum)
         alike = any(self._alike(pair, said) for said in (call.sum, *agreeing, *corrections))
         if (repeat and repeat not in agreeing) or (alike and not call.sure):
@@ -113,6 +113,10 @@ class Recall:
             if not ((call := game.open_call(other)) and call.sure and not call.sum.same_as(called))
         ]
 
+    def _shows(self, pair: int, called: Sum) -> bool:
+        roll = self._target.roll(pair)
+        return called.bare or self._umpire.game.levels[roll.seat].names(called, roll.faces)
+
     def _ask_if_mended(self, pair: int, old: Call, new: Call) -> None:
         level = self._umpire.game.levels[old.roll.seat]
 
@@ -133,11 +137,11 @@ class Recall:
 
     def _ask_for_call(self, pair: int) -> None:
         """Puts the likeliest reading to the caller, or gets a better one from the challenger."""
-        game, roll, testimony = self._umpire.game, self._target.roll(pair), self._testimony
+        game, testimony = self._umpire.game, self._testimony
         call, repeat = game.open_call(pair), borne_out(testimony.repeats)
-        repeats, level = sums(testimony.repeats), game.levels[roll.seat]
+        repeats = sums(testimony.repeats)
         heard = [*filter(None, [repeat, call.sum if call else None]), *repeats[::-1]]
-        likely = [said for said in heard if said.bare or level.names(said, roll.faces)]
+        likely = [said for said in heard if self._shows(pair, said)]
         likely = [s for s in (*likely, repeat) if s and not any(map(s.same_as, self._denied))]
         if any(self._target.is_right(pair, said) for said in sums(testimony.corrections[-1:])):
             likely = [said for said in likely if not self._target.is_right(pair, said)]
@@ -162,6 +166,9 @@ class Recall:
 
         def answered(yes: bool) -> None:
             self._owned[pair, called] = yes
+            for other in pairs if yes and self._shows(pair, called) else ():
+                if self._target.roll(other).sure and not self._shows(other, called):
+                    self._owned.setdefault((other, called), False)
             owners = [pair for pair in pairs if self._owned.get((pair, called))]
             if any((pair, called) not in self._owned for pair in pairs):
                 return

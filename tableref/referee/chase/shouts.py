@@ -50,7 +50,7 @@ class Shouts:
 
     def hear_challenger(self, hearing: Hearing) -> None:
         """The challenge may also have been tapped, or taken up again after a power cut."""
-        self.interview = self.interview or self._inquire(None, ())
+        self.interview = self.interview or self._inquire(None, (), overdue=False)
         self.interview.hear(hearing)
 
     def follow_up(self, hearing: Hearing, called: Sum) -> bool:
@@ -75,7 +75,7 @@ class Shouts:
 
     def final_at(self, catch: Catch) -> float:
         """The table has its two seconds from our announcement, and time to repeat a lost shout."""
-        quiet = max(catch.deadline, self.announced + CATCH_S)
+        quiet = self._closes(catch)
         latest, muffled = quiet + MOST_GRACE_S, False
         sounds = self._umpire.sounds_between(max(catch.deadline - EARLIER_S, self._denied), latest)
         for sound in sorted(sounds, key=lambda sound: sound.start):
@@ -87,12 +87,15 @@ class Shouts:
     def query(self, catch: Catch) -> bool:
         """Asks, if the noise never let up for long enough to show that nobody was shouting."""
         umpire, final = self._umpire, self.final_at(catch)
-        noisy = final >= max(catch.deadline, self.announced + CATCH_S) + MOST_GRACE_S
+        noisy = final >= self._closes(catch) + MOST_GRACE_S
         sounds = umpire.sounds_between(final - 2 * REPEAT_S, final)
         doubt = noisy and any(_may_hide_shout(sound) and sound.phrase != LOST for sound in sounds)
         if doubt := doubt and self._denied < catch.at and umpire.game.options.mode == "classic":
             self._ask(None)
         return doubt
+
+    def _closes(self, catch: Catch) -> float:
+        return max(catch.deadline, self.announced + CATCH_S)
 
     def _may_pass_for_challenger(self, shout: Hearing) -> bool:
         """Whether a late shout comes from someone whose words we could not tell from theirs."""
@@ -149,19 +152,24 @@ class Shouts:
     def _open(self, seat: Seat | None, bearing: float | None, start: float) -> None:
         umpire, self._maybe, self._follower.wary = self._umpire, None, False
         earlier = self._earlier(start, bearing)
-        if (catch := umpire.game.catch) and any(sound.start < catch.at for sound in earlier):
+        catch, first = umpire.game.catch, next(filter(_is_shout, earlier), None)
+        ended = first.end if first else min(umpire.now, start + LONGEST_SHOUT_S)
+        overdue = catch is not None and ended > self._closes(catch)
+        if catch and any(sound.start < catch.at for sound in earlier):
             umpire.move(e.GotAway(umpire.now), quietly=True)  # Play may have stopped before it.
         if umpire.move(e.Shouted(umpire.now, seat), quietly=True):
             brief = [s for s in earlier if _is_shout(s) or s.end - s.start < LONGEST_SHOUT_S]
             brief += [_within(s) for s in earlier if s.bearing is None and s not in brief]
-            self.interview = self._inquire(bearing, brief)
+            self.interview = self._inquire(bearing, brief, overdue)
             if umpire.senses.stopgap:
                 self.interview.give_up()
 
-    def _inquire(self, bearing: float | None, earlier: Sequence[Hearing]) -> Interview:
+    def _inquire(
+        self, bearing: float | None, earlier: Sequence[Hearing], overdue: bool
+    ) -> Interview:
         pending = self._umpire.game.challenge
         assert pending
-        shout = Shout(pending.at, bearing, earlier)
+        shout = Shout(pending.at, bearing, earlier, overdue)
         return Inquiry(self._umpire, self._follower, self._calls, shout).interview
 
 

@@ -3,12 +3,12 @@
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
-from tableref.referee.chase.calls import Calls
+from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
 from tableref.referee.chase.testimony import subject, sums, support
 from tableref.referee.chase.witnesses import SHORTEST_CALL_S
-from tableref.referee.umpire import Umpire
+from tableref.referee.umpire import LOST, Umpire
 
 
 class Target:
@@ -19,11 +19,12 @@ class Target:
         self._interview = interview
         self._pair: int | None = None
         self._in_time = False
+        self._overdue = interview.shout.overdue
 
     def find(self) -> int | None:
         """The pair, once that is beyond doubt. Until then it asks, or drops the challenge."""
         pair = self._find_pair()
-        return pair if pair is not None and self._is_in_time(pair) else None
+        return pair if pair is not None and self._beat_catch() and self._is_in_time(pair) else None
 
     def turn_to(self, pair: int) -> None:
         """Another pair's caller has owned up to the call."""
@@ -55,18 +56,22 @@ class Target:
         pair, late = subject(game, others, words), subject(game, closed, words)
         most = 0 if pair is None else support(game, rolls[pair], words)
         meant = [roll for roll in closed.values() if support(game, roll, words) > most]
-        if len(meant) > 1:
+        # Their own roll, or one too new to have been called.
+        barred = subject(game, rolls, words) if sure and pair is None else None
+        holding = barred is not None and (
+            rolls[barred].seat == seat or not (rolls[barred].calls or meant)
+        )
+        if holding and not interview.questions:
+            interview.words = []  # They were only getting their own call out.
+            interview.prompt("what was the wrong call?")
+        elif len(meant) > 1:
             interview.give_up()  # Two pairs showed these faces, and both have been thrown since.
         elif late is not None and meant:
             self._ask_if_rolled(late, closed[late], rolls[late])
         elif pair is not None:
             self._pair = pair
-        elif sure and (barred := subject(game, rolls, words)) is not None:
-            if rolls[barred].calls or interview.questions:
-                interview.drop()  # Their own roll, or one too new to have been called.
-            else:
-                interview.words = []  # They were only getting their own call out.
-                interview.prompt("what was the wrong call?")
+        elif barred is not None:
+            interview.drop()
         elif sure and len(unread) == 1:
             self._pair = unread[0]
         elif len(sure) > 1 and interview.questions:
@@ -91,11 +96,26 @@ class Target:
         else:
             self._interview.drop()
 
+    def _beat_catch(self) -> bool:
+        interview = self._interview
+
+        def answered(shouted: bool) -> None:
+            self._overdue = not shouted
+            if self._overdue:
+                interview.drop()
+
+        if overdue := self._overdue:
+            interview.confirm(interview.challenger, "had you shouted once already?", True, answered)
+        return not overdue
+
     def _is_in_time(self, pair: int) -> bool:
         """A pair that has long been out of sight may have been thrown where we missed it."""
         game, roll = self._umpire.game, self.roll(pair)
         called = game.calls[roll.calls[0]].at if roll.calls else roll.at
         shouted = self._interview.shout.soonest(called)
+        for sound in self._umpire.sounds_between(called + BLUR_S, shouted):
+            if sound.bearing is None and sound.phrase != LOST:
+                shouted = min(shouted, sound.start)  # One microphone loses a shout under any voice.
 
         def answered(rolled: bool) -> None:
             self._in_time = not rolled

@@ -78,6 +78,7 @@ class Testimony:
     repeats: list[Hearing] = field(default_factory=list)  # Of the call that is challenged.
     corrections: list[Hearing] = field(default_factory=list)
     wanted: Part | None = None  # If only one is awaited.
+    denied: list[Sum] = field(default_factory=list)  # By the challenger, as their correction.
 
     def add(self, words: Sequence[Hearing], call: Sum | None, rights: Sequence[Sum]) -> None:
         """Sorts what was said in one go. `call` is what we heard the caller say."""
@@ -86,7 +87,7 @@ class Testimony:
             if plain[-2] is not words[0] and sums(plain)[-2] in rights:
                 return  # They may have started again, and then we cannot tell which is which.
             self.repeats.append(plain[-2])
-            self.corrections.append(plain[-1])
+            self.corrections.append(self._undenied(plain[-1]))
             return
         if not plain:
             return
@@ -102,7 +103,22 @@ class Testimony:
             repeat = self.wanted == "repeat"
         else:
             repeat = called or not right  # The right equation may be given alone.
-        (self.repeats if repeat else self.corrections).append(word)
+        if repeat:
+            self.repeats.append(word)
+        else:
+            self.corrections.append(self._undenied(word))
+
+    def deny(self, correction: Sum) -> None:
+        self.denied.append(correction)
+        last = self.corrections[-1:]
+        self.corrections = [word for word in map(self._undenied, last) if word not in last]
+
+    def _undenied(self, word: Hearing) -> Hearing:
+        """A voice that was misheard once will be again, so the next best reading is tried."""
+        for phrase in (word.phrase, *word.rivals):
+            if (said := as_sum(phrase)) and not any(map(said.same_as, self.denied)):
+                return word if phrase == word.phrase else replace(word, phrase=phrase, sure=False)
+        return word
 
     def take_as_correction(self, right: Sum) -> None:
         """What we took for the repeat was the correction, given alone."""

@@ -17,7 +17,7 @@ from tableref.referee.chase import computer, dealer, explain, lines, typed, view
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import REACH_S, Follower
-from tableref.referee.chase.interview import WAIT_S
+from tableref.referee.chase.interview import FRUITLESS_S, WAIT_S
 from tableref.referee.chase.shouts import Shouts
 from tableref.referee.chase.witnesses import as_sum
 from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
@@ -164,8 +164,10 @@ class ChaseUmpire(Umpire[Chase]):
             return
         if game.catch and not before.catch:
             self._shouts.announced = self.present
-        if isinstance(event, e.Nudged) and self._shouts.interview:
-            self._shouts.interview.patient_until = self.present + WAIT_S
+        if interview := self._shouts.interview:
+            interview.give_up_at = self.now + FRUITLESS_S
+            if isinstance(event, e.Nudged):
+                interview.patient_until = self.present + WAIT_S
         if len(self.seating.hands) != len(game.players):
             self.seating = Seating.even(len(game.players))
         if self.dealing and (told := self._dealt(event, self.dealing)):
@@ -184,9 +186,13 @@ class ChaseUmpire(Umpire[Chase]):
             self.say(None if cue == self._early else cue, text, caption)
 
     def _is_outdated(self, unsure: e.Called) -> bool:
-        """They have called again by the time that we could ask them to."""
-        later = self.sounds_between(unsure.at + BLUR_S, self.present, unsure.seat)
-        return not unsure.sure and any(as_sum(s.phrase) and s.start > unsure.at for s in later)
+        """They, or the other finalist, have called by the time that we could ask again."""
+        final = self.game.in_final
+        later = self.sounds_between(
+            unsure.at + BLUR_S, self.present, None if final else unsure.seat
+        )
+        again = (sound for sound in later if final or sound.start > unsure.at)
+        return not unsure.sure and any(as_sum(sound.phrase) for sound in again)
 
     def _dealt(self, event: Event, dealing: Dealing) -> str | None:
         """What players would have seen or heard for themselves at a real table."""
@@ -263,6 +269,7 @@ class ChaseUmpire(Umpire[Chase]):
         stopped = self.question and (game.challenge or game.in_final)
         kinds = (Number,) if stopped else (Equation, Number)
         listening = self.listening(kinds, sorted(callers or game.playing))
+        listening = replace(listening, twice=bool(game.challenge or game.in_final))
         return Focus(
             frozenset({"d6" if game.options.sides == 6 else "d12"}), listening, game.holders
         )

@@ -7,6 +7,7 @@ from tableref.games.chase.sums import Faces, Level, Sum
 from vision.sightings import Die, Settled
 
 SHORTEST_CALL_S = 0.8
+BORNE_OUT = 0.8  # With both operands known to be right, such a call is as good as a sure one.
 
 
 def could_be_call(sound: Hearing, short_answers: bool) -> bool:
@@ -48,13 +49,17 @@ def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:
 
 
 def surely_said(hearing: Hearing, level: Level, faces: Faces, stopgap: bool) -> bool:
-    """A wrong call that came close to being heard as right is unsure."""
+    """The faces may bear out a call's operands. A wrong call that was at all close is unsure."""
     called = as_sum(hearing.phrase)
     assert called
-    if not hearing.sure or level.judge(called, faces) != "wrong":
-        return hearing.sure
-    rivals = filter(None, map(as_sum, hearing.rivals))
-    if stopgap or any(level.judge(rival, faces) == "right" for rival in rivals):
+    rivals = [*filter(None, map(as_sum, hearing.rivals))]
+    if level.judge(called, faces) != "wrong":
+        named = bool(faces) and not called.bare and level.names(called, faces)
+        alone = all(rival.answer == called.answer for rival in rivals)
+        return hearing.sure or (
+            named and alone and hearing.probability >= BORNE_OUT and not stopgap
+        )
+    if stopgap or not hearing.sure or any(level.judge(one, faces) == "right" for one in rivals):
         return False
     # A false equation with the dice's own answer: more likely one of its words was misheard.
     answers = [right.answer for right in level.right_sums(faces)] if faces else []

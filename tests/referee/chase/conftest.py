@@ -43,14 +43,14 @@ class Table:
         self.give(Lifted(self.now + 0.2, self._throws[name], self.bearing(name)))
         self.wait(0.7)
 
-    def says(self, name, words, sure=True, rival=None, seconds=1.5):
+    def says(self, name, words, sure=True, rival=None, seconds=1.5, chance=0.7):
         """Words that make no phrase are heard as unclear speech."""
         phrase, start = parse(words, self.names), self.now + 0.3
         self.now = start + seconds
         bearing = self.bearing(name) if self.array else None
         rivals = (parse(rival, self.names),) if rival else ()
         sure = sure and phrase is not None
-        times, chance = (start, self.now, self.now), 1 if sure else 0.7
+        times, chance = (start, self.now, self.now), 1 if sure else chance
         self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, chance))
         self.wait(0)
 

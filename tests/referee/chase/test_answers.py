@@ -3,6 +3,7 @@
 import pytest
 
 from speech.hearings import Equation, Number
+from tableref.referee.seating import Seating
 
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
 
@@ -70,3 +71,25 @@ def test_a_name_that_is_half_heard_twice_calls_a_catch(table):
     table.says("Ana", "Cy", sure=False)
     table.wait(15)
     assert (table.questions, table.out) == (["Who is caught?"], [("Cy", "caught")])
+
+
+@pytest.mark.parametrize(("chatterer", "asked"), [("Cy", []), ("Ana", ["Who was first?"])])
+def test_in_the_final_only_the_rivals_own_muffled_words_cast_doubt(seated, chatterer, asked):
+    table = seated(players=3)
+    table.bearing = {"Ana": 0, "Ben": 120, "Cy": 320}.get
+    table.referee.umpire.seating = Seating((0, 120, 320), (0, 120, 320))
+    table.says("Ana", "referee caught Cy")
+    table.wait(5)
+    table.rolls("Ana", 8)
+    table.rolls("Ben", 4)
+    table.says(chatterer, "mumble")
+    table.says("Ben", RIGHT)
+    table.wait(1)
+    assert (table.questions, table.result["winners"]) == (asked, [] if asked else ["Ben"])
+
+
+def test_the_ears_are_told_that_a_challenger_says_one_sum_twice(table):
+    table.turn("Ana", 8, 4, 30)
+    assert not table.referee.focus().listening.twice
+    table.says("Di", "challenge")
+    assert table.referee.focus().listening.twice

@@ -9,6 +9,7 @@ from tableref.station import typed
 
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
 CONFIRM = "Ana, was your last call 8 times 4 is 36?"
+STILL_IN = "Is the challenger still in the game?"
 
 
 def called(table, words=WRONG, **how):
@@ -132,7 +133,82 @@ def test_an_unanswered_question_is_asked_twice_more_and_then_lapses(seated):
     table = with_flo_out(seated)
     table.challenges("Di", WRONG, RIGHT)
     table.wait(30)
-    assert (table.questions, table.out[1:], table.cues[-1]) == (["Who challenged?"] * 3, [], "go")
+    assert table.questions == ["Who challenged?", STILL_IN, STILL_IN]
+    assert (table.out[1:], table.cues[-1]) == ([], "go")
+
+
+@pytest.mark.parametrize(("answer", "out"), [("yes", ["Ana"]), ("no", []), ("Flo", [])])
+def test_if_no_name_is_made_out_it_is_enough_that_a_right_challenger_is_in(seated, answer, out):
+    table = with_flo_out(seated)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Di", "yes")
+    table.says("Di", "mumble")
+    table.wait(2.5)
+    assert (table.questions, table.out[1:]) == (["Who challenged?", STILL_IN], [])
+    table.says("Di", answer)
+    assert [name for name, _ in table.out[1:]] == out
+
+
+def test_a_slow_challenge_is_seen_through_while_it_gets_somewhere(seated):
+    table = seated(players=6, array=False)
+    table.says("Ana", "referee caught Flo")
+    table.wait(5)
+    called(table, "mumble").challenges("Di", WRONG, RIGHT)
+    for answer in ("yes", "Di"):
+        table.wait(20)
+        table.says("Di", answer, seconds=0.5)
+    assert table.out[1:] == [("Ana", "wrong call")]
+
+
+def test_a_correction_that_is_misheard_again_and_again_gives_way_to_the_next_reading(table):
+    table.rolls("Ana", 10, 6)
+    table.says("Ana", "10 x 6 = 54")
+    table.says("Di", "challenge", seconds=0.6)
+    table.says("Di", "10 x 6 = 54")
+    for words in ("10 x 6 = 16", "no", "10 x 6 = 16"):
+        assert table.out == []
+        table.says("Di", words, rival="10 x 6 = 60" if "x" in words else None)
+        table.wait(2)
+    assert table.questions == ["Di, did you say 10 times 6 is 16?", "Di, say the right one again?"]
+    assert table.out == [("Ana", "wrong call")]
+
+
+def test_a_call_that_is_said_over_again_as_the_shout_comes_is_still_the_last_word(table):
+    start = called(table).now + 0.3
+    table.give(Hearing(Equation(8, "*", 4, 36), True, start, start + 1.5, start + 1.5, 0))
+    table.wait(0.8)
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([], [("Ana", "wrong call")])
+
+
+def test_one_microphone_does_not_ask_about_a_throw_if_a_voice_may_have_hidden_the_shout(seated):
+    table = seated(array=False)
+    table.rolls("Cy", 2, 3)
+    called(table).lifts("Ana")
+    table.says("Cy", "2 x 3 = 6")
+    table.wait(1.5)
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == ([], [("Ana", "wrong call")])
+
+
+@pytest.mark.parametrize(("answer", "out"), [("yes", "Ana"), ("no", "Ben")])
+def test_a_shout_after_a_catchs_two_seconds_counts_only_as_a_repeat(table, answer, out):
+    table.rolls("Cy", 2, 3)
+    table.says("Cy", "2 x 3 = 6")
+    table.lifts("Cy")
+    table.turn("Di", 2, 2)
+    table.wait(1)
+    table.turn("Ana", 5, 5)
+    table.wait(1)
+    table.rolls("Ben", 3, 3)
+    called(table).lifts("Ana")
+    table.wait(1)
+    table.says("Di", "mumble", seconds=0.6)
+    table.wait(1.2)
+    table.challenges("Di", WRONG, RIGHT)
+    assert (table.questions, table.out) == (["Di, had you shouted once already?"], [])
+    table.says("Di", answer)
+    assert [name for name, _ in table.out] == [out]
 
 
 @pytest.mark.parametrize(("sound", "out"), [(None, [("Di", "wrong challenge")]), ("mumble", [])])
@@ -292,6 +368,18 @@ def test_one_microphone_gives_up_when_the_table_has_played_on(seated, array, out
     assert table.out == out
 
 
+def test_one_microphone_gives_up_if_the_first_words_are_lost_and_a_throw_has_followed(seated):
+    table = called(seated(array=False))
+    table.says("Ben", "challenge", seconds=0.6)
+    table.lifts("Ana")
+    table.rolls("Ben", 1, 2)
+    table.says("Ben", "mumble")
+    table.wait(2)
+    for words in (WRONG, RIGHT):
+        table.says("Cy", words)
+    assert (table.questions, table.out) == (["Say that again?"], [])
+
+
 def test_a_challenger_who_repeats_a_mended_slip_has_not_offered_it_as_the_answer(table):
     called(table).says("Ana", RIGHT)
     table.challenges("Di", RIGHT, WRONG)
@@ -382,6 +470,22 @@ def test_one_microphone_asks_about_a_call_that_began_when_the_dice_had_gone(seat
     table.challenges("Di", WRONG, RIGHT)
     table.says("Ben", "no")
     assert (table.questions[-1], table.out) == (CONFIRM, [])
+
+
+@pytest.mark.parametrize(("sure", "asked"), [(True, []), (False, [CONFIRM])])
+def test_one_microphone_may_lose_a_correction_in_anothers_doubtful_call(seated, sure, asked):
+    table = seated(array=False)
+    table.rolls("Cy", 2, 11)
+    called(table).says("Cy", "2 x 11 = 32", sure)
+    table.challenges("Di", WRONG, RIGHT)
+    assert table.questions == asked
+
+
+@pytest.mark.parametrize(("seconds", "asked"), [(2, []), (5, [CONFIRM])])
+def test_a_long_and_doubtful_call_may_hold_its_own_correction(seated, seconds, asked):
+    table = called(seated(array=False), sure=False, seconds=seconds)
+    table.challenges("Di", WRONG, RIGHT)
+    assert table.questions == asked
 
 
 def test_operands_that_fit_two_unsure_rolls_settle_neither(seated):

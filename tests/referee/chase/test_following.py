@@ -68,6 +68,7 @@ def test_a_catch_waits_for_a_muffled_shout_to_be_repeated(table):
     table.says("Cy", "mmf")
     table.wait(1.2)
     table.challenges("Cy", "7 x 6 = 41", "7 x 6 = 42")
+    table.says("Cy", "yes")
     assert table.out == [("Ben", "wrong call")]
 
 
@@ -302,7 +303,7 @@ def test_a_call_that_has_been_said_again_already_is_not_asked_for(seated):
     table = seated("mode strict")
     table.rolls("Ana", 8, 4)
     call, start = Equation(8, "*", 4, 32), table.now + 1
-    table.give(Hearing(call, False, start, start + 1, start + 4, 0))
+    table.give(Hearing(call, False, start, start + 1, start + 4, 0, probability=0.7))
     table.give(Hearing(call, True, start + 2, start + 3, start + 4, 0))
     table.wait(6)
     assert table.cues == ["go", "right"]
@@ -341,3 +342,32 @@ def test_a_neighbours_hand_over_the_dice_is_no_doubt_if_the_voice_was_placed(sea
     table.give(Lifted(table.now + 0.3, throw, table.bearing("Cy")))
     table.wait(10)
     assert table.out == out
+
+
+@pytest.mark.parametrize(
+    ("words", "how", "verdict"),
+    [
+        ("8 x 4 = 32", {}, "right"),
+        ("8 x 4 = 32", {"rival": "8 x 5 = 32"}, "right"),
+        ("8 x 4 = 32", {"rival": "8 x 4 = 30"}, "unsure"),
+        ("8 x 4 = 32", {"chance": 0.75}, "unsure"),
+        ("8 x 4 = 36", {}, "unsure"),
+    ],
+)
+def test_the_faces_bear_out_a_call_that_was_nearly_sure(seated, words, how, verdict):
+    table = seated("mode strict")
+    table.rolls("Ana", 8, 4)
+    table.says("Ana", words, sure=False, **{"chance": 0.85, **how})
+    assert table.verdicts == [("Ana", verdict)]
+
+
+@pytest.mark.parametrize("array", [True, False])
+def test_a_catch_is_called_when_both_pairs_show_the_same_faces(seated, array):
+    table = seated(array=array)
+    table.turn("Ana", 2, 3)
+    table.wait(1)
+    table.rolls("Cy", 4, 8)
+    table.turn("Ben", 8, 4)
+    table.wait(15)
+    assert table.out == [("Cy", "caught")]
+    assert not array or table.verdicts[-1] == ("Ben", "right")
