@@ -10,7 +10,7 @@ from speech.choice import Choice, Heard, Meaning, score
 from speech.grammar import is_clipped_hundred, may_lengthen
 from speech.hearings import Challenge, Equation, Listening, Number, Phrase
 from speech.networks import FOLDER
-from speech.words import UNKNOWN, Words
+from speech.words import UNKNOWN
 
 Signs = dict[str, float]
 
@@ -50,18 +50,11 @@ def _shared(chosen: Meaning, other: Meaning) -> set[int]:
 def _witnesses(choice: Choice, against: list[Meaning], listening: Listening) -> Signs:
     """What they make of a phrase together, and each by itself."""
     bearing_out = [meaning for meaning in choice.mass if meaning not in against]
-    group = [reading for meaning in bearing_out for reading in choice.readings[meaning]]
-    others = [
-        reading
-        for meaning in against
-        for reading in choice.readings[meaning]
-        if not _garbles(choice, meaning, reading.words)
-    ]
-    top = score(choice.readings[choice.phrases][0], listening)
-    mass, rest = (
-        sum(math.exp(score(one, listening) - top) for one in side) for side in (group, others)
+    mass, rest = (sum(choice.mass[one] for one in side) for side in (bearing_out, against))
+    group, rivals = (
+        [reading for meaning in side if meaning for reading in choice.readings[meaning]]
+        for side in (bearing_out, against)
     )
-    rivals = [reading for meaning in against if meaning for reading in choice.readings[meaning]]
     own, rival = (
         max((score(one, listening) - one.recogniser for one in side), default=-math.inf)
         for side in (group, rivals)
@@ -75,14 +68,6 @@ def _witnesses(choice: Choice, against: list[Meaning], listening: Listening) -> 
         "spotter's lead": min(own - rival, 3),
         "recogniser": max(one.recogniser for one in group),
     }
-
-
-def _garbles(choice: Choice, other: Meaning, words: Words) -> bool:
-    """ "Twelve nine four equals forty-eight" makes no call, and casts no doubt on the answer."""
-    call, rival = (
-        any(isinstance(one, Equation) for one in both) for both in (choice.phrases, other)
-    )
-    return call and not rival and words[-2:] == choice.words[-2:]
 
 
 def _circumstances(heard: Heard, choice: Choice, phrase: Phrase) -> Signs:

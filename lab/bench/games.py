@@ -23,7 +23,7 @@ from lab.table import film
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 1000, 12_000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 2000, 14_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 CAST = [*voices.SCORING[::4], *voices.SCORING[1::4]]  # Seven, and each as a child: all are costly.
@@ -39,20 +39,20 @@ SHOWN = {
         words_held=0.24,
         words_lost=0.014,
         overlap_lost=0.015,
-        shout_lost=0.02,
-        words_unsure=0.056,
+        shout_lost=0.032,
+        words_unsure=0.057,
         words_misheard=0.001,
         bearing_spread=4,
     ),
     False: replace(
         SEEN,
-        sound_delay=0.3,
+        sound_delay=0.29,
         words_held=0.24,
-        words_lost=0.045,
-        overlap_lost=0.58,
+        words_lost=0.036,
+        overlap_lost=0.55,
         shout_lost=1,
         words_unsure=0.26,
-        words_misheard=0.006,
+        words_misheard=0.009,
     ),
 }
 GAME = (*REFEREE, "lab/chase")

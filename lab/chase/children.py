@@ -321,7 +321,7 @@ class Children:
         rolls = [pair.roll for pair in game.pairs if pair.roll]
         meant = [c.roll for c in game.calls if self._argument and c.sum == self._argument[1][0]]
         if meant and game.left_of(meant[-1].seat) == seat:  # It is about those dice.
-            return all(roll.at != meant[-1].at for roll in rolls)
+            return all((roll.at, roll.seat) != (meant[-1].at, meant[-1].seat) for roll in rolls)
         return any(roll.seat == seat for roll in rolls)
 
     def _named(self, ruled: Chase) -> Seat | None:

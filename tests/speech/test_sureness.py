@@ -20,12 +20,6 @@ def test_a_call_is_sure_if_its_only_rival_is_no_call():
     assert sure((call, -1.5, 0), (call.replace("ninety", "sixty"), -1.6, -1)) == [False]
 
 
-def test_a_reading_that_makes_no_call_casts_doubt_only_if_it_ends_otherwise():
-    call = "twelve times eight equals ninety six"
-    assert sure((call, -3, 0), ("twelve nine eight equals ninety six", 0, 0)) == [True]
-    assert sure((call, -3, 0), ("twelve nine eight equals sixty six", 0, 0)) == [False]
-
-
 def test_a_shout_never_waits_for_more_even_if_it_sounds_like_half_a_call():
     readings = [Reading(("challenge",), -1, 0), Reading(("twelve", "times"), -2, -1)]
     choice = choose(Heard(readings, 0, 1, -7, 30, 1, 250), Listening())

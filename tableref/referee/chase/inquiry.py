@@ -154,7 +154,9 @@ class Inquiry:
     def _rule(self, pair: int, call: Call, correction: Sum) -> None:
         umpire = self._umpire
         upheld = call.verdict == "wrong" and self._target.is_right(pair, correction)
-        if not self.interview.know_challenger(call.roll.seat, upheld):
+        if not self.interview.know_challenger(
+            call.roll.seat, upheld and not self._may_be_own(pair)
+        ):
             return
         if umpire.game.challenge and umpire.game.challenge.pair is None:
             self._put(call.sum)
@@ -162,6 +164,19 @@ class Inquiry:
             self._put(correction)
         if umpire.game.challenge:
             self.interview.give_up()
+
+    def _may_be_own(self, pair: int) -> bool:
+        """A lone correction may be its caller's, who has challenged some other call."""
+        game, shouted = self._umpire.game, self.interview.shout.at
+        if self._testimony.repeats or self.interview.bearings:
+            return False
+        return any(
+            call.verdict != "right"
+            if (call := game.open_call(other))
+            else self._follower.may_have_called(other, shouted, deaf=False)
+            for other, held in enumerate(game.pairs)
+            if held.roll and other != pair
+        )
 
     def _put(self, said: Sum) -> None:
         pending = self._umpire.game.challenge

@@ -118,8 +118,6 @@ class Recall:
         return called.bare or self._umpire.game.levels[roll.seat].names(called, roll.faces)
 
     def _ask_if_mended(self, pair: int, old: Call, new: Call) -> None:
-        level = self._umpire.game.levels[old.roll.seat]
-
         def answered(corrected: bool) -> None:
             self._admitted = borne_out(self._testimony.repeats) or old.sum
             if corrected:
@@ -129,7 +127,7 @@ class Recall:
         raced = shout.bearing is None or shout.may_be_between(old.at, new.at)
         if old.verdict == "right" or not raced:
             self._interview.drop()
-        elif not (old.sure or level.names(old.sum, old.roll.faces)):
+        elif not old.sure:
             self._ask_for_call(pair)  # The slip may have been somebody else's.
         else:
             text = "had you corrected it before the shout?"

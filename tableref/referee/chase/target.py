@@ -43,8 +43,10 @@ class Target:
 
     def _find_pair(self) -> int | None:
         interview, words = self._interview, self._interview.words
-        if self._pair is not None:
+        if self._pair is not None and not self._was_own_call(self.roll(self._pair)):
             return self._pair
+        self._pair, self._in_time = None, False
+        interview.testimony.corrections.clear()
         for said in sums(words):
             self._calls.settle_faces(said)
         game, sure = self._umpire.game, sums(word for word in words if word.sure)
@@ -80,6 +82,15 @@ class Target:
             interview.words = []
             interview.prompt("say that again?")
         return self._pair
+
+    def _was_own_call(self, roll: Roll) -> bool:
+        """We took an equation for a correction, but the call that they repeat is another roll's."""
+        game, testimony = self._umpire.game, self._interview.testimony
+        if testimony.wanted != "repeat" or testimony.repeats or roll.calls:
+            return False
+        rolls = {pair: held.roll for pair, held in enumerate(game.pairs) if held.roll}
+        meant = subject(game, rolls, self._interview.words)
+        return meant is not None and not support(game, roll, self._interview.words)
 
     def _ask_if_rolled(self, pair: int, closed: Roll, closing: Roll) -> None:
         def answered(rolled: bool) -> None:

@@ -515,6 +515,34 @@ def test_a_challenger_may_get_their_own_call_out_first(table):
     assert table.out == [("Ana", "wrong call")]
 
 
+def test_one_microphone_turns_from_the_challengers_own_call_to_the_one_they_repeat(seated):
+    table = seated(array=False)
+    table.rolls("Cy", 2, 3)
+    called(table).challenges("Cy", "2 x 3 = 6")
+    assert table.questions == ["What did Cy say?"]
+    for words in (WRONG, RIGHT):
+        table.says("Cy", words)
+    assert table.out == [("Ana", "wrong call")]
+
+
+@pytest.mark.parametrize(("answer", "out"), [("Ana", []), ("Di", [("Ana", "wrong call")])])
+def test_a_lone_correction_may_be_the_callers_who_challenged_another(seated, answer, out):
+    table = seated(array=False)
+    table.rolls("Cy", 2, 3)
+    table.says("Cy", "2 x 3 = 7")
+    called(table).challenges("Ana", RIGHT)
+    table.says("Ana", answer)
+    assert (table.questions, table.out) == (["Who challenged?"], out)
+
+
+def test_a_doubtful_slip_is_put_to_its_caller_even_if_it_names_their_dice(seated):
+    table = called(seated(array=False), sure=False)
+    table.says("Ana", RIGHT)
+    table.challenges("Di", WRONG, RIGHT)
+    table.says("Ana", "no")
+    assert (table.questions[0], table.out) == (CONFIRM, [])
+
+
 def test_a_wrong_challenge_that_is_heard_twice_over_is_ruled_on_despite_an_earlier_sound(table):
     table.rolls("Ana", 8, 4)
     table.says("Di", "mumble", seconds=0.5)
