@@ -13,6 +13,7 @@ from tableref.games.dominoes import events as e
 from tableref.games.match import Event
 from tableref.games.settings import Setup
 from tableref.referee.messages import Senses, Signal
+from tableref.referee.questions import Question
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 
@@ -121,7 +122,7 @@ class _Evening:
         while umpire.question or (not self._has_come(rest) and self._now < began + PATIENCE_S):
             if (question := umpire.question) and (question.text, question.until) != answered:
                 answered = question.text, question.until
-                self._answer(rest, question.text)
+                self._answer(rest, question)
             self._step(self._now)
         self._played.waited += self._now - began
         self._rested = len(umpire.match.events)
@@ -133,9 +134,13 @@ class _Evening:
         events = umpire.match.events[self._rested :]
         return not rest.awaited or any(isinstance(event, rest.awaited) for event in events)
 
-    def _answer(self, rest: Rest, question: str) -> None:
-        known = [words for asked, words in rest.answers.items() if asked in question]
-        at = self._now + LETTER_S * len(question) + 0.4
-        for words in (known or ["no"] * ("yes or no" in question))[:1]:
-            script = self._script
+    def _answer(self, rest: Rest, question: Question) -> None:
+        script, text = self._script, question.text
+        known = [words for asked, words in rest.answers.items() if asked in text]
+        if question.guess:
+            known = [
+                "yes" if name == script.players[question.guess.seat] else "no" for name in known
+            ]
+        at = self._now + LETTER_S * len(text) + 0.4
+        for words in (known or ["no"] * ("yes or no" in text))[:1]:
             self._hearer.add(Speak(at, script.bearing(rest.seat), script.voices[rest.seat], words))

@@ -175,8 +175,9 @@ class Referee:
         if question.accepts(words) if isinstance(words, Hearing) else question.allows(phrase):
             umpire.answer(phrase)
             return True
-        # A sure answer that will not do is not to be taken for anything else.
-        return isinstance(words, Hearing) and words.sure and question.allows(phrase)
+        # A seat's number that will not do is not to be taken for a call.
+        numbered = phrase != words.phrase and question.allows(phrase)
+        return isinstance(words, Hearing) and words.sure and numbered
 
     def _obey(self, command: Command, tapped: bool) -> bool:
         """False for a command that is the game's own."""

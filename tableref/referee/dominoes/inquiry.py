@@ -66,7 +66,7 @@ class Inquiry:
             self._case.shouted = at
 
     def half_hear(self, seat: Seat, probability: float) -> None:
-        """An unsure name is the best guess at the challenger, and is said to be one."""
+        """A name that is unsure, or like another, is the best guess, and is said to be one."""
         umpire, pending = self._umpire, self._umpire.game.challenge
         able = pending and seat in challengers(umpire.game, pending.target)
         if pending and able and "who" in self._case.asked and probability >= HALF_HEARD:

@@ -80,10 +80,10 @@ class DominoesUmpire(Umpire[Dominoes]):
             self._inquiry.murmur(hearing.start)
         elif isinstance(hearing.phrase, Challenge) and self._in_play and not self.dealer:
             self._inquiry.shout(seat, hearing.phrase.seat, hearing.start)
+        elif isinstance(hearing.phrase, Player) and self._in_play and self.question:
+            self._inquiry.half_hear(hearing.phrase.seat, hearing.probability)
         elif hearing.sure and (self._in_play or isinstance(hearing.phrase, Amendment)):
             self.take(None if self.dealer else seat, hearing.phrase)
-        elif isinstance(hearing.phrase, Player) and self._in_play:
-            self._inquiry.half_hear(hearing.phrase.seat, hearing.probability)
         self._review()
 
     def take(self, seat: Seat | None, phrase: Phrase) -> None:

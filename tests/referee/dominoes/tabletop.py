@@ -70,9 +70,10 @@ class Table:
         self.referee.take(Laid(self.referee.now, tuple(self.tiles.values())))
         self.wait(stay)
 
-    def say(self, words, bearing=None, sure=True):
-        now = self.referee.now
-        self.referee.take(Hearing(parse(words, NAMES), sure, now, now + 0.5, now + 0.5, bearing))
+    def say(self, words, bearing=None, sure=True, rival=None):
+        now, rivals = self.referee.now, (parse(rival, NAMES),) if rival else ()
+        times = now, now + 0.5, now + 0.5
+        self.referee.take(Hearing(parse(words, NAMES), sure, *times, bearing, rivals))
         self.wait(0.6)
 
     def replays(self):

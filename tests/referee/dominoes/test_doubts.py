@@ -76,11 +76,12 @@ def test_a_plain_challenge_may_mean_a_play_that_has_only_just_been_laid():
     assert table.game.hands == (7, 6, 8, 10)
 
 
-def test_a_half_heard_name_is_a_better_guess_than_the_order_of_turns():
+@pytest.mark.parametrize("how", [{"sure": False}, {"rival": "Ben"}])
+def test_a_half_heard_name_is_a_better_guess_than_the_order_of_turns(how):
     table = laid()
     table.say("challenge Cy")
     table.lay(CY, (2, 5))
-    table.say("Di", sure=False)
+    table.say("Di", **how)
     assert table.words.startswith("I take it that Di challenged.")
 
 
