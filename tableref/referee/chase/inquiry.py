@@ -166,17 +166,23 @@ class Inquiry:
             self.interview.give_up()
 
     def _may_be_own(self, pair: int) -> bool:
-        """A lone correction may be its caller's, who has challenged some other call."""
+        """Whether the caller may be the challenger, of another call: then it takes a name."""
         game, shouted = self._umpire.game, self.interview.shout.at
-        if self._testimony.repeats or self.interview.bearings:
+        if self.interview.bearings:
             return False
-        return any(
-            call.verdict != "right"
-            if (call := game.open_call(other))
-            else self._follower.may_have_called(other, shouted, deaf=False)
-            for other, held in enumerate(game.pairs)
-            if held.roll and other != pair
-        )
+        faces = sorted(self._target.roll(pair).faces)
+        for other, held in enumerate(game.pairs):
+            if other == pair or not held.roll:
+                continue
+            if held.earlier and sorted(held.earlier.faces) == faces:
+                return True
+            call, lost = (
+                game.open_call(other),
+                self._follower.may_have_called(other, shouted, False),
+            )
+            if not self._testimony.repeats and (call.verdict != "right" if call else lost):
+                return True  # A lone correction may be of their own call.
+        return False
 
     def _put(self, said: Sum) -> None:
         pending = self._umpire.game.challenge

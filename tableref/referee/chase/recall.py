@@ -83,7 +83,7 @@ class Recall:
         if agreeing and named:
             return named[0]
         corrected = any(self._target.is_right(pair, said) for said in corrections)
-        return call.sum if same or (call.sure and named and corrected) else None
+        return call.sum if call.sure and (same or (named and corrected)) else None
 
     def _may_mean_another(self, pair: int, called: Sum) -> bool:
         """Only the repeat tells this call from an earlier slip, or from one on the same faces."""

@@ -535,6 +535,24 @@ def test_a_lone_correction_may_be_the_callers_who_challenged_another(seated, ans
     assert (table.questions, table.out) == (["Who challenged?"], out)
 
 
+def test_a_name_is_needed_if_another_pair_has_just_shown_the_same_faces(seated):
+    table = seated(array=False)
+    table.turn("Cy", 4, 8, 30)
+    table.rolls("Di", 1, 2)
+    called(table).challenges("Ana", WRONG, RIGHT)
+    table.says("Ana", "Ana")
+    assert (table.questions, table.out) == (["Who challenged?"], [])
+
+
+def test_a_repeat_does_not_show_whose_call_it_was_if_it_names_nobodys_dice(seated):
+    table = seated(array=False)
+    table.rolls("Ana", 2, 9)
+    table.rolls("Cy", 8, 3)
+    table.says("Cy", "2 x 4 = 7")
+    table.challenges("Di", "2 x 4 = 7", "2 x 4 = 8")
+    assert (table.questions, table.out) == (["Ana, was your last call 2 times 4 is 7?"], [])
+
+
 def test_a_doubtful_slip_is_put_to_its_caller_even_if_it_names_their_dice(seated):
     table = called(seated(array=False), sure=False)
     table.says("Ana", RIGHT)
