@@ -21,6 +21,8 @@ from tableref.referee.umpire import Umpire
 from tableref.referee.wording import listed
 from vision.sightings import Die, Lifted, Settled, Sighting
 
+ENDS_S = 0.5  # By this much the gap between two calls' ends may be misjudged.
+
 
 class Final:
     def __init__(self, umpire: Umpire[Chase]) -> None:
@@ -125,13 +127,15 @@ class Final:
         """Whether the other finalist may have got in first, with words lost or misheard."""
         umpire, tied = self._umpire, hearing.end + TIE_S
         level = umpire.game.levels[rival]
-        rights = level.right_sums(roll.faces)  # One that is still to come ties by itself.
+        rights = level.right_sums(roll.faces)  # One that is about to come ties by itself.
         return any(
             could_be_call(sound, level.short_answers)
-            and not (sound.sure and as_sum(sound.phrase) in rights and sound.end >= umpire.now)
+            and not (
+                sound.sure and as_sum(sound.phrase) in rights and umpire.now <= sound.end <= tied
+            )
             for sound in umpire.sounds_between(roll.at + SHORTEST_CALL_S, tied, rival)
             if (sound.end, sound.bearing) != (hearing.end, hearing.bearing)
-            if sound.bearing is None or sound.end < tied + TIE_S
+            if sound.bearing is None or sound.end < tied + ENDS_S
             if self._speaker(sound) in (None, rival)
         )
 

@@ -104,6 +104,15 @@ class Follower:
             other.seat == ahead and other.lifted is None for other in self.pairs.values()
         )
 
+    def landed_by(self, pair: int, by: float) -> bool:
+        """Whether a throw that came after a shout, and by this time, may be the next player's."""
+        lying, game = self.pairs.get(pair), self._umpire.game
+        if not lying or lying.lifted is None:
+            return False
+        sides = (settled.side for settled in self.put_off.values() if settled.at < by)
+        ahead = game.left_of(lying.seat)
+        return any(side is None or self._off(side, ahead) < 2.5 * SIDE_SPREAD for side in sides)
+
     def starts_afresh(self, settled: Settled) -> bool:
         """Whether a catch has had its time, the dice have been gathered up, and this is a throw."""
         game = self._umpire.game

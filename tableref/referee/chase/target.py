@@ -99,8 +99,9 @@ class Target:
             self._pair, self._in_time = pair, True
 
         # A call from before the last stop has had its hearing, and the words may be about another.
-        fresh = closed.at > self._follower.went_on
-        if fresh and self._interview.shout.may_be_between(closed.at, closing.at):
+        fresh, shout = closed.at > self._follower.went_on, self._interview.shout
+        close = shout.at < closing.at + BLUR_S
+        if fresh and (close or shout.may_be_between(closed.at, closing.at)):
             self._interview.confirm(
                 closing.seat, "had you rolled before the shout?", False, answered
             )
@@ -120,7 +121,7 @@ class Target:
         return not overdue
 
     def _is_in_time(self, pair: int) -> bool:
-        """A pair that has long been out of sight may have been thrown where we missed it."""
+        """The pair may have been thrown where we missed it, or too near the shout to tell."""
         game, roll = self._umpire.game, self.roll(pair)
         called = game.calls[roll.calls[0]].at if roll.calls else roll.at
         shouted = self._interview.shout.soonest(called)
@@ -133,7 +134,8 @@ class Target:
             if rolled:
                 self._interview.drop()
 
-        self._in_time = self._in_time or not self._follower.may_be_thrown(pair, shouted)
+        close = self._follower.landed_by(pair, self._interview.shout.first(called) + BLUR_S)
+        self._in_time = self._in_time or not (close or self._follower.may_be_thrown(pair, shouted))
         if not self._in_time:
             seat = game.left_of(roll.seat)
             self._interview.confirm(seat, "had you rolled before the shout?", False, answered)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from speech.hearings import Equation, Number
+from speech.hearings import Equation, Hearing, Number
 from tableref.referee.seating import Seating
 
 WRONG, RIGHT = "8 x 4 = 36", "8 x 4 = 32"
@@ -86,6 +86,19 @@ def test_in_the_final_only_the_rivals_own_muffled_words_cast_doubt(seated, chatt
     table.says("Ben", RIGHT)
     table.wait(1)
     assert (table.questions, table.result["winners"]) == (asked, [] if asked else ["Ben"])
+
+
+@pytest.mark.parametrize(("gap", "cue"), [(0.2, "go"), (0.7, "question"), (1, "win")])
+def test_finalists_whose_calls_end_a_little_too_far_apart_to_tie_are_asked(seated, gap, cue):
+    table = seated(players=3)
+    table.says("Ana", "referee caught Cy")
+    table.wait(5)
+    table.rolls("Ana", 8)
+    table.rolls("Ben", 4)
+    for name, end in (("Ana", table.now + 3), ("Ben", table.now + 3 + gap)):
+        table.give(Hearing(Equation(8, "*", 4, 32), True, end - 2, end, end, table.bearing(name)))
+    table.wait(5)
+    assert table.cues[-1] == cue
 
 
 def test_the_ears_are_told_that_a_challenger_says_one_sum_twice(table):

@@ -553,6 +553,19 @@ def test_a_repeat_does_not_show_whose_call_it_was_if_it_names_nobodys_dice(seate
     assert (table.questions, table.out) == (["Ana, was your last call 2 times 4 is 7?"], [])
 
 
+@pytest.mark.parametrize(("after", "asked"), [(-0.1, 1), (0.1, 1), (0.6, 0)])
+def test_a_throw_that_lands_with_the_shout_is_too_close_to_call(table, after, asked):
+    called(table).lifts("Ana")
+    end = table.now + 1 - after
+    table.give(Hearing(Challenge(), True, end - 0.6, end, end, table.bearing("Di")))
+    table.rolls("Ben", 1, 2)
+    for words in (WRONG, RIGHT):
+        table.says("Di", words)
+    table.wait(2)
+    assert table.questions == ["Ben, had you rolled before the shout?"] * asked
+    assert len(table.out) == 1 - asked
+
+
 def test_a_doubtful_slip_is_put_to_its_caller_even_if_it_names_their_dice(seated):
     table = called(seated(array=False), sure=False)
     table.says("Ana", RIGHT)
