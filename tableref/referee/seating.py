@@ -26,6 +26,10 @@ class Seating:
         bearings = tuple(360 * seat / seats for seat in range(seats))
         return cls(bearings, bearings)
 
+    def speaker(self, bearing: float | None) -> Seat | None:
+        """Of all who sit at the table, in or out."""
+        return nearest(bearing, self.voices, range(len(self.voices)))
+
     def may_be_from(self, bearing: float | None, seat: Seat) -> bool:
         alone = len(self.voices) == 1
         return bearing is None or alone or apart(bearing, self.voices[seat]) <= ASTRAY

@@ -16,7 +16,6 @@ from tableref.referee.chase.witnesses import (
     operands,
     surely_said,
 )
-from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
 from tableref.referee.wording import listed
 from vision.sightings import Die, Lifted, Settled, Sighting
@@ -59,7 +58,7 @@ class Final:
         if not umpire.game.final_roll or umpire.question:
             return
         seats = umpire.game.playing
-        if (speaker := self._speaker(hearing)) not in (None, *seats):
+        if (speaker := umpire.seating.speaker(hearing.bearing)) not in (None, *seats):
             return  # Those who are out like to help.
         dice = [self._dice[seat] for seat in seats if seat in self._dice]
         if hearing.sure and (faces := faces_named(dice, called)):
@@ -93,10 +92,6 @@ class Final:
             umpire.move(e.Tied(hearing.end), quietly=True)
         else:
             self._ask_who(hearing, called)
-
-    def _speaker(self, sound: Hearing) -> Seat | None:
-        voices = self._umpire.seating.voices
-        return nearest(sound.bearing, voices, range(len(voices)))
 
     def _ask_faces(self, hearing: Hearing, called: Sum) -> bool:
         """A die that we cannot read need not cost a win, if the table bears the call out."""
@@ -136,7 +131,7 @@ class Final:
             for sound in umpire.sounds_between(roll.at + SHORTEST_CALL_S, tied, rival)
             if (sound.end, sound.bearing) != (hearing.end, hearing.bearing)
             if sound.bearing is None or sound.end < tied + ENDS_S
-            if self._speaker(sound) in (None, rival)
+            if umpire.seating.speaker(sound.bearing) in (None, rival)
         )
 
     def _ask_who(self, hearing: Hearing, called: Sum) -> None:

@@ -20,6 +20,7 @@ AIR_S = 1.6  # Dice that were on their way at a shout have landed.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
 SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
+ANOTHERS = 2.5 * SIDE_SPREAD  # A hand that is further off than this is somebody else's.
 CLOSE = 15  # Degrees: half way to the next seat at a table of twelve.
 CLEAR_BY = 1.5  # In units of `_cost`: minus the log of a likelihood.
 
@@ -111,7 +112,7 @@ class Follower:
             return False
         sides = (settled.side for settled in self.put_off.values() if settled.at < by)
         ahead = game.left_of(lying.seat)
-        return any(side is None or self._off(side, ahead) < 2.5 * SIDE_SPREAD for side in sides)
+        return any(side is None or self._off(side, ahead) < ANOTHERS for side in sides)
 
     def starts_afresh(self, settled: Settled) -> bool:
         """Whether a catch has had its time, the dice have been gathered up, and this is a throw."""
@@ -152,7 +153,7 @@ class Follower:
                 lying.clear = at
             case Lifted(at=at, side=side):
                 lying.clear, lying.lifted = None, at
-                if side is not None and self._off(side, lying.seat) > 2.5 * SIDE_SPREAD:
+                if side is not None and self._off(side, lying.seat) > ANOTHERS:
                     lying.trusted &= lying.voiced  # Someone else took them.
                 elif (
                     nearest(side, self._umpire.seating.hands, self._umpire.game.playing)

@@ -167,22 +167,22 @@ class Inquiry:
 
     def _may_be_own(self, pair: int) -> bool:
         """Whether the caller may be the challenger, of another call: then it takes a name."""
-        game, shouted = self._umpire.game, self.interview.shout.at
         if self.interview.bearings:
             return False
         faces = sorted(self._target.roll(pair).faces)
-        for other, held in enumerate(game.pairs):
+        for other, held in enumerate(self._umpire.game.pairs):
             if other == pair or not held.roll:
                 continue
             if held.earlier and sorted(held.earlier.faces) == faces:
                 return True
-            call, lost = (
-                game.open_call(other),
-                self._follower.may_have_called(other, shouted, False),
-            )
-            if not self._testimony.repeats and (call.verdict != "right" if call else lost):
+            if not self._testimony.repeats and self._may_be_wrong(other):
                 return True  # A lone correction may be of their own call.
         return False
+
+    def _may_be_wrong(self, pair: int) -> bool:
+        if call := self._umpire.game.open_call(pair):
+            return call.verdict != "right"
+        return self._follower.may_have_called(pair, self.interview.shout.at, deaf=False)
 
     def _put(self, said: Sum) -> None:
         pending = self._umpire.game.challenge

@@ -10,7 +10,7 @@ from tableref.games.match import Seat
 from tableref.referee.chase.calls import BLUR_S
 from tableref.referee.chase.testimony import Part, Testimony, concerns, sums
 from tableref.referee.chase.witnesses import as_sum, could_be_call
-from tableref.referee.seating import SAME_VOICE, middle, nearest
+from tableref.referee.seating import SAME_VOICE, middle
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
 MOST_QUESTIONS = 7  # After these, the challenge is dropped and play goes on.
@@ -66,7 +66,7 @@ class Interview:
         umpire, game = self._umpire, self._umpire.game
         if self._named or not self.bearings:
             return game.challenge.seat if game.challenge else None
-        return nearest(middle(self.bearings), umpire.seating.voices, range(len(game.players)))
+        return umpire.seating.speaker(middle(self.bearings))
 
     def hear(self, hearing: Hearing) -> None:
         umpire, said = self._umpire, as_sum(hearing.phrase)
@@ -152,8 +152,7 @@ class Interview:
 
     def _is_neighbours(self, hearing: Hearing) -> bool:
         """Whoever sits beside the challenger may have begun a call before the buzzer sank in."""
-        voices, challenger = self._umpire.seating.voices, self.challenger
-        speaker = nearest(hearing.bearing, voices, range(len(voices)))
+        speaker, challenger = self._umpire.seating.speaker(hearing.bearing), self.challenger
         early = hearing.start < self.shout.at + SINKS_IN_S
         return early and challenger is not None and speaker not in (None, challenger)
 

@@ -15,7 +15,7 @@ from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.inquiry import Inquiry
 from tableref.referee.chase.interview import Interview, Shout
 from tableref.referee.chase.lines import CATCH_OFF
-from tableref.referee.seating import nearest, same_voice
+from tableref.referee.seating import same_voice
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
 REPEAT_S = 2.5  # A child whose shout goes unheeded shouts again within this time of a lull.
@@ -40,7 +40,7 @@ class Shouts:
             self.interview.give_up()  # A second challenger may speak now, for whom it is too late.
         if game.options.mode != "classic" or game.in_final or game.challenge:
             return
-        seat = nearest(hearing.bearing, umpire.seating.voices, range(len(game.players)))
+        seat = umpire.seating.speaker(hearing.bearing)
         if seat is not None and not game.lives[seat]:
             return
         if hearing.sure or any(map(_is_shout, self._earlier(hearing.start, hearing.bearing))):
@@ -104,7 +104,7 @@ class Shouts:
             return bool(self._follower.put_off)
         if not (first := game.challenge) or first.seat is None:
             return False
-        other = nearest(shout.bearing, seating.voices, range(len(game.players))) != first.seat
+        other = seating.speaker(shout.bearing) != first.seat
         late = shout.start > first.at + LONGEST_SHOUT_S
         return late and other and seating.may_be_from(shout.bearing, first.seat)
 
