@@ -7,7 +7,7 @@ PIP := PIP_USE_PEP517=1 $(BIN)/python -m pip install --quiet --disable-pip-versi
 
 PLAY_PACKAGES := python3-venv libportaudio2 espeak-ng libatomic1
 TEST_PACKAGES := gcc libc6-dev chromium pulseaudio pulseaudio-utils libasound2-plugins \
-	shellcheck systemd
+	shellcheck strace systemd
 # The simulator's dice are numbered in these.
 FONTS := $(addprefix fonts-, adf-gillius adf-universalis b612 beteckna cabin cantarell comfortaa \
 	comic-neue crosextra-caladea crosextra-carlito dejavu-core dosis freefont-ttf jura karla lato \

@@ -134,6 +134,9 @@ def _portaudio() -> Any:
     global _listed_cards, _listed_at
     if not _listed_at:
         _listed_cards, _listed_at = _cards(), time.monotonic()
+    if "XDG_RUNTIME_DIR" not in os.environ:
+        # With no login, PulseAudio's client would make folders for a server that is not there.
+        os.environ.setdefault("PULSE_SERVER", "unix:/run/pulse/native")
     try:
         import sounddevice
     except OSError:

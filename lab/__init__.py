@@ -1,1 +1,6 @@
 """The simulator, training and benchmarks. Not installed."""
+
+import os
+
+# These libraries report to their makers unless told otherwise before they load.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

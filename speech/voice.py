@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import queue
 import re
 import subprocess
@@ -57,6 +58,8 @@ class Voice:
             stdin=pipe,
             stdout=pipe,
             stderr=subprocess.DEVNULL,
+            # It plays nothing, but espeak-ng's search for a sound server leaves files in HOME.
+            env={**os.environ, "PULSE_SERVER": f"unix:{os.devnull}"},
         )
         assert child.stdin
         child.stdin.write(json.dumps([text, str(path)]).encode() + b"\n")

@@ -1,1 +1,6 @@
 """Pixels in, sightings out."""
+
+import os
+
+# onnxruntime reports to its makers unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
