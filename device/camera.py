@@ -40,7 +40,7 @@ def open_camera(
         return Webcam(spec, size, rate)
     if "://" in spec and spec.partition("://")[0] in SCHEMES:
         return StreamCamera(spec)
-    raise ValueError(
+    raise OSError(
         f"camera {spec!r}: give a number, a /dev/video path, an http or rtsp address, or 'pi'"
     )
 

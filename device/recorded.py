@@ -1,24 +1,29 @@
 """Video and sound files, standing in for a camera and a microphone."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import av
 import numpy as np
+import soundfile
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 from numpy.typing import NDArray
 
 from device.captures import BLOCKS_A_SECOND, Frame, Image, Samples
-from device.cutoff import is_cut_off
 
 # Left to itself FFmpeg plays a text file or a photograph as video, and follows playlists.
 FORMATS = "aac,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav"
 # Containers round their time stamps, so only a step bigger than this is a real one.
 JITTER_S = 0.06
+# These say how long they are; FFmpeg guesses at the rest. An MP3 says so if it gives its start.
+STATE_THEIR_LENGTH = ("aiff", "avi", "flac", "matroska,webm", "mov,mp4,m4a,3gp,3g2,mj2")
+LAST_FRAME_S = 0.25  # A whole video may seem this much short, if its frames have no durations.
+UNKNOWN_SIZE = 0x7FFF0000  # A program that writes a WAV to a pipe leaves at least this.
 
 
 class RecordedCamera:
@@ -28,7 +33,7 @@ class RecordedCamera:
         self.path = path
         with _opened(path, "video") as file:
             if (stream := _pictures(file)) is None:
-                raise ValueError(f"{path}: has no pictures in it; give a video, such as an MP4")
+                raise OSError(f"{path}: has no pictures in it; give a video, such as an MP4")
             self.duration = _duration(path, file, stream)
         self._origin = _origin(path)
         self.rate = _frame_rate(path)
@@ -50,7 +55,7 @@ class RecordedMicrophone:
         self.path = path
         with _opened(path, "sound") as file:
             if not file.streams.audio:
-                raise ValueError(f"{path}: has no sound in it")
+                raise OSError(f"{path}: has no sound in it")
             stream = file.streams.audio[0]
             self.rate: int = stream.rate
             self.channel_count: int = stream.channels
@@ -82,7 +87,7 @@ class RecordedMicrophone:
             for sound in _decoded(file, file.streams.audio[0]):
                 assert isinstance(sound, av.AudioFrame)
                 if (sound.rate, sound.layout.nb_channels) != (self.rate, self.channel_count):
-                    raise ValueError(f"{self.path}: its rate or channels change; save it again")
+                    raise OSError(f"{self.path}: its rate or channels change; save it again")
                 for part in to_floats.resample(sound):
                     floats = np.nan_to_num(part.to_ndarray().astype(np.float32)).clip(-1, 1)
                     yield _stamp(file, sound) - self._origin, floats.reshape(-1, self.channel_count)
@@ -103,26 +108,21 @@ def _opened(path: Path, kind: str) -> Iterator[InputContainer]:
     if not path.exists():
         raise FileNotFoundError(f"{path}: no such file")
     if not path.is_file():
-        raise ValueError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a {kind} file")
+        raise OSError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a {kind} file")
     if not path.stat().st_size:
-        raise ValueError(f"{path}: the file is empty")
-    try:
-        if is_cut_off(path):
-            raise _cut_off(path)
-    except PermissionError:
-        raise PermissionError(f"{path}: no permission to read it") from None
+        raise OSError(f"{path}: the file is empty")
     try:
         # An absolute path, or FFmpeg takes "10:30.wav" for an address.
         options = {"format_whitelist": FORMATS}
         with av.open(str(path.absolute()), container_options=options) as file:
             yield file
+    except PermissionError:
+        raise PermissionError(f"{path}: no permission to read it") from None
     except av.FFmpegError:
         example = "MP4" if kind == "video" else "WAV"
-        raise ValueError(f"{path}: is damaged, or not a {kind} file such as {example}") from None
-
-
-def _cut_off(path: Path) -> ValueError:
-    return ValueError(f"{path}: the file is cut off; copy or record it again")
+        raise OSError(
+            f"{path}: is cut off, damaged, or not a {kind} file such as {example}"
+        ) from None
 
 
 def _pictures(file: InputContainer) -> av.VideoStream | None:
@@ -153,7 +153,7 @@ def _origin(path: Path) -> float:
     with _opened(path, "video or sound") as file:
         first = next(_decoded(file, _pictures(file) or file.streams.audio[0]), None)
         if not isinstance(first, av.VideoFrame | av.AudioFrame):
-            raise ValueError(f"{path}: nothing is recorded in it, or it is damaged")
+            raise OSError(f"{path}: nothing is recorded in it, or it is cut off or damaged")
         return _stamp(file, first)
 
 
@@ -167,16 +167,33 @@ def _frame_rate(path: Path) -> float:
 
 
 def _duration(path: Path, file: InputContainer, stream: Stream) -> float:
+    """Refuses a file that is cut off, in which FFmpeg would just end early and say nothing."""
     if stream.codec_context is None:
-        raise ValueError(f"{path}: its {stream.type} is of an unknown kind; save it again")
+        raise OSError(f"{path}: is cut off, or its {stream.type} is of an unknown kind")
+    kind, ends = file.format.name, dict.fromkeys(range(len(file.streams)), 0.0)
+    for packet in file.demux():
+        if (ticks := packet.dts if packet.pts is None else packet.pts) is not None:
+            end = ticks + (packet.duration or 0) - (packet.stream.start_time or 0)
+            index = packet.stream.index
+            ends[index] = max(ends[index], float(end * (packet.time_base or 0)))
     tick = float(stream.time_base or 0)
     stated = (stream.duration or 0) * tick or (file.duration or 0) / av.time_base
-    if stated and file.format.name not in ("flac", "mp3"):
-        return stated
-    ends = ((p.pts + (p.duration or 0)) * tick for p in file.demux(stream) if p.pts is not None)
-    found = max(ends, default=0.0) - (stream.start_time or 0) * tick
-    # An MP3's length is only a guess, unless it has the header that also gives its start.
-    promised = file.format.name == "flac" or (file.format.name == "mp3" and stream.start_time)
-    if promised and found < stated - JITTER_S:
-        raise _cut_off(path)
-    return found
+    found = ends[stream.index] if stream.duration else max(ends.values())
+    if kind == "avi" and stream.type == "video":  # FFmpeg has scaled its length to what is there.
+        stated, found = stream.frames * tick, stated
+    promised = kind in STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time)
+    short = promised and found < stated - (LAST_FRAME_S if file.streams.video else JITTER_S)
+    # An MP4's index comes last, so a late cut loses a whole track.
+    trackless = kind.startswith("mov") and not all(ends[each.index] for each in file.streams.audio)
+    if short or trackless or (kind in ("ogg", "wav") and _libsndfile_finds_it_cut(path)):
+        raise OSError(f"{path}: the file is cut off; copy or record it again")
+    return stated if stated and kind not in ("flac", "mp3") else found
+
+
+def _libsndfile_finds_it_cut(path: Path) -> bool:
+    """FFmpeg takes the length of these formats from what is there."""
+    with suppress(soundfile.SoundFileError):
+        notes = soundfile.info(path).extra_info
+        size = re.search(r"^data : (\d+) \(should be", notes, re.MULTILINE)
+        return "Junk after the last page" in notes or bool(size and int(size[1]) < UNKNOWN_SIZE)
+    return False

@@ -1,6 +1,6 @@
 """Write frames and samples to a video with sound."""
 
-import os
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -28,21 +28,16 @@ HELD_BYTES = 32_000_000
 
 
 class Recorder:
-    """Use in `with`. The file appears, or replaces an older one, only if all went well.
+    """Use in `with`.
 
     `quality` is the encoder's constant rate factor: 18 looks perfect, and each 6 more
     about halves the size. Sound of more than two channels is mixed down to one.
     """
 
     def __init__(self, path: Path, quality: int = 28) -> None:
-        if path.suffix.lower() not in KINDS:
-            raise ValueError(f"{path}: a video's name must end in one of {', '.join(KINDS)}")
-        if path.is_dir():
-            raise ValueError(f"{path}: is a folder, not a video file")
         self.path = path
         self._quality = quality
         self._container, self._video_codec, self._sound_codec = KINDS[path.suffix.lower()]
-        self._part = path.absolute().with_name(f".{path.name}.{os.getpid()}.part")
         self._video: av.VideoStream | None = None
         self._sound: av.AudioStream | None = None
         self._held: list[av.Packet[Any]] | None = []
@@ -53,8 +48,8 @@ class Recorder:
 
     def __enter__(self) -> Self:
         with self._naming_the_file():
-            self._part.touch()
-            self._file = av.open(str(self._part), "w", format=self._container)
+            self.path.touch()
+            self._file = av.open(str(self.path.absolute()), "w", format=self._container)
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
@@ -65,7 +60,6 @@ class Recorder:
         finally:
             with suppress(av.FFmpegError):
                 self._file.close()
-            self._part.unlink(missing_ok=True)
 
     def write(self, capture: Frame | Samples) -> None:
         """Place a frame or a block at its `at`, in seconds from the start of the video."""
@@ -140,7 +134,7 @@ class Recorder:
 
     def _add_stream(self, codec: str, rate: int, options: dict[str, str]) -> object:
         if self._held is None:
-            raise ValueError(f"{self.path}: the sound and the pictures begin too far apart")
+            raise OSError(errno.EINVAL, "the sound and the pictures begin too far apart")
         return self._file.add_stream(codec, rate, options)
 
     def _mux(self, packets: "list[av.Packet[Any]]", *, last: bool = False) -> None:
@@ -158,15 +152,14 @@ class Recorder:
     def _finish(self) -> None:
         streams = [stream for stream in (self._video, self._sound) if stream]
         if not streams:
-            raise ValueError(f"{self.path}: there was nothing to record")
+            raise OSError(errno.EINVAL, "there was nothing to record")
         for stream in streams:
             self._mux(stream.encode(None), last=True)
         self._file.close()
-        self._part.replace(self.path)
 
     @contextmanager
     def _naming_the_file(self) -> Iterator[None]:
         try:
             yield
         except (OSError, av.FFmpegError) as error:
-            raise OSError(f"{self.path}: cannot be written: {error.strerror}") from None
+            raise OSError(errno.EIO, error.strerror, str(self.path)) from None

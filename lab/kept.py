@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from lab.real import CACHE
+from tableref.classroom.files import replacing
 
 T = TypeVar("T")
 ROOT = Path(__file__).parents[1]
@@ -20,9 +21,9 @@ def kept(name: str, folders: tuple[str, ...], work: Callable[[], T]) -> T:
     path = CACHE / "kept" / _version(folders) / f"{name}.pickle"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        draft.write_bytes(pickle.dumps(work()))
-        draft.replace(path)
+        result = pickle.dumps(work())
+        with replacing(path) as draft:
+            draft.write_bytes(result)
     return cast(T, pickle.loads(path.read_bytes()))
 
 

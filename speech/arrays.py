@@ -46,7 +46,7 @@ def recognise(card: str, channel_count: int) -> str | None:
 def fitted(mics: str, source: object, channel_count: int) -> Positions:
     """The array's positions, if the sound from this source has a channel for each."""
     if len(places := positions(mics)) != channel_count:
-        raise ValueError(f"{source}: has {channel_count} channels, but {mics} has {len(places)}")
+        raise OSError(f"{source}: has {channel_count} channels, but {mics} has {len(places)}")
     return places
 
 
@@ -55,23 +55,23 @@ def positions(name_or_file: str | Path) -> Positions:
         return array.positions
     path = Path(name_or_file)
     if not path.is_file():
-        raise ValueError(f"{path}: neither a file nor a known array ({', '.join(KNOWN)})")
+        raise OSError(f"{path}: neither a file nor a known array ({', '.join(KNOWN)})")
     if path.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"{path}: too large to be a list of microphone positions")
+        raise OSError(f"{path}: too large to be a list of microphone positions")
     try:
         listed = json.loads(path.read_bytes(), parse_int=float)
     except (ValueError, RecursionError):
         listed = None
     if not isinstance(listed, list) or not all(place is None or _is_xy(place) for place in listed):
-        raise ValueError(f"{path}: must be a JSON list with [x, y] or null for each channel")
+        raise OSError(f"{path}: must be a JSON list with [x, y] or null for each channel")
     places = [(place[0], place[1]) for place in listed if place]
     if not places or len(listed) > MOST_CHANNELS:
-        raise ValueError(f"{path}: must list a microphone, and {MOST_CHANNELS} channels at most")
+        raise OSError(f"{path}: must list a microphone, and {MOST_CHANNELS} channels at most")
     spans = [math.dist(*pair) for pair in combinations(places, 2)]
     if 0 in spans:
-        raise ValueError(f"{path}: two microphones are in the same place")
+        raise OSError(f"{path}: two microphones are in the same place")
     if max(spans, default=0) > WIDEST_M:
-        raise ValueError(f"{path}: microphones are over {WIDEST_M} m apart; give metres")
+        raise OSError(f"{path}: microphones are over {WIDEST_M} m apart; give metres")
     return tuple(place and (place[0], place[1]) for place in listed)
 
 

@@ -1,7 +1,7 @@
 """The recognisers: Vosk, and PocketSphinx as a stopgap for when Vosk has no model."""
 
 import json
-import sys
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -13,6 +13,8 @@ from speech.audio import RATE, Audio
 from speech.hearings import Listening
 from speech.phrases import phrase_list
 from speech.words import UNKNOWN, Words
+
+log = logging.getLogger(__name__)
 
 Readings = dict[Words, float]  # Each with its log score: 0 for the best, less for the others.
 
@@ -34,11 +36,10 @@ class Engine(Protocol):
 def open_engine(model: Path | None, home: Path) -> Engine:
     try:
         return Vosk(vosk_model.find(model, home))
-    except OSError as error:
-        print(
-            f"No Vosk model ({getattr(error, 'reason', error)}), so hearing with PocketSphinx, "
-            f"which is much poorer. Unpack {vosk_model.URL} and name it with --model.",
-            file=sys.stderr,
+    except vosk_model.NotDownloaded as error:
+        log.warning(
+            f"no Vosk model ({error}), so hearing with PocketSphinx, "
+            f"which is much poorer. Unpack {vosk_model.URL} and name it with --model."
         )
         return PocketSphinx()
 
@@ -79,7 +80,7 @@ class Vosk:
         try:
             self.model = vosk.Model(str(folder))
         except Exception:  # Vosk raises nothing narrower.
-            raise ValueError(f"{folder}: the Vosk model is damaged; unpack it again") from None
+            raise OSError(f"{folder}: the Vosk model is damaged; unpack it again") from None
 
     def recogniser(self, phrases: Sequence[str]) -> Recogniser:
         known = [

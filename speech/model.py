@@ -19,20 +19,27 @@ LONGEST_S = 600
 PARTS = ("am/final.mdl", "conf/mfcc.conf", "conf/model.conf", "graph/HCLr.fst", "graph/Gr.fst")
 
 
+class NotDownloaded(OSError):
+    pass
+
+
 def is_model(folder: Path) -> bool:
     return all((folder / part).is_file() and (folder / part).stat().st_size for part in PARTS)
 
 
 def find(named: Path | None, home: Path) -> Path:
-    """The named folder, else TABLEREF_MODEL, else our own copy. OSError if none can be had."""
+    """The named folder, else TABLEREF_MODEL, else our own copy, which may be NotDownloaded."""
     if named is None and (variable := os.environ.get("TABLEREF_MODEL")):
         named = Path(variable)
     if named is None:
-        return home / NAME if is_model(home / NAME) else download(home)
+        try:
+            return home / NAME if is_model(home / NAME) else download(home)
+        except OSError as error:
+            raise NotDownloaded(str(getattr(error, "reason", error))) from error
     for folder in (named, named / NAME):  # Unzipping often adds a level.
         if is_model(folder):
             return folder
-    raise ValueError(f"{named}: not a small Vosk model; name the folder unpacked from {URL}")
+    raise OSError(f"{named}: not a small Vosk model; name the folder unpacked from {URL}")
 
 
 def download(home: Path, url: str = URL) -> Path:

@@ -19,7 +19,7 @@ def load(path: Path) -> Array:
     # Pillow warns of large pictures and of damaged EXIF, and both are dealt with here.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         if not file.peek(1):
-            raise ValueError(f"{path}: the file is empty")
+            raise OSError(f"{path}: the file is empty")
         try:
             picture = Image.open(file, formats=FORMATS)
             if picture.width * picture.height > MOST_MEGAPIXELS * 1e6:
@@ -27,11 +27,11 @@ def load(path: Path) -> Array:
             ImageOps.exif_transpose(picture, in_place=True)
             return cv2.cvtColor(np.asarray(_opaque(picture)), cv2.COLOR_RGB2BGR)
         except Image.DecompressionBombError:
-            raise ValueError(too_large) from None
+            raise OSError(too_large) from None
         except UnidentifiedImageError:
-            raise ValueError(f"{path}: not a JPEG, PNG or WebP picture; save it as one") from None
+            raise OSError(f"{path}: not a JPEG, PNG or WebP picture; save it as one") from None
         except (OSError, SyntaxError, ValueError, EOFError) as error:
-            raise ValueError(f"{path}: the picture is damaged or cut off ({error})") from None
+            raise OSError(f"{path}: the picture is damaged or cut off ({error})") from None
 
 
 def _opaque(picture: Image.Image) -> Image.Image:

@@ -11,6 +11,8 @@ from vision import colours
 from vision.crops import Array
 from vision.networks import sigmoid, softmax
 
+log = logging.getLogger(__name__)
+
 FILE = "dice.json"
 VERSION = 1
 FEATURES = 128
@@ -45,21 +47,18 @@ def load(home: Path, reader: str) -> list[TaughtDie]:
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         cause = "cannot be read"
     # A game must start all the same: the reader does without.
-    logging.getLogger(__name__).warning("%s: %s; teach the dice again", home / FILE, cause)
+    log.warning(f"{home / FILE}: {cause}; teach the dice again")
     return []
 
 
-def keep(home: Path, reader: str, new: TaughtDie) -> None:
-    """It takes the place of any die of the same shape and colour."""
+def with_die(home: Path, reader: str, new: TaughtDie) -> str:
+    """The file's new text. The die takes the place of any of the same shape and colour."""
     others = [die for die in load(home, reader) if not die.is_like(len(new.faces), new.tint)]
     dice = [
         {"tint": die.tint, "faces": die.faces.astype(float).round(4).tolist()}
         for die in (*others, new)
     ]
-    home.mkdir(parents=True, exist_ok=True)
-    part = home / f"{FILE}.part"
-    part.write_text(json.dumps({"version": VERSION, "reader": reader, "dice": dice}))
-    part.replace(home / FILE)
+    return json.dumps({"version": VERSION, "reader": reader, "dice": dice})
 
 
 def forget(home: Path) -> None:

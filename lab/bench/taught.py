@@ -40,7 +40,7 @@ def measure(seed: int, table: Table, home: Path) -> None:
             teaching.feed(10 * value + moment, picture)
     taught.forget(home)
     if teaching.die:
-        taught.keep(home, before.version, teaching.die)
+        (home / taught.FILE).write_text(taught.with_die(home, before.version, teaching.die))
     readers = {"before": before, "after": PieceReader(home)}
     for name, die in dice.items():
         for value in 2 * list(range(1, 13)):

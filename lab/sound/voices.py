@@ -1,7 +1,6 @@
 """Simulated players' voices, named "engine/voice" or "engine/voice/child"."""
 
 import hashlib
-import os
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +10,7 @@ import soxr
 from lab.real import CACHE
 from lab.sound import engines
 from speech.audio import FRAME, RATE, Audio
+from tableref.classroom.files import replacing
 
 LEVEL = 0.05  # Root mean square of every utterance.
 _ENGINES = {
@@ -48,9 +48,8 @@ def say(voice: str, words: str) -> Audio:
         samples, rate = _ENGINES[engine](name, words)
         samples = trimmed(soxr.resample(samples, rate, RATE))
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.flac")
-        soundfile.write(draft, samples * LEVEL / samples.std(), RATE)
-        draft.replace(path)
+        with replacing(path) as draft:
+            soundfile.write(draft, samples * LEVEL / samples.std(), RATE)
     return np.asarray(soundfile.read(path, dtype="float32")[0])
 
 

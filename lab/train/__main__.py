@@ -18,6 +18,7 @@ import torch
 from lab.real import CACHE
 from lab.train import lessons, networks
 from lab.train.fit import GPU, Pupil, export
+from tableref.classroom.files import replacing
 from vision.crops import Array
 from vision.networks import WEIGHTS
 
@@ -81,8 +82,8 @@ def train(
 
 def save(pupils: dict[str, Pupil], progress: Progress) -> None:
     states = {name: pupil.network.state_dict() for name, pupil in pupils.items()}
-    torch.save((vars(progress), states), CHECKPOINT.with_suffix(".part"))
-    CHECKPOINT.with_suffix(".part").replace(CHECKPOINT)
+    with replacing(CHECKPOINT) as draft:
+        torch.save((vars(progress), states), draft)
     scenes = progress.shards * lessons.SCENES_A_SHARD
     print(f"{progress.seconds / 60:.1f} min, {scenes} scenes, {progress.steps} steps")
     for name, pupil in pupils.items():

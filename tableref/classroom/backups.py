@@ -13,6 +13,7 @@ from typing import BinaryIO
 from tableref.classroom import journal as j
 from tableref.classroom import merging, pupils
 from tableref.classroom.journal import Damaged, Journal, change, explained, opened
+from tableref.games.errors import BadInput
 
 FOLDER = "backups"
 KEPT = 3  # Of each kind of copy that the station makes.
@@ -110,12 +111,12 @@ def sound(path: Path) -> bool:
 
 @contextmanager
 def _checked(folder: Path, file: BinaryIO) -> Iterator[Journal]:
-    """A scratch copy of a backup, brought up to date. Raises ValueError if it is not sound."""
+    """A scratch copy of a backup, brought up to date. Raises BadInput if it is not sound."""
     start = file.read(100)
     if not start.startswith(HEADER) or int.from_bytes(start[68:72]) != j.APPLICATION:
-        raise ValueError("this is not a tableref backup")
+        raise BadInput("this is not a tableref backup")
     if file.seek(0, os.SEEK_END) > MOST_BYTES:
-        raise ValueError(f"a backup is at most {MOST_BYTES // 1_000_000} MB")
+        raise BadInput(f"a backup is at most {MOST_BYTES // 1_000_000} MB")
     file.seek(0)
     (folder / FOLDER).mkdir(parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(".part", dir=folder / FOLDER)
@@ -124,7 +125,7 @@ def _checked(folder: Path, file: BinaryIO) -> Iterator[Journal]:
         with open(handle, "wb") as scratch:
             shutil.copyfileobj(file, scratch)
         if not sound(path):
-            raise ValueError("this backup is damaged or cut short; save it again")
+            raise BadInput("this backup is damaged or cut short; save it again")
         with closing(j.connect_file(path)) as theirs:
             _check(theirs, path)
             yield theirs
@@ -134,7 +135,7 @@ def _checked(folder: Path, file: BinaryIO) -> Iterator[Journal]:
 
 def _check(theirs: Journal, path: Path) -> None:
     if j.version(theirs) > len(j.MIGRATIONS):
-        raise ValueError("this backup is from a newer tableref; upgrade this station first")
+        raise BadInput("this backup is from a newer tableref; upgrade this station first")
     schema = "SELECT name, sql FROM sqlite_schema ORDER BY name"
     with closing(sqlite3.connect(":memory:")) as model:
         model.executescript(";".join(j.MIGRATIONS[: max(0, j.version(theirs))]))
@@ -147,7 +148,7 @@ def _check(theirs: Journal, path: Path) -> None:
         except sqlite3.DatabaseError:
             whole = False
     if not whole:
-        raise ValueError("this backup is damaged or has been edited; save it again")
+        raise BadInput("this backup is damaged or has been edited; save it again")
     j.migrate(theirs, path)
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from tableref.classroom.journal import Journal, change, note, set_note
+from tableref.games.errors import BadInput
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 BOARD_MODEL = Path("/proc/device-tree/model")
@@ -62,7 +63,7 @@ def today(journal: Journal, clock: Clock) -> date:
 def tell(journal: Journal, clock: Clock, now: float, zone_minutes: float) -> None:
     """Takes the time from a page, and dates this boot's games by it."""
     if not (PLAUSIBLE[0] < now < PLAUSIBLE[1] and abs(zone_minutes) <= 14 * 60):
-        raise ValueError("that is not today's date; set this device's clock")
+        raise BadInput("that is not today's date; set this device's clock")
     zone, booted, old = round(zone_minutes * 60), now - clock.uptime(), note(journal, "clock")
     if (
         old

@@ -1,51 +1,63 @@
-"""Reads text as editors and spreadsheets save it, and writes small files safely."""
+"""Reads text as editors and spreadsheets save it, and replaces files safely."""
 
-import codecs
 import os
 import re
-import tempfile
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import chardet
+
+from tableref.games.errors import BadInput
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+DRAFTS = ".draft-*"
 
 
 def decoded(data: bytes) -> str:
-    """With plain spaces and line ends. Raises ValueError for what is not text."""
-    even, odd = data[0:200:2], data[1:200:2]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif max(even.count(0), odd.count(0)) > len(even) / 2:
-        encoding = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
+    """With plain spaces and line ends."""
+    # Only a Mac's own formats end lines with CR alone. Offered for every file, Mac Roman is
+    # taken for about one Windows class list in fifteen.
+    mac = ("mac-roman",) if b"\r" in data and b"\n" not in data else ()
+    data = data.removesuffix(b"\x1a")
+    found = chardet.detect(data, include_encodings=ENCODINGS + mac, max_bytes=len(data) + 1)
+    if not found["encoding"]:
+        raise BadInput("this is not a text file")
     try:
-        text, spoilt = data.decode(encoding), False
+        text = data.decode(found["encoding"]).replace("\ufeff", "").replace("\xa0", " ")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-        spoilt = "\ufffd" in text or "Ã" in text or data.startswith(codecs.BOM_UTF8)
-    text = text.rstrip("\x1a\0").replace("\ufeff", "").replace("\xa0", " ")
-    if re.search(r"[\0-\x08\x0e-\x1f]", text):
-        raise ValueError("this is not a text file")
-    if spoilt:
-        raise ValueError("its letters cannot be read; save it again as UTF-8")
+        raise BadInput("its letters cannot be read; save it again as UTF-8") from None
     return re.sub(r"\r\n|[\r\v\f\u2028\u2029]", "\n", text)
 
 
-def write_whole(path: Path, text: str) -> None:
-    """After a power cut the file is the old one or the new one. Only its owner may read it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, part = tempfile.mkstemp(".part", dir=path.parent)
+@contextmanager
+def replacing(path: Path, mode: int = 0o600) -> Iterator[Path]:
+    """Gives an empty draft to fill. Even after a power cut, `path` is the old file or the new."""
+    draft = path.with_name(f".draft-{secrets.token_hex(4)}{path.suffix}")
     try:
-        with open(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        os.replace(part, path)
-    finally:
-        Path(part).unlink(missing_ok=True)
+        draft.touch(mode)
+        try:
+            yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):
+            raise OSError(f"{path}: cannot be written: {error.strerror}") from None
+        raise
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Only its owner may read it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -8,6 +8,7 @@ from tableref.classroom import pupils
 from tableref.classroom.journal import Journal, change, new_id
 from tableref.classroom.pupils import Pupil
 from tableref.games.chase.setup import MOST_PLAYERS, OPERATIONS
+from tableref.games.errors import BadInput
 from tableref.games.settings import Setting, Setup
 
 MODES = ("coach", "strict", "classic")
@@ -55,17 +56,17 @@ def saved(journal: Journal) -> list[Group]:
 
 def save(journal: Journal, group: Group) -> int:
     if not 1 <= len(group.members) <= MOST_PLAYERS:
-        raise ValueError(f"a group has 1 to {MOST_PLAYERS} pupils, not {len(group.members)}")
+        raise BadInput(f"a group has 1 to {MOST_PLAYERS} pupils, not {len(group.members)}")
     if group.mode not in MODES or group.op not in OPERATIONS.values():
-        raise ValueError("choose a way to play and an operation")
+        raise BadInput("choose a way to play and an operation")
     if not set(group.tables) <= set(range(1, 13)):
-        raise ValueError("tables run from 1 to 12")
+        raise BadInput("tables run from 1 to 12")
     id, name = new_id() if group.id is None else group.id, pupils.tidy(group.name)
     tables = sum(1 << table for table in set(group.tables))
     with change(journal):
         remove(journal, id)
         if any(pupils.folded(other.name) == pupils.folded(name) for other in saved(journal)):
-            raise ValueError(f"another group is called {name}; choose a different name")
+            raise BadInput(f"another group is called {name}; choose a different name")
         row = (id, name, group.mode, group.op, tables, group.short_answers)
         journal.execute("INSERT INTO groups VALUES (?, ?, ?, ?, ?, ?)", row)
         journal.executemany(
@@ -77,12 +78,12 @@ def save(journal: Journal, group: Group) -> int:
 def split(journal: Journal, size: int) -> int:
     """Makes even groups of the pupils who are in none, and returns how many."""
     if not 1 <= size <= MOST_PLAYERS:
-        raise ValueError(f"a group has 1 to {MOST_PLAYERS} pupils, not {size}")
+        raise BadInput(f"a group has 1 to {MOST_PLAYERS} pupils, not {size}")
     with change(journal):
         old = saved(journal)
         spare = [p for p in pupils.roster(journal) if not any(p in g.members for g in old)]
         if not spare:
-            raise ValueError("every pupil on the list is in a group already")
+            raise BadInput("every pupil on the list is in a group already")
         taken, wanted = {pupils.folded(group.name) for group in old}, math.ceil(len(spare) / size)
         names = (f"Group {n}" for n in count(1) if f"group {n}" not in taken)
         for n in range(wanted):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tableref.classroom.files import write_whole
+from tableref.games.errors import BadInput
 
 FILE = "pin.json"
 FREE_TRIES = 5
@@ -140,7 +141,7 @@ class Pin:
 
 def _hashed(pin: str) -> dict[str, str]:
     if not (pin.isascii() and pin.isdigit() and 4 <= len(pin) <= 12):
-        raise ValueError("a PIN has 4 to 12 digits")
+        raise BadInput("a PIN has 4 to 12 digits")
     salt = secrets.token_hex(16)
     return {"salt": salt, "hash": _hash(pin, salt)}
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tableref.classroom.journal import Journal, change, new_id
+from tableref.games.errors import BadInput
 from tableref.games.settings import LONGEST_NAME
 
 LONGEST_FULL_NAME = 100
@@ -42,7 +43,7 @@ def get(journal: Journal, id: int) -> Pupil:
     for pupil in everyone(journal):
         if pupil.id == id:
             return pupil
-    raise ValueError("that pupil is not on this station")
+    raise BadInput("that pupil is not on this station")
 
 
 def find(journal: Journal, name: str) -> Pupil | None:
@@ -71,7 +72,7 @@ def enrol(journal: Journal, names: Sequence[str]) -> int:
                 journal.execute("UPDATE pupils SET listed = 1 WHERE id = ?", (there,))
         after = len(roster(journal))
         if after > MOST_PUPILS:
-            raise ValueError(f"a station lists at most {MOST_PUPILS} pupils")
+            raise BadInput(f"a station lists at most {MOST_PUPILS} pupils")
         return after - before
 
 
@@ -97,7 +98,7 @@ def combine(journal: Journal, spare: int, kept: int) -> None:
     """Two entries turn out to be one child."""
     with change(journal):
         if get(journal, spare) == get(journal, kept):
-            raise ValueError("choose two different pupils")
+            raise BadInput("choose two different pupils")
         for table in ("marks", "seats", "members", "aliases"):
             journal.execute(
                 f"UPDATE OR IGNORE {table} SET pupil = ? WHERE pupil = ?", (kept, spare)
@@ -137,7 +138,7 @@ def tidy(name: str) -> str:
     spaced = " ".join(unicodedata.normalize("NFC", name).split())
     name = "".join(c for c in spaced if c.isprintable() or c in JOINERS).strip(JOINERS + " ")
     if not 0 < len(name) <= LONGEST_FULL_NAME:
-        raise ValueError(f"a name has 1 to {LONGEST_FULL_NAME} letters, unlike {name[:30]!r}")
+        raise BadInput(f"a name has 1 to {LONGEST_FULL_NAME} letters, unlike {name[:30]!r}")
     return name
 
 

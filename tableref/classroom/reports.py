@@ -10,6 +10,7 @@ from tableref.classroom import pupils
 from tableref.classroom.journal import Journal, note
 from tableref.classroom.pupils import Pupil
 from tableref.games.chase.sums import Op, work_out
+from tableref.games.errors import BadInput
 
 Standing = Literal["none", "thin", "practise", "nearly", "secure"]
 
@@ -30,7 +31,7 @@ class Period:
 
     def __post_init__(self) -> None:
         if self.first > self.last:
-            raise ValueError(f"the period ends on {self.last}, before it starts on {self.first}")
+            raise BadInput(f"the period ends on {self.last}, before it starts on {self.first}")
 
     @classmethod
     def read(cls, first: str | None, last: str | None) -> "Period":
@@ -40,7 +41,7 @@ class Period:
                 date.fromisoformat(last or "9999-12-31"),
             )
         except ValueError:
-            raise ValueError("write a date as year-month-day, such as 2026-09-30") from None
+            raise BadInput("write a date as year-month-day, such as 2026-09-30") from None
         return cls(*ends)
 
 

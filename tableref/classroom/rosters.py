@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tableref.classroom import files, sheets
 from tableref.classroom.pupils import MOST_PUPILS, folded, tidy
 from tableref.classroom.sheets import Rows
+from tableref.games.errors import BadInput
 
 WHO = r"(student|pupil|child|children|learner)s?"
 # In English, then in Spanish, French, German, Portuguese, Italian and Dutch.
@@ -61,36 +62,36 @@ class Found:
             self.skipped += [text] if text else []
             return
         if "\n" in bare and bare.count("\n") + bare.count(",") > 1:
-            raise ValueError(f"line {line}: a quotation mark is not closed")
+            raise BadInput(f"line {line}: a quotation mark is not closed")
         parts = [part.strip() for part in bare.split(",") if part.strip()]
         suffix = [parts.pop()] if parts[1:] and SUFFIX.fullmatch(parts[-1]) else []
         if len(parts) > 2:
-            raise ValueError(f"line {line}: {bare[:60]!r} is more than a name; give one a line")
+            raise BadInput(f"line {line}: {bare[:60]!r} is more than a name; give one a line")
         try:
             self.names.append(tidy(" ".join(parts[::-1] + suffix)))
-        except ValueError as error:
-            raise ValueError(f"line {line}: {error}") from None
+        except BadInput as error:
+            raise BadInput(f"line {line}: {error}") from None
 
 
 def read(data: bytes) -> Found:
-    """Raises ValueError, with the cause, for a list that can be read in more than one way."""
+    """Raises BadInput, with the cause, for a list that can be read in more than one way."""
     if len(data) > sheets.MOST_BYTES:
-        raise ValueError(f"a class list is at most {sheets.MOST_BYTES // 1_000_000} MB")
+        raise BadInput(f"a class list is at most {sheets.MOST_BYTES // 1_000_000} MB")
     for start, what in OTHER_FORMATS.items():
         if data.startswith(start):
-            raise ValueError(f"this is {what}; save it as XLSX or CSV, or paste the names")
+            raise BadInput(f"this is {what}; save it as XLSX or CSV, or paste the names")
     if data.startswith(b"PK\x03\x04"):
         found = _from_workbook(sheets.workbook(data))
     else:
         found = _from_text(files.decoded(data))
     if not found.names:
-        raise ValueError(f"there are no names in it; give one a line, or {ADD_HEADINGS}")
+        raise BadInput(f"there are no names in it; give one a line, or {ADD_HEADINGS}")
     if len(found.names) > MOST_PUPILS:
-        raise ValueError(f"a class list has at most {MOST_PUPILS} names")
+        raise BadInput(f"a class list has at most {MOST_PUPILS} names")
     ((_, times),) = (counts := Counter(map(folded, found.names))).most_common(1)
     if times > MOST_NAMESAKES:
         name = max(found.names, key=lambda name: counts[folded(name)])
-        raise ValueError(f"{name!r} is in it {times} times; give each pupil one row")
+        raise BadInput(f"{name!r} is in it {times} times; give each pupil one row")
     return found
 
 
@@ -99,7 +100,7 @@ def _from_workbook(book: dict[str, Rows]) -> Found:
     headed = {title: found for title, rows in filled.items() if (found := _headed(rows))}
     lists = headed or {title: _unheaded(rows) for title, rows in filled.items()}
     if len({tuple(sorted(found.names)) for found in lists.values()}) > 1:
-        raise ValueError(
+        raise BadInput(
             f"the sheets {' and '.join(map(repr, lists))} list different names; "
             "save the one that you want by itself"
         )
@@ -124,7 +125,7 @@ def _from_text(text: str) -> Found:
 def _from_one_line(line: str, tables: list[Rows]) -> Found:
     cells = [cell for row in tables[0] for cell in row if _is_text(cell)] if tables else []
     if len(cells) == 2 and not NUMBERING.match(line) and not SUFFIX.fullmatch(cells[1]):
-        raise ValueError(
+        raise BadInput(
             f"{line[:60]!r} could be one pupil or two; give one a line, with the first name first"
         )
     return _unheaded([[cell] for cell in cells] if len(cells) > 2 else sheets.split(line, "\0"))
@@ -141,13 +142,13 @@ def _headed(rows: Rows, least_columns: int = 1) -> Found | None:
     for role in used:
         if len(roles[role]) > 1:
             twice = " and ".join(repr(heading[column]) for column in roles[role])
-            raise ValueError(f"line {at + 1}: both {twice} could hold the names; keep one of them")
+            raise BadInput(f"line {at + 1}: both {twice} could hold the names; keep one of them")
     found = Found(skipped=[_first(row) for row in rows[:at] if any(row)])
     for line, row in enumerate(rows[at + 1 :], at + 2):
         if row == heading:
             continue
         if any(row[len(heading) :]) and roles[used[0]][0] < len(heading):
-            raise ValueError(f"line {line} has more cells than the headings; is a name unquoted?")
+            raise BadInput(f"line {line} has more cells than the headings; is a name unquoted?")
         cells = {role: row[column] for role in used if (column := roles[role][0]) < len(row)}
         found.take(line, _joined({role: cell for role, cell in cells.items() if cell}))
     return found
@@ -177,7 +178,7 @@ def _unheaded(rows: Rows) -> Found:
     if len(columns) > 1:
         line, row = max(body, key=lambda each: sum(map(_is_text, each[1])))
         one, other, *_ = [cell for cell in row if _is_text(cell)] * 2
-        raise ValueError(f"line {line}: {one!r} or {other!r} could be the name; {ADD_HEADINGS}")
+        raise BadInput(f"line {line}: {one!r} or {other!r} could be the name; {ADD_HEADINGS}")
     # Words above a column of numbers are headings that we do not know.
     if body[2:] and any(
         _is_text(top) and re.search(r"\d", below)

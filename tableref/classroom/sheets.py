@@ -7,6 +7,8 @@ import warnings
 import zipfile
 from collections import Counter
 
+from tableref.games.errors import BadInput
+
 Rows = list[list[str]]
 
 MOST_BYTES = 5_000_000
@@ -25,12 +27,12 @@ def splits(text: str) -> list[Rows]:
 
 def split(text: str, separator: str) -> Rows:
     if text.count("\n") > MOST_ROWS:
-        raise ValueError(f"a class list has at most {MOST_ROWS} lines")
+        raise BadInput(f"a class list has at most {MOST_ROWS} lines")
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
     try:
         return [[cell.strip() for cell in row] for row in reader]
     except csv.Error:
-        raise ValueError(f"line {reader.line_num} is too long to be a name") from None
+        raise BadInput(f"line {reader.line_num} is too long to be a name") from None
 
 
 def workbook(data: bytes) -> dict[str, Rows]:
@@ -61,9 +63,9 @@ def workbook(data: bytes) -> dict[str, Rows]:
                     raise OverflowError
         return sheets
     except OverflowError:
-        raise ValueError("this workbook is too big; copy the names into a new one") from None
+        raise BadInput("this workbook is too big; copy the names into a new one") from None
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise ValueError("this is not a whole XLSX workbook; save it as XLSX or CSV") from None
+        raise BadInput("this is not a whole XLSX workbook; save it as XLSX or CSV") from None
 
 
 def _cell(value: object, typed: object) -> str:

@@ -12,6 +12,7 @@ from device.recorded import RecordedMicrophone
 from speech import arrays
 from speech.ears import Ears, open_engine
 from speech.hearings import Challenge, Command, Equation, Hearing, Listening, Number
+from tableref.games.errors import BadInput
 from tableref.station.home import home
 
 KINDS = (Equation, Number, Challenge, Command)
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     positions = arrays.positions(args.mics) if args.mics else None
     if args.bearings and not positions:
-        raise ValueError("--bearings needs an array: name it with --mics")
+        raise BadInput("--bearings needs an array: name it with --mics")
     recordings = [RecordedMicrophone(Path(name)) for name in args.audio]
     for recording in recordings if positions else ():
         arrays.fitted(args.mics, recording.path, recording.channel_count)

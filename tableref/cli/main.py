@@ -3,12 +3,16 @@
 import argparse
 import importlib
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from tableref.station.log import warn
+from tableref.games.errors import BadInput
+
+log = logging.getLogger(__name__)
+
 
 COMMANDS = {
     "run": "referee live, and serve the page",
@@ -33,6 +37,10 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Every room warns through `logging`. This handler follows `sys.stderr` wherever it leads.
+    if to_stderr := logging.lastResort:
+        to_stderr.setFormatter(logging.Formatter("tableref: %(message)s"))
+        logging.getLogger().addHandler(to_stderr)
     words = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="tableref", description="A referee for table games.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -58,8 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (ValueError, OSError) as error:
-        warn(one_line(error))
+    except (BadInput, OSError) as error:
+        log.warning(one_line(error))
         return 2
 
 

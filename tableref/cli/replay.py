@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tableref.cli import options, playback, results, terminal
+from tableref.games.errors import BadInput
 from tableref.station import saving
 from tableref.station.announcer import Announcer
 from tableref.station.home import home
@@ -23,13 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> None:
     if not args.players or not (args.video or args.audio):
-        raise ValueError("replay needs --players A,B,C and --video F")
+        raise BadInput("replay needs --players A,B,C and --video F")
     plan = Plan(options.setup(args), own_dice=True)
     for source in (args.video, args.audio):
         if args.draw and source and args.draw.resolve() == source.resolve():
-            raise ValueError(f"{args.draw}: is the recording itself; give --draw another name")
+            raise BadInput(f"{args.draw}: is the recording itself; give --draw another name")
     if args.draw and not args.video:
-        raise ValueError("--draw needs --video")
+        raise BadInput("--draw needs --video")
     recording = Recording.open(args.video, args.audio, args.mics)
     with Announcer() as announcer:
         loop = recording.loop(announcer, args.model)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tableref.classroom import exports, madeup, pupils, reports
 from tableref.classroom.journal import FILE, opened
 from tableref.classroom.reports import Period, Report, Results
+from tableref.games.errors import BadInput
 from tableref.station.home import home
 
 
@@ -24,13 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> None:
     period = Period.read(args.first, args.last)
     if args.csv == "-" and args.json:
-        raise ValueError("--json and --csv - both print; give --csv a file")
+        raise BadInput("--json and --csv - both print; give --csv a file")
     if args.csv and Path(args.csv).resolve() == (home() / FILE).resolve():
-        raise ValueError(f"{args.csv}: is the journal itself; give --csv another name")
+        raise BadInput(f"{args.csv}: is the journal itself; give --csv another name")
     with opened(home()) as journal:
         only = pupils.find(journal, args.pupil) if args.pupil else None
         if args.pupil and not only:
-            raise ValueError(f"no one pupil is called {args.pupil!r}; see tableref roster list")
+            raise BadInput(f"no one pupil is called {args.pupil!r}; see tableref roster list")
         fluent_s = args.fluent or reports.fluent_seconds(journal)
         report, made_up = (
             reports.report(journal, period, fluent_s, only),

@@ -6,6 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from tableref.classroom import pupils, rosters, sheets
 from tableref.classroom.journal import opened
+from tableref.games.errors import BadInput
 from tableref.station.home import home
 
 
@@ -36,5 +37,5 @@ def _read(name: str) -> rosters.Found:
         data = file.read(sheets.MOST_BYTES + 1)
     try:
         return rosters.read(data)
-    except ValueError as error:
-        raise ValueError(f"{'standard input' if name == '-' else name}: {error}") from None
+    except BadInput as error:
+        raise BadInput(f"{'standard input' if name == '-' else name}: {error}") from None

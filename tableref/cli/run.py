@@ -1,5 +1,6 @@
 """tableref run: referee live."""
 
+import logging
 import os
 import signal
 import time
@@ -11,17 +12,19 @@ from device.camera import find_camera
 from device.microphone import LiveMicrophone
 from speech.ears import open_engine
 from tableref.cli import options, results, serving, terminal
+from tableref.games.errors import BadInput
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
 from tableref.station.classroom import Classroom
 from tableref.station.home import home
 from tableref.station.live import Live
-from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
 from tableref.web import teacher
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +51,7 @@ def main(args: Namespace) -> None:
     with Announcer(settings) as announcer, ExitStack() as stack:
         for part in (announcer.panel, announcer.loudspeaker):
             if part and part.fault:
-                warn(part.fault)
+                log.warning(part.fault)
         loop = Loop(announcer, sight, sound, time.monotonic())
         live = Live(loop, settings)
         if not service:
@@ -82,14 +85,14 @@ def _with_parts(args: Namespace, settings: Settings, service: bool) -> Settings:
     camera = args.camera or settings.camera or find_camera()
     microphone = args.mic or settings.microphone
     if camera is None and not service:
-        warn("no camera was found, so the referee rolls the dice")
+        log.warning("no camera was found, so the referee rolls the dice")
         camera = "none"
     if microphone is None and not service:
         try:
             with LiveMicrophone(None):
                 pass
         except OSError as error:
-            warn(f"calls are tapped on the page: {error}")
+            log.warning(f"calls are tapped on the page: {error}")
             microphone = "none"
     return replace(
         settings,
@@ -105,7 +108,7 @@ def _plan(args: Namespace, settings: Settings) -> Plan | None:
     if args.players:
         return Plan(options.setup(args), own_dice=args.own_dice)
     last = None
-    with suppress(ValueError):
+    with suppress(BadInput):
         last = Plan.read(settings.game)
     if not (args.settings or args.game or args.own_dice):
         return last

@@ -15,6 +15,7 @@ from tableref.classroom import madeup
 from tableref.classroom.journal import opened
 from tableref.classroom.pin import Pin
 from tableref.cli import serving
+from tableref.games.errors import BadInput
 from tableref.station.announcer import Announcer
 from tableref.station.classroom import Classroom
 from tableref.station.live import Live
@@ -57,7 +58,7 @@ def main(args: Namespace) -> None:
 
 def _fill(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
-        raise ValueError(f"{folder}: is not empty; give a new folder for the made-up class")
+        raise BadInput(f"{folder}: is not empty; give a new folder for the made-up class")
     with opened(folder) as journal:
         madeup.fill(journal, date.today())
     Pin(folder).change(PIN)

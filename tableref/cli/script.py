@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from tableref.classroom.files import decoded
 from tableref.cli import results
+from tableref.games.errors import BadInput
 from tableref.station import saving, typed
 from tableref.station.home import home
 
@@ -22,10 +23,10 @@ def main(args: Namespace) -> None:
         data = file.read(MOST_BYTES + 1)
     try:
         if len(data) > MOST_BYTES:
-            raise ValueError(f"a typed game is at most {MOST_BYTES // 1_000_000} MB")
+            raise BadInput(f"a typed game is at most {MOST_BYTES // 1_000_000} MB")
         umpire = typed.play(decoded(data))
-    except ValueError as error:
-        raise ValueError(f"{'standard input' if piped else args.file}: {error}") from None
+    except BadInput as error:
+        raise BadInput(f"{'standard input' if piped else args.file}: {error}") from None
     if args.save:
         saving.save(umpire, home())
     if not args.json:

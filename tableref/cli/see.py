@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import sys
+import logging
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,10 +10,13 @@ import cv2
 from tqdm import tqdm
 
 from tableref.cli.main import one_line
+from tableref.games.errors import BadInput
 from tableref.station.home import home
 from vision import drawing, pictures
 from vision.pieces import PieceReader
 from vision.sightings import Die, Domino, Kind
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,13 +32,14 @@ def main(args: argparse.Namespace) -> int:
     taken, status = {Path(name).resolve() for name in args.images}, 0
     if args.draw:
         if args.draw.is_file():
-            raise ValueError(f"{args.draw}: is a file, and --draw takes a folder")
+            raise BadInput(f"{args.draw}: is a file, and --draw takes a folder")
         args.draw.mkdir(parents=True, exist_ok=True)
     for name in tqdm(args.images, unit="picture", delay=1, leave=False, disable=None):
         try:
             image = pictures.load(Path(name))
-        except (ValueError, OSError) as error:
-            tqdm.write(f"tableref: {one_line(error)}", file=sys.stderr)
+        except OSError as error:
+            with tqdm.external_write_mode():
+                log.warning(one_line(error))
             status = 2
             continue
         pieces = reader.find(image, kinds)

@@ -4,6 +4,7 @@ import argparse
 import json
 from typing import Any
 
+from tableref.games.errors import BadInput
 from tableref.station import settings
 
 
@@ -33,7 +34,7 @@ def _changes(words: list[str]) -> dict[str, Any]:
     for word in words:
         name, equals, text = word.partition("=")
         if not equals:
-            raise ValueError(f"{word!r}: write NAME=VALUE, such as volume=0.5")
+            raise BadInput(f"{word!r}: write NAME=VALUE, such as volume=0.5")
         if name.startswith("pins."):
             changes["pins"] = changes.get("pins") or {}
             changes["pins"][name.removeprefix("pins.")] = _value(name, text)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from device.captures import Frame
 from device.recorded import RecordedCamera
+from tableref.classroom.files import write_whole
+from tableref.games.errors import BadInput
 from tableref.referee.messages import Signal
 from tableref.station import sensors
 from tableref.station import settings as stored
@@ -53,7 +55,7 @@ def main(args: Namespace) -> None:
 
         reader = PieceReader()
         die = _learn(Teaching(reader), frames, say, args.video or "the camera")
-        taught.keep(home(), reader.version, die)
+        write_whole(home() / taught.FILE, taught.with_die(home(), reader.version, die))
         colour = colours.name(die.tint)
         say(f"I know this {colour} die now.")
         if announcer.loudspeaker:
@@ -74,6 +76,6 @@ def _learn(
             say(words)
         if teaching.die:
             return teaching.die
-    raise ValueError(
+    raise BadInput(
         f"{source}: showed no die lying still with {teaching.wanted} on top, so nothing was learnt"
     )

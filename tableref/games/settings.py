@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tableref.games.errors import BadInput
+
 Setting = tuple[str, ...]  # Its name, then its words: ("table", "Ben", "7").
 LONGEST_NAME = 40
 
@@ -14,7 +16,7 @@ class Setup:
     settings: tuple[Setting, ...] = ()
 
 
-class BadSetting(ValueError):
+class BadSetting(BadInput):
     def __init__(self, why: str, setting: Setting) -> None:
         super().__init__(why)
         self.setting = setting
@@ -62,5 +64,5 @@ def whole(setting: Setting, words: Sequence[str], least: int, most: int) -> int:
 def seat_named(players: tuple[str, ...], name: str) -> int:
     seat = find_seat(players, name)
     if seat is None:
-        raise ValueError(not_playing(players, name))
+        raise BadInput(not_playing(players, name))
     return seat

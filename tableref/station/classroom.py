@@ -1,5 +1,6 @@
 """Joins the journal, the rotation and the teacher's PIN to a live station."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,9 +15,10 @@ from tableref.referee.messages import Signal
 from tableref.station import settings
 from tableref.station.home import home
 from tableref.station.keeper import Keeper
-from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.rotation import Rotation
+
+log = logging.getLogger(__name__)
 
 
 class Classroom:
@@ -56,7 +58,7 @@ class Classroom:
 
     def print_code(self) -> None:
         if code := self.pin.new_code():
-            warn(f"the code that sets the teacher's PIN is {code}")
+            log.warning(f"the code that sets the teacher's PIN is {code}")
 
     def clear_table(self, pupil: int | None = None) -> None:
         """On the loop's thread, before a pupil is deleted or, with None, the journal replaced."""

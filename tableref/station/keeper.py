@@ -1,6 +1,7 @@
 """Commits each event before it is announced, and takes the game up again after a power cut."""
 
 import errno
+import logging
 import math
 import random
 import sqlite3
@@ -29,10 +30,11 @@ from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
-from tableref.station.log import warn
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.saving import scribe_for
+
+log = logging.getLogger(__name__)
 
 BUSY_S = 2  # The table waits this long for another writer, and no longer.
 RETRY_S = 10
@@ -133,7 +135,7 @@ class Keeper:
             dealing = Dealing(random.randrange(10**9), dealt["own_dice"], computers)
             plan = Plan(stored.setup, {names[s]: p for s, p in computers.items()}, dealing.own_dice)
         elif not referee.senses.camera:
-            warn("the last game needs a camera, so it is not taken up")
+            log.warning("the last game needs a camera, so it is not taken up")
             return
         # The break is stored as a pause, so that no call is timed across it.
         breaks = [event for event in stored.events if isinstance(event, Paused | Resumed)]
@@ -213,7 +215,7 @@ class Keeper:
             except OSError as error:
                 self._backed_up = None
                 self._suspect |= isinstance(error, Damaged)
-                warn(f"no automatic backup was made: {error}")
+                log.warning(f"no automatic backup was made: {error}")
 
         if self._journal and not self._backup.is_alive():
             self._backup_at = self._loop.referee.now + BACKUP_S
@@ -232,7 +234,7 @@ class Keeper:
         self._journal = None
 
     def _tell(self, written: str, spoken: str) -> None:
-        warn(written)
+        log.warning(written)
         self._loop.referee.say(None, spoken)
 
 

@@ -1,5 +1,6 @@
 """Runs the loop against the clock, with a thread for each sensor. A lost sensor pauses the game."""
 
+import logging
 import math
 import threading
 import time
@@ -14,10 +15,11 @@ from tableref.games.match import Paused, Resumed
 from tableref.referee.messages import Focus
 from tableref.referee.umpire import LOST, Umpire
 from tableref.station import sensors
-from tableref.station.log import warn
 from tableref.station.loop import MOST_LAG_S, Loop
 from tableref.station.settings import Settings
 from tableref.station.stages import Report, Sense
+
+log = logging.getLogger(__name__)
 
 TICK_S = 0.05
 RETRY_S = 2.0
@@ -93,7 +95,9 @@ class Live:
             self._loop.wait(TICK_S)
             now = time.monotonic()
             if now - before > STUCK_S:  # The machine slept, or was too busy to run us.
-                warn(f"the clock jumped by {now - before:.0f} seconds, which no player is charged")
+                log.warning(
+                    f"the clock jumped by {now - before:.0f} seconds, which no player is charged"
+                )
                 began, self._held_until = now, now + SETTLE_S
             before = now
             self._look_over(now, began)
@@ -113,7 +117,7 @@ class Live:
             if fault or quiet > STUCK_S:
                 faults[sense] = fault or f"the {sense} does not answer"
         for sense in faults.keys() - self.faults.keys():
-            warn(faults[sense])
+            log.warning(faults[sense])
             referee.say(None, f"I cannot find the {sense}. Please plug it in.")
             panel.show("fault")
         for sense in self.faults.keys() - faults.keys():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from tableref.games.errors import BadInput
 from tableref.games.settings import Setup, find_seat, not_playing
 from tableref.referee.games import GAMES, umpire_for
 from tableref.referee.messages import Dealing, Pace, Senses
@@ -17,13 +18,13 @@ class Plan:
     gentle: bool = False  # Soft chimes and a low volume.
 
     def __post_init__(self) -> None:
-        """Raises ValueError for a game that cannot be played."""
+        """Raises BadInput for a game that cannot be played."""
         umpire_for(self.setup, Senses())
         for name, pace in self.computers.items():
             if name not in self.setup.players:
-                raise ValueError(not_playing(self.setup.players, name))
+                raise BadInput(not_playing(self.setup.players, name))
             if pace not in get_args(Pace):
-                raise ValueError(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
+                raise BadInput(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Plan":
@@ -35,7 +36,7 @@ class Plan:
             )
             computers = dict(stored.get("computers", {}))
         except (KeyError, TypeError):
-            raise ValueError("a set-up has a game, players and settings") from None
+            raise BadInput("a set-up has a game, players and settings") from None
         setup = Setup(str(stored.get("game", "chase")), players, settings)
         return cls(setup, computers, bool(stored.get("own_dice")), bool(stored.get("gentle")))
 

@@ -8,6 +8,7 @@ from tableref.classroom import groups, pupils
 from tableref.classroom.dates import Clock
 from tableref.classroom.groups import Group
 from tableref.classroom.journal import Journal, note
+from tableref.games.errors import BadInput
 from tableref.games.match import Paused
 from tableref.station.keeper import Keeper
 from tableref.station.loop import Loop
@@ -30,7 +31,7 @@ class Turn:
 
     def __post_init__(self) -> None:
         if not 1 <= self.minutes <= MOST_MINUTES:
-            raise ValueError(f"give {self.group.name} from 1 to {MOST_MINUTES} minutes")
+            raise BadInput(f"give {self.group.name} from 1 to {MOST_MINUTES} minutes")
 
 
 class Rotation:
@@ -51,7 +52,7 @@ class Rotation:
 
     def start(self, turns: Sequence[Turn]) -> None:
         if not turns:
-            raise ValueError("choose at least one group")
+            raise BadInput("choose at least one group")
         self._call(list(turns))
 
     def resume(self, journal: Journal) -> None:

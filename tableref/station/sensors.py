@@ -37,10 +37,7 @@ def hearing(
     with LiveMicrophone(settings.microphone) as microphone:
         card, count = microphone.name, microphone.channel_count
         array = settings.mics or arrays.recognise(card, count)
-        try:
-            sound.place(arrays.fitted(array, f"microphone {card!r}", count) if array else None)
-        except ValueError as error:
-            raise OSError(str(error)) from None
+        sound.place(arrays.fitted(array, f"microphone {card!r}", count) if array else None)
         sound.card = card
         yield (sound.feed(block, focus()) for block in microphone.blocks())
 

@@ -1,6 +1,7 @@
 """The station's settings, kept in `settings.json` with a spare copy of the last ones saved."""
 
 import json
+import logging
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -10,8 +11,10 @@ from typing import Any
 
 from device.panel import PIN_PLAN, Pins
 from tableref.classroom.files import write_whole
+from tableref.games.errors import BadInput
 from tableref.station.home import home
-from tableref.station.log import warn
+
+log = logging.getLogger(__name__)
 
 VERSION = 1
 FILE, SPARE = "settings.json", "settings.spare.json"
@@ -66,7 +69,7 @@ _changing = threading.Lock()
 def current() -> Settings:
     settings, fault = load()
     if fault:
-        warn(fault)
+        log.warning(fault)
     return settings
 
 
@@ -77,7 +80,7 @@ def load() -> tuple[Settings, str | None]:
         return _read(path), None
     except FileNotFoundError:
         return _spare() or Settings(), None
-    except (ValueError, RecursionError) as error:
+    except (BadInput, RecursionError) as error:
         cause = str(error)
     names = (path.with_name(f"settings.damaged-{n}.json") for n in count(1))
     aside = path.rename(next(name for name in names if not name.exists()))
@@ -94,11 +97,8 @@ def update(**changes: Any) -> Settings:
             changes["pins"] = stored["pins"] | changes["pins"]
         settings = _parse(stored | changes)
         text = json.dumps({"version": VERSION, **plain(settings)}, indent=2, ensure_ascii=False)
-        try:
-            for name in (FILE, SPARE):
-                write_whole(home() / name, text + "\n")
-        except OSError as error:
-            raise OSError(f"{home() / FILE}: cannot be saved: {error.strerror}") from None
+        for name in (FILE, SPARE):
+            write_whole(home() / name, text + "\n")
         return settings
 
 
@@ -110,7 +110,7 @@ def plain(settings: object) -> dict[str, Any]:
 def _spare() -> Settings | None:
     try:
         return _read(home() / SPARE)
-    except (OSError, ValueError, RecursionError):
+    except (OSError, BadInput, RecursionError):
         return None
 
 
@@ -118,20 +118,24 @@ def _read(path: Path) -> Settings:
     try:
         stored = json.loads(path.read_bytes())
     except json.JSONDecodeError as error:
-        raise ValueError(f"is damaged at line {error.lineno}") from None
-    except UnicodeDecodeError:
-        raise ValueError("is damaged, or not saved as UTF-8") from None
+        raise BadInput(f"is damaged at line {error.lineno}") from None
+    except ValueError:
+        raise BadInput("is damaged, or not saved as UTF-8") from None
     if not isinstance(stored, dict):
-        raise ValueError("does not hold settings")
+        raise BadInput("does not hold settings")
     if (version := stored.pop("version", VERSION)) != VERSION:
-        raise ValueError(f"is of version {version}, and this tableref reads version {VERSION}")
+        raise BadInput(f"is of version {version}, and this tableref reads version {VERSION}")
     return _parse(stored)
 
 
 def _parse(values: dict[str, Any]) -> Settings:
     _check(values, RULES)
     _check(values.get("pins", {}), PIN_RULES)
-    return Settings(**_frozen({**values, "pins": Pins(**_frozen(values.get("pins", {})))}))
+    try:
+        pins = Pins(**_frozen(values.get("pins", {})))
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    return Settings(**_frozen({**values, "pins": pins}))
 
 
 def _frozen(values: dict[str, Any]) -> dict[str, Any]:
@@ -141,7 +145,7 @@ def _frozen(values: dict[str, Any]) -> dict[str, Any]:
 def _check(values: Mapping[str, Any], rules: Mapping[str, Rule]) -> None:
     for name, value in values.items():
         if name not in rules:
-            raise ValueError(f"{name!r} is not a setting; use one of {', '.join(rules)}")
+            raise BadInput(f"{name!r} is not a setting; use one of {', '.join(rules)}")
         fits, wanted = rules[name]
         if not fits(value):
-            raise ValueError(f"{name} cannot be {json.dumps(value)[:40]}; give {wanted}")
+            raise BadInput(f"{name} cannot be {json.dumps(value)[:40]}; give {wanted}")

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from speech.parser import parse
+from tableref.games.errors import BadInput
 from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setting, Setup, find_seat
 from tableref.referee.games import GAMES
@@ -22,7 +23,7 @@ Line = tuple[int, list[str]]
 
 
 def play(text: str) -> Umpire[Any]:
-    """Referees a typed game to its end. A ValueError names the line at fault."""
+    """Referees a typed game to its end. BadInput names the line at fault."""
     lines = list(_lines(text))
     referee, events = _set_up(lines)
     umpire, at = referee.umpire, Decimal(-1)
@@ -55,7 +56,7 @@ def words_of(line: str) -> list[str]:
     for found in _WORD.finditer(line):
         straight, curly, comment, bare, stray = found.groups()
         if stray:
-            raise ValueError("a quotation mark is not closed")
+            raise BadInput("a quotation mark is not closed")
         if comment is None:
             words.append(bare or curly or (straight or "").replace('""', '"'))
     return words
@@ -69,8 +70,8 @@ def _quoted(word: str) -> str:
 def _on_line(number: int) -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
-        raise ValueError(f"line {number}: {error}") from None
+    except BadInput as error:
+        raise BadInput(f"line {number}: {error}") from None
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -83,7 +84,7 @@ def _lines(text: str) -> Iterator[Line]:
 
 def _set_up(lines: list[Line]) -> tuple[Referee, list[Line]]:
     if not lines:
-        raise ValueError("there is no game in it; start with 'game chase' and 'players Ana Ben'")
+        raise BadInput("there is no game in it; start with 'game chase' and 'players Ana Ben'")
     found: dict[Setting, int] = {}
     for number, (name, *words) in lines:
         players = next((setting[1:] for setting in found if setting[0] == "players"), ())
@@ -96,7 +97,7 @@ def _set_up(lines: list[Line]) -> tuple[Referee, list[Line]]:
     named = {setting[0]: setting[1:] for setting in found}
     if "players" not in named:
         where = f"line {events[0][0]}: {events[0][1][0]!r} is no setting, and " if events else ""
-        raise ValueError(f"{where}a 'players' line must come before the game starts")
+        raise BadInput(f"{where}a 'players' line must come before the game starts")
     settings = tuple(setting for setting in found if setting[0] not in ("game", "players"))
     referee = Referee(Senses())
     try:
@@ -104,7 +105,7 @@ def _set_up(lines: list[Line]) -> tuple[Referee, list[Line]]:
         referee.start(Setup(game, named["players"], settings))
     except BadSetting as error:
         at_fault = [number for setting, number in found.items() if setting[0] == error.setting[0]]
-        raise ValueError(f"line {found.get(error.setting, at_fault[-1])}: {error}") from None
+        raise BadInput(f"line {found.get(error.setting, at_fault[-1])}: {error}") from None
     return referee, events
 
 
@@ -118,11 +119,11 @@ def _timed(words: list[str], last: Decimal, names: Sequence[str]) -> tuple[Decim
         return last + 1, words
     at = Decimal(words[0])
     if at < (earliest := max(last, Decimal(0))):
-        raise ValueError(f"time goes back from {earliest} to {at}")
+        raise BadInput(f"time goes back from {earliest} to {at}")
     if at > MOST_SECONDS:
-        raise ValueError(f"a time is at most {MOST_SECONDS} seconds")
+        raise BadInput(f"a time is at most {MOST_SECONDS} seconds")
     if len(words) == 1:
-        raise ValueError("there is a time but no event")
+        raise BadInput("there is a time but no event")
     return at, words[1:]
 
 
@@ -137,15 +138,15 @@ def _make(referee: Referee, at: float, words: list[str]) -> None:
         move = kind(at)
     elif seat is not None and rest[0].lower() == "says":
         if not rest[1:]:
-            raise ValueError(f"{names[seat]} says nothing")
+            raise BadInput(f"{names[seat]} says nothing")
         if not (phrase := parse(" ".join(rest[1:]), names)):
             umpire.say(None, umpire.addressed(seat, "I did not understand that."))
             return
         move = Told(at, seat, phrase)
     elif seat is None and (_is_setting(words[0]) or words[0] in ("game", "players")):
-        raise ValueError(f"the setting {words[0]!r} must come before the first event")
+        raise BadInput(f"the setting {words[0]!r} must come before the first event")
     elif seat is None and not words[1:] and find_seat(names, words[0]) is not None:
-        raise ValueError(f"{words[0]} does nothing")
+        raise BadInput(f"{words[0]} does nothing")
     else:
         move = umpire.read_line(at, seat, rest, lambda text: parse(text, names))
     referee.take(move)

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import ifaddr
 
+from tableref.classroom.files import write_whole
 from tableref.station.home import home
 
 LETTERS = "ACEFHJKLMNPRTUVWXY"  # None is easily taken for another, or for a figure.
@@ -29,9 +30,7 @@ def table_code() -> str:
             return kept
     code = "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))
     with suppress(OSError):  # On a full disk the code lasts for this run.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
-        path.write_text(code + "\n", encoding="ascii")
+        write_whole(path, code + "\n")
     return code
 
 

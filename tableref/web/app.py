@@ -8,6 +8,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from tableref.games.errors import BadInput
 from tableref.web import checkup, media, table, teacher, tryout
 from tableref.web.guard import STATIC, Guard, refusal
 
@@ -26,7 +27,7 @@ def make(host: str, code: str | None) -> Starlette:
         routes=routes,
         middleware=[Middleware(Guard, host=host, code=code)],
         exception_handlers=dict.fromkeys(
-            (HTTPException, ValueError, OSError, ClientDisconnect), _one_line
+            (HTTPException, BadInput, OSError, ClientDisconnect), _one_line
         ),
     )
 

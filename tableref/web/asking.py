@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from tableref.games.errors import BadInput
 from tableref.station.loop import Loop
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ async def fields(request: Request) -> dict[str, Any]:
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict):
-        raise ValueError("the request is not a JSON object")
+        raise BadInput("the request is not a JSON object")
     return found
 
 

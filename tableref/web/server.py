@@ -9,6 +9,7 @@ from typing import Self
 
 import uvicorn
 
+from tableref.games.errors import BadInput
 from tableref.referee.messages import Signal
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
@@ -81,7 +82,7 @@ class Page:
 
 def _listen(host: str, port: int | None) -> socket.socket:
     if port is not None and not 0 <= port <= 65535:
-        raise ValueError(f"a port is from 0 to 65535, not {port}")
+        raise BadInput(f"a port is from 0 to 65535, not {port}")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for tried in (*USUAL_PORTS, 0) if port is None else (port,):
         try:

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response, Strea
 from starlette.routing import Route
 
 from speech.parser import parse
+from tableref.games.errors import BadInput
 from tableref.games.match import Overruled, Seat
 from tableref.referee.games import GAMES
 from tableref.referee.umpire import Umpire
@@ -37,7 +38,7 @@ async def say(request: Request) -> Response:
         umpire = loop.referee.umpire
         names = umpire.game.players if umpire else ()
         if not (phrase := parse(text, names)):
-            raise ValueError(f"I did not understand {text[:40]!r}.")
+            raise BadInput(f"I did not understand {text[:40]!r}.")
         loop.tell(_seat(asked, len(names)), phrase)
 
     await on_loop(request, tell)
@@ -49,7 +50,7 @@ async def move(request: Request) -> Response:
     asked = await fields(request)
     words = asked.get("words")
     if not (isinstance(words, list) and words and all(isinstance(word, str) for word in words)):
-        raise ValueError("a move is a list of words")
+        raise BadInput("a move is a list of words")
 
     def make(loop: Loop) -> None:
         umpire = _umpire(loop)
@@ -90,7 +91,7 @@ async def demo(request: Request) -> Response:
     if not request.app.state.choose:
         raise HTTPException(404, "To watch the demo, run: tableref demo")
     if (game := str((await fields(request)).get("game"))) not in GAMES:
-        raise ValueError(f"there is no game {game!r}")
+        raise BadInput(f"there is no game {game!r}")
     request.app.state.choose(game)
     return JSONResponse({})
 
@@ -115,7 +116,7 @@ def _seat(asked: dict[str, Any], seats: int) -> Seat | None:
     seat = asked.get("seat")
     if seat is None or (type(seat) is int and 0 <= seat < seats):
         return seat
-    raise ValueError("nobody sits there")
+    raise BadInput("nobody sits there")
 
 
 ROUTES = [

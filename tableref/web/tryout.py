@@ -18,6 +18,7 @@ from starlette.routing import Route
 from device.recorded import RecordedMicrophone
 from speech.ears import Ears, Engine, open_engine
 from speech.hearings import Hearing, Unclear
+from tableref.games.errors import BadInput
 from tableref.station.home import home
 from tableref.web.asking import upload
 from vision import drawing, pictures
@@ -54,8 +55,8 @@ def _from_file(data: bytes, reader: Callable[[Path], Found]) -> Found:
         path.write_bytes(data)
         try:
             return reader(path)
-        except ValueError as error:
-            raise ValueError(str(error).replace(f"{path}: ", "")) from None
+        except OSError as error:
+            raise BadInput(str(error).replace(f"{path}: ", "")) from None
 
 
 def _seen(path: Path) -> Found:
@@ -88,7 +89,7 @@ def _heard(engine: Engine | None, path: Path) -> Found:
 def _hearings(microphone: RecordedMicrophone, ears: Ears) -> Iterator[Hearing]:
     for block in microphone.blocks():
         if max(block.at, microphone.duration or 0) > MOST_SECONDS:
-            raise ValueError(f"longer than {MOST_SECONDS} seconds; cut it, or use: tableref hear")
+            raise BadInput(f"longer than {MOST_SECONDS} seconds; cut it, or use: tableref hear")
         yield from ears.feed(block.at, block.channels, block.rate)
     yield from ears.finish()
 

@@ -10,6 +10,7 @@ from tableref.classroom import backups, games, groups, madeup, pupils
 from tableref.classroom import journal as j
 from tableref.classroom.journal import FILE, opened
 from tableref.classroom.mending import mend
+from tableref.games.errors import BadInput
 from tableref.station import typed
 
 GAME = "players Zebedee Ana; mode coach; table Zebedee 2; Zebedee rolls 2 3; Zebedee says 2 x 3 = 6"
@@ -63,7 +64,7 @@ def test_older_journals_and_backups_are_migrated_and_newer_refused(
         new = backup_of(folder)
     with pytest.raises(OSError, match="newer tableref"):
         results()
-    with pytest.raises(ValueError, match="newer tableref"):
+    with pytest.raises(BadInput, match="newer tableref"):
         backups.merge(tmp_path / "third", new)
 
 
@@ -122,7 +123,7 @@ def edited(data, statement):
 def test_a_bad_backup_changes_nothing(play, results, folder, tmp_path, job, spoil):
     play(GAME)
     play(GAME.replace("Ana", "Bo"), into=tmp_path)
-    with pytest.raises(ValueError):
+    with pytest.raises(BadInput):
         job(folder, io.BytesIO(spoil(backup_of(tmp_path).read())))
     assert results() == ONCE
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tableref.classroom import pupils, rosters
+from tableref.games.errors import BadInput
 
 NAMES = ["Ana Ruiz", "Zoë O’Neil"]
 GOOGLE = """Last Name,First Name,Email Address,Quiz 1
@@ -98,7 +99,7 @@ def test_odd_names_are_kept(text, names):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_doubtful_file_is_refused_with_its_cause(data, why):
-    with pytest.raises(ValueError, match=why):
+    with pytest.raises(BadInput, match=why):
         rosters.read(data)
 
 
@@ -107,7 +108,7 @@ def test_a_doubtful_file_is_refused_with_its_cause(data, why):
 def test_any_text_gives_tidy_names_or_a_refusal(pieces):
     try:
         names = rosters.read("".join(pieces).encode()).names
-    except ValueError as error:
+    except BadInput as error:
         assert "unpack" not in str(error) and "empty" not in str(error)
     else:
         assert names == [pupils.tidy(name) for name in names]

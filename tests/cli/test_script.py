@@ -78,3 +78,10 @@ def test_bad_input_gets_one_line_with_the_place_and_the_cause(tmp_path, capsys, 
     assert (out, error.count("\n")) == ("", 1)
     assert "friday.txt" in error
     assert cause in error
+
+
+def test_a_bug_is_not_passed_off_as_bad_input(tmp_path, monkeypatch):
+    monkeypatch.setattr("tableref.station.typed._make", lambda *_: int("a bug"))
+    (tmp_path / "game.txt").write_text(GAME)
+    with pytest.raises(ValueError, match="a bug"):
+        main(["script", str(tmp_path / "game.txt")])

@@ -100,7 +100,7 @@ def test_a_dead_stream_gets_one_line_without_its_password(monkeypatch, capfd, li
     [("987", "not found"), ("/dev/null", "busy or gives no picture"), ("game.mp4", "give a")],
 )
 def test_a_camera_that_cannot_be_used_gets_one_line(capfd, spec, cause):
-    with pytest.raises((OSError, ValueError), match=f"{spec}.*{cause}"), open_camera(spec):
+    with pytest.raises(OSError, match=f"{spec}.*{cause}"), open_camera(spec):
         pytest.fail("it opened")
     assert capfd.readouterr() == ("", "")
 

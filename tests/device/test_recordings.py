@@ -9,6 +9,8 @@ import soundfile
 from device.captures import Frame, Samples
 from device.recorded import RecordedCamera, RecordedMicrophone, has_sound
 from device.recorder import KINDS, Recorder
+from tableref.cli.playback import recording_to
+from tableref.games.errors import BadInput
 
 
 def hum(rate, seconds=2, channels=1):
@@ -116,14 +118,26 @@ def test_a_wav_written_to_a_pipe_is_not_taken_for_a_cut_one(tmp_path):
 @pytest.mark.parametrize("kept", [0.3, 0.6, 0.9])
 def test_a_file_cut_off_midway_is_refused_at_once(tmp_path, suffix, kept):
     path = tmp_path / f"cut{suffix}"
-    if suffix in KINDS:
-        clapper(path)
+    if suffix in KINDS:  # Noise, so that the cut takes pictures and not just the index.
+        noise = np.random.default_rng(0).integers(0, 255, (50, 48, 64, 3), np.uint8)
+        with Recorder(path) as out:
+            for n, picture in enumerate(noise):
+                out.write(Frame(n / 10, picture))
+                out.write(Samples(n / 10, 16000, hum(16000)[:1600]))
     else:
         soundfile.write(path, hum(16000, 5), 16000)
     data = path.read_bytes()
     path.write_bytes(data[: int(len(data) * kept)])
-    with pytest.raises(ValueError, match=f"cut{suffix}: the file is cut off"):
+    with pytest.raises(OSError, match=f"cut{suffix}: .*is cut off"):
         (RecordedCamera if suffix in KINDS else RecordedMicrophone)(path)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mov"])
+def test_a_film_cut_off_inside_its_index_is_refused(tmp_path, suffix):
+    data = clapper(path := tmp_path / f"cut{suffix}").read_bytes()
+    path.write_bytes(data[: int(len(data) * 0.9)])
+    with pytest.raises(OSError, match="is cut off"):
+        RecordedCamera(path)
 
 
 @pytest.mark.parametrize("source", [RecordedCamera, RecordedMicrophone])
@@ -145,7 +159,7 @@ def test_a_bad_file_gets_one_line(tmp_path, capfd, source, name, content, cause)
     path = tmp_path / name
     if content is not None:
         path.write_bytes(content)
-    with pytest.raises((ValueError, OSError), match=cause) as refusal:
+    with pytest.raises(OSError, match=cause) as refusal:
         source(path)
     assert str(refusal.value).startswith(f"{path}: ")
     assert capfd.readouterr() == ("", "")
@@ -156,22 +170,22 @@ def test_a_file_without_the_track_asked_for_is_refused(tmp_path):
     soundfile.write(sound := tmp_path / "a.wav", hum(8000), 8000)
     soundfile.write(blank := tmp_path / "blank.wav", hum(8000, 0), 8000)
     assert not has_sound(silent)
-    with pytest.raises(ValueError, match="has no sound"):
+    with pytest.raises(OSError, match="has no sound"):
         RecordedMicrophone(silent)
-    with pytest.raises(ValueError, match="has no pictures"):
+    with pytest.raises(OSError, match="has no pictures"):
         RecordedCamera(sound)
-    with pytest.raises(ValueError, match="nothing is recorded"):
+    with pytest.raises(OSError, match="nothing is recorded"):
         RecordedMicrophone(blank)
 
 
 def test_a_failed_recording_leaves_the_old_file_and_nothing_else(tmp_path):
     path = clapper(tmp_path / "a.mp4")
     before = path.read_bytes()
-    with pytest.raises(KeyboardInterrupt), Recorder(path) as out:
+    with pytest.raises(KeyboardInterrupt), recording_to(path) as out:
         out.write(Frame(0, np.zeros((32, 32, 3), np.uint8)))
         out.write(Samples(0, 16000, hum(16000)))
         raise KeyboardInterrupt
-    with pytest.raises(ValueError, match="nothing to record"), Recorder(path):
+    with pytest.raises(OSError, match=f"^{path}: .*nothing to record"), recording_to(path):
         pass
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
@@ -180,5 +194,5 @@ def test_a_failed_recording_leaves_the_old_file_and_nothing_else(tmp_path):
     ("name", "cause"), [("a.txt", "must end in"), ("gone/a.mp4", "cannot be written: No such")]
 )
 def test_a_recording_that_cannot_be_made_is_refused_at_once(tmp_path, name, cause):
-    with pytest.raises((ValueError, OSError), match=cause), Recorder(tmp_path / name):
+    with pytest.raises((BadInput, OSError), match=cause), recording_to(tmp_path / name):
         pytest.fail("it was not refused")

@@ -29,5 +29,5 @@ def test_a_geometry_file_lists_each_channel(tmp_path, encoding):
 def test_a_bad_geometry_file_is_refused_with_its_cause(tmp_path, text, cause):
     path = tmp_path / "mics.json"
     path.write_text(text)
-    with pytest.raises(ValueError, match=f"mics.json: .*{cause}"):
+    with pytest.raises(OSError, match=f"mics.json: .*{cause}"):
         arrays.positions(path)

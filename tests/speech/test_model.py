@@ -45,5 +45,5 @@ def test_a_failed_download_leaves_nothing(site, tmp_path, name):
 
 
 def test_a_named_folder_must_be_a_model(tmp_path):
-    with pytest.raises(ValueError, match="not a small Vosk model"):
+    with pytest.raises(OSError, match="not a small Vosk model"):
         model.find(tmp_path, tmp_path)

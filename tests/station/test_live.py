@@ -144,7 +144,7 @@ def test_the_watchdog_is_fed_by_the_loop_alone(station, monkeypatch):
     assert set(fed) == {owner}
 
 
-def test_a_lost_camera_pauses_the_game_until_it_is_back(station, capsys):
+def test_a_lost_camera_pauses_the_game_until_it_is_back(station, caplog):
     with playing(station) as events:
         station.cut.set()
         until(lambda: station.live.faults)
@@ -153,10 +153,10 @@ def test_a_lost_camera_pauses_the_game_until_it_is_back(station, capsys):
     assert [type(event) for event in events] == [Paused, Resumed]
     assert "I cannot find the camera. Please plug it in." in station.said
     assert "The camera is working." in station.said
-    assert "has stopped" in capsys.readouterr().err
+    assert "has stopped" in caplog.text
 
 
-def test_a_jump_of_the_clock_falls_inside_a_pause(station, monkeypatch, capsys):
+def test_a_jump_of_the_clock_falls_inside_a_pause(station, monkeypatch, caplog):
     steady, wall = time.monotonic, time.time
     with playing(station) as events:
         # A Pi has no clock of its own, and learns the date late. A laptop sleeps.
@@ -165,7 +165,7 @@ def test_a_jump_of_the_clock_falls_inside_a_pause(station, monkeypatch, capsys):
         until(lambda: events and isinstance(events[-1], Resumed))
     assert [type(event) for event in events] == [Paused, Resumed]
     assert events[1].at - events[0].at > 30
-    assert "the clock jumped by 3" in capsys.readouterr().err
+    assert "the clock jumped by 3" in caplog.text
 
 
 @pytest.mark.parametrize("worker", ["camera", "panel", "hung"])

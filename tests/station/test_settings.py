@@ -7,6 +7,7 @@ import pytest
 
 from device.panel import Pins
 from tableref.cli import settings as command
+from tableref.games.errors import BadInput
 from tableref.station.settings import Settings, load, update
 
 
@@ -60,17 +61,17 @@ def test_a_full_disk_leaves_the_old_settings(file, monkeypatch):
 
     good = update(volume=0.5)
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match=r"settings\.json: cannot be saved: No space"):
+    with pytest.raises(OSError, match=r"settings\.json: cannot be written: No space"):
         update(volume=0.1)
     assert load() == (good, None)
     assert len(list(file.parent.iterdir())) == 2
 
 
-def test_whichever_command_sets_a_damaged_file_aside_says_so(file, capsys):
+def test_whichever_command_sets_a_damaged_file_aside_says_so(file, caplog):
     update(camera="pi")
     file.write_text("{")
     assert update(rate=7).camera == "pi"
-    assert "kept as settings.damaged-1.json" in capsys.readouterr().err
+    assert "kept as settings.damaged-1.json" in caplog.text
 
 
 def run(*changes, as_json=False):
@@ -95,6 +96,6 @@ def test_the_command_takes_what_it_prints(file, capsys):
     ],
 )
 def test_the_command_refuses_a_bad_change_and_stores_nothing(file, word, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(BadInput, match=cause):
         run("camera=pi", word)
     assert not file.exists()

@@ -71,12 +71,12 @@ def call(school, off_by=0):
 
 
 @pytest.mark.parametrize("screen", ["phone", "laptop"])
-def test_from_an_empty_station_to_a_printout(school, browse, accessible, capfd, screen):
+def test_from_an_empty_station_to_a_printout(school, browse, accessible, caplog, screen):
     tab = browse(school.url, screen)
     go(tab, "Teacher")
     accessible(tab)
     press(tab, "Print a code in the terminal")
-    tab.get_by_label("Code").fill(re.search(r"PIN is (\d{6})", capfd.readouterr().err)[1])
+    tab.get_by_label("Code").fill(re.search(r"PIN is (\d{6})", caplog.text)[1])
     tab.get_by_label("New PIN").fill("2468")
     press(tab, "Set the PIN")
 

@@ -3,6 +3,7 @@
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Sum
+from tableref.games.errors import BadInput
 from tableref.games.match import Event, Seat
 from tableref.games.settings import not_playing, seat_named
 from tableref.referee.chase.witnesses import as_sum
@@ -20,7 +21,7 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
         case "rolls", int(seat), [_] | [_, _]:
             return e.Rolled(at, seat, _faces(game, plain), sure, silent=silent)
         case "rolls", int(), _:
-            raise ValueError("a roll is two faces, or one in the final")
+            raise BadInput("a roll is two faces, or one in the final")
         case "passes", int(seat), []:
             return e.Passed(at, seat, silent)
         case "touches", int(seat), []:
@@ -52,8 +53,8 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
         case "tie", None, []:
             return e.Tied(at)
     if seat is None:
-        raise ValueError(not_playing(game.players, verb))
-    raise ValueError(f"a player rolls, says, passes or touches; {' '.join(words)!r} is none")
+        raise BadInput(not_playing(game.players, verb))
+    raise BadInput(f"a player rolls, says, passes or touches; {' '.join(words)!r} is none")
 
 
 def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
@@ -107,18 +108,18 @@ def _faces(game: Chase, words: list[str]) -> Faces:
     sides = game.options.sides
     for word in words:
         if word not in map(str, range(1, sides + 1)):
-            raise ValueError(f"a die shows 1 to {sides}, not {word!r}")
+            raise BadInput(f"a die shows 1 to {sides}, not {word!r}")
     return tuple(map(int, words))
 
 
 def _sum(words: list[str], parse: Parse) -> Sum:
     if not (called := as_sum(parse(" ".join(words)))):
-        raise ValueError(f"{' '.join(words)!r} is no equation")
+        raise BadInput(f"{' '.join(words)!r} is no equation")
     return called
 
 
 def _pair(game: Chase, word: str) -> int:
     pairs = len(game.pairs or game.dice)
     if word not in map(str, range(1, pairs + 1)):
-        raise ValueError(f"there is no pair {word!r}")
+        raise BadInput(f"there is no pair {word!r}")
     return int(word) - 1

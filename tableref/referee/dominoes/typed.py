@@ -5,6 +5,7 @@ import re
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, paired
+from tableref.games.errors import BadInput
 from tableref.games.match import Event, Seat
 from tableref.games.settings import not_playing, seat_named
 
@@ -46,8 +47,8 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
         case "drop", None, []:
             return e.Dropped(at)
     if seat is None:
-        raise ValueError(not_playing(game.players, verb))
-    raise ValueError(
+        raise BadInput(not_playing(game.players, verb))
+    raise BadInput(
         "a player rolls 2 6, plays 1, says pass, challenges NAME or shows 2-4 4-6; "
         f"{' '.join(words)!r} is none of these"
     )
@@ -86,20 +87,20 @@ def _dice(words: list[str]) -> Dice:
     if words == [UNSEEN]:
         return ()
     if len(words) != 2:
-        raise ValueError("a roll is two faces")
+        raise BadInput("a roll is two faces")
     for word in words:
         if not re.fullmatch("[1-6]", word):
-            raise ValueError(f"a die shows 1 to 6, not {word!r}")
+            raise BadInput(f"a die shows 1 to 6, not {word!r}")
     return tuple(map(int, words))
 
 
 def _tile(word: str) -> Tile:
     if not (found := re.fullmatch("([0-6])[-–]([0-6]),?", word)):
-        raise ValueError(f"a tile is two numbers from 0 to 6, as in 2-4, not {word!r}")
+        raise BadInput(f"a tile is two numbers from 0 to 6, as in 2-4, not {word!r}")
     return paired([int(half) for half in found.groups()])[0]
 
 
 def _count(word: str) -> int:
     if not re.fullmatch("[0-9]{1,4}", word):
-        raise ValueError(f"a count is a whole number below 10000, not {word!r}")
+        raise BadInput(f"a count is a whole number below 10000, not {word!r}")
     return int(word)

@@ -41,7 +41,7 @@ def speech_model() -> Check:
         return Check("model", "warning", found, mend)
     try:
         folder: Path = model.find(None, home())
-    except ValueError as error:
+    except OSError as error:
         return Check("model", "fault", str(error), "Mend or unset TABLEREF_MODEL.")
     return Check("model", "ok", str(folder))
 

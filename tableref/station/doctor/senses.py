@@ -33,7 +33,7 @@ def camera(settings: Settings) -> list[Check]:
                 times.append(frame.at)
                 if frame.at - times[0] > LOOK_S:
                     break
-    except (ValueError, OSError) as error:
+    except OSError as error:
         return [failed("camera", error)]
     return _seen(frame, PieceReader(home()).find(frame.image_bgr, ("d12", "d6")), times, settings)
 

@@ -47,7 +47,7 @@ def _array(card: str, count: int, mics: str | None) -> tuple[Check, Sequence[int
     mend = "Choose the right one with: tableref settings mics=NAME, or mics=null"
     try:
         places = arrays.fitted(mics, f"microphone {card!r}", count)
-    except (ValueError, OSError) as error:
+    except OSError as error:
         return Check("array", "fault", str(error), mend), every
     return Check("array", "ok", mics), [n for n in every if places[n]]
 

@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from tableref.classroom import dates
 from tableref.classroom.journal import opened
+from tableref.games.errors import BadInput
 from tableref.web.asking import fields
 from tableref.web.teacher.visit import Visit, classroom_of
 
@@ -43,7 +44,7 @@ async def clock(request: Request) -> Response:
     classroom, told = classroom_of(request), await fields(request)
     now, zone = told.get("now"), told.get("zone")
     if not (isinstance(now, int | float) and isinstance(zone, int | float)):
-        raise ValueError("give the time and its zone as numbers")
+        raise BadInput("give the time and its zone as numbers")
 
     def tell() -> None:
         with opened(classroom.folder) as journal:

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from tableref.classroom import groups, pupils, rosters, sheets
 from tableref.classroom.groups import Group
 from tableref.classroom.journal import Journal
+from tableref.games.errors import BadInput
 from tableref.web.teacher.visit import Visit
 
 
@@ -16,13 +17,13 @@ def show_pupils(visit: Visit) -> Response:
 def enrol(visit: Visit) -> Response:
     file, pasted = visit.file(), visit.text("names")
     if file and pasted.strip():
-        raise ValueError("give the pasted names or a file, not both at once")
+        raise BadInput("give the pasted names or a file, not both at once")
     if not (file or pasted.strip()):
-        raise ValueError("paste some names or choose a file")
+        raise BadInput("paste some names or choose a file")
     try:
         found = rosters.read(file[1].read(sheets.MOST_BYTES + 1) if file else pasted.encode())
-    except ValueError as error:
-        raise ValueError(f"{file[0] if file else 'Names'}: {error}. Nothing was changed") from None
+    except BadInput as error:
+        raise BadInput(f"{file[0] if file else 'Names'}: {error}. Nothing was changed") from None
     with visit.journal() as journal:
         return visit.done(found.outcome(pupils.enrol(journal, found.names)))
 
@@ -48,7 +49,7 @@ def combine(visit: Visit) -> Response:
 
 def delete(visit: Visit) -> Response:
     if not visit.text("sure"):
-        raise ValueError("tick the box to say that you are sure")
+        raise BadInput("tick the box to say that you are sure")
     with visit.journal() as journal:
         pupil = pupils.get(journal, visit.request.path_params["id"])
     visit.on_loop(lambda _: visit.classroom.clear_table(pupil.id))
@@ -96,7 +97,7 @@ def remove_group(visit: Visit) -> Response:
 def _from_form(visit: Visit, journal: Journal) -> Group:
     id, ticked = visit.request.path_params.get("id"), visit.numbers("member")
     if id is not None and id not in (group.id for group in groups.saved(journal)):
-        raise ValueError("that group has been removed")
+        raise BadInput("that group has been removed")
     return Group(
         id,
         visit.text("name"),

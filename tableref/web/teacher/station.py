@@ -9,6 +9,7 @@ from starlette.responses import Response, StreamingResponse
 
 from tableref.classroom import backups, dates, reports
 from tableref.classroom.journal import set_note
+from tableref.games.errors import BadInput
 from tableref.station import settings
 from tableref.web.teacher.visit import Visit
 
@@ -72,7 +73,7 @@ def put_back(visit: Visit) -> Response:
 
 def set_fluent(visit: Visit) -> Response:
     if (seconds := visit.number("fluent")) not in reports.FLUENT_CHOICES:
-        raise ValueError("choose 3 or 6 seconds")
+        raise BadInput("choose 3 or 6 seconds")
     with visit.journal() as journal:
         set_note(journal, "fluent", seconds)
     return visit.done(f"A call is now fluent within {seconds} seconds.")
@@ -103,11 +104,11 @@ def _clearing(visit: Visit) -> Callable[[], None]:
 
 def _with_file(visit: Visit, job: Callable[[Path, BinaryIO], T]) -> T:
     if not (chosen := visit.file()):
-        raise ValueError("choose a backup file first")
+        raise BadInput("choose a backup file first")
     try:
         return job(visit.classroom.folder, chosen[1])
-    except ValueError as error:
-        raise ValueError(f"{chosen[0]}: {error}. Nothing was changed") from None
+    except BadInput as error:
+        raise BadInput(f"{chosen[0]}: {error}. Nothing was changed") from None
 
 
 ACTIONS = {

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from tableref.classroom import groups, pupils
 from tableref.classroom.journal import note, set_note
+from tableref.games.errors import BadInput
 from tableref.games.match import Overruled, Undone
 from tableref.station.loop import Loop
 from tableref.station.rotation import MOST_MINUTES, Turn
@@ -66,7 +67,7 @@ def stop(visit: Visit) -> Response:
 def rule(kind: type[Undone | Overruled]) -> Handler:
     def make(loop: Loop) -> str:
         if not (umpire := loop.referee.umpire):
-            raise ValueError("no game is under way")
+            raise BadInput("no game is under way")
         before = len(umpire.signals)
         umpire.move(kind(umpire.now))
         return " ".join(signal.text for signal in umpire.signals[before:])

@@ -18,6 +18,7 @@ from starlette.routing import Route
 
 from tableref.classroom import madeup, sheets
 from tableref.classroom.journal import Journal, opened
+from tableref.games.errors import BadInput
 from tableref.station.classroom import Classroom
 from tableref.station.loop import Loop
 from tableref.web.asking import PATIENCE_S
@@ -109,13 +110,13 @@ def page(
         if visit.request.method == "POST":
             try:
                 if not actions or visit.text("do") not in actions:
-                    raise ValueError("that form is out of date; try again")
+                    raise BadInput("that form is out of date; try again")
                 return actions[visit.text("do")](visit)
-            except (ValueError, OSError) as error:
+            except (BadInput, OSError) as error:
                 visit.error = sentence(error)
         try:
             return show(visit)
-        except (ValueError, OSError) as error:
+        except (BadInput, OSError) as error:
             visit.error = sentence(error)
             return visit.render("trouble")
 
@@ -147,7 +148,7 @@ def classroom_of(request: Request) -> Classroom:
 
 def whole(text: object) -> int:
     if not (isinstance(text, str) and text.strip().isdecimal() and len(text) < 18):
-        raise ValueError(f"{str(text)[:20]!r} is not a whole number")
+        raise BadInput(f"{str(text)[:20]!r} is not a whole number")
     return int(text)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tableref.games.errors import BadInput
 from tableref.station import typed
 
 START = "game dominoes\nplayers Ana Ben Cy\n"
@@ -225,5 +226,5 @@ def test_each_game_has_a_short_lesson(game, words):
     ],
 )
 def test_bad_input_names_the_line_and_the_cause(text, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(BadInput, match=cause):
         typed.play(text)

@@ -1,0 +1,8 @@
+"""What a person has got wrong, as against a fault in the program."""
+
+
+class BadInput(ValueError):
+    """Names the cause and the way on. The command line and the page show it as it is.
+
+    A file or device that cannot be used raises OSError, which is shown in the same way.
+    """
