@@ -20,6 +20,7 @@ from device.recorded import to_bgr
 
 STALL_S = 5.0
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
+HOW_TO_NAME = "give a number, a /dev/video path, an http or rtsp address, or 'pi'"
 VIDEO_NODES = Path("/sys/class/video4linux")
 STEADY_NAMES = Path("/dev/v4l/by-id")
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -34,15 +35,15 @@ def open_camera(
 
     `frames()` never ends: it raises OSError when the camera goes or stalls.
     """
+    if not names_a_camera(spec):
+        raise OSError(f"camera {spec!r}: {HOW_TO_NAME}")
     if spec == "pi":
         return PiCamera(size, rate, STALL_S)
-    if re.fullmatch(r"[0-9]{1,3}", spec) or spec.startswith("/dev/"):
-        return Webcam(spec, size, rate)
-    if "://" in spec and spec.partition("://")[0] in SCHEMES:
-        return StreamCamera(spec)
-    raise OSError(
-        f"camera {spec!r}: give a number, a /dev/video path, an http or rtsp address, or 'pi'"
-    )
+    return StreamCamera(spec) if "://" in spec else Webcam(spec, size, rate)
+
+
+def names_a_camera(spec: str) -> bool:
+    return bool(re.fullmatch(rf"pi|[0-9]{{1,3}}|/dev/.*|({'|'.join(SCHEMES)})://.*", spec))
 
 
 def list_cameras() -> list[str]:

@@ -30,6 +30,8 @@ def card(page: str, table_code: str, network: str, password: str) -> str:
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(network)}</title>'
         f"<style>{STYLE}</style><main><h1>The table's referee</h1><div>{sections}</div>"
+        "<p>The first time, a browser warns that it does not know the station's certificate. "
+        "Choose Advanced or Show Details, and go on.</p>"
         '<p>No screen? Say "Referee, new game".</p>'
         '<p>A mistake? Say "Referee, undo".</p></main></html>'
     )

@@ -141,10 +141,10 @@ PROFILE
 
 write_card() {
     if [ -n "$password" ]; then
-        page=http://$hotspot_address/
+        page=https://$hotspot_address/
         echo "From the next start, join the Wi-Fi network $name with the password $password"
     else
-        page=http://$name.local/
+        page=https://$name.local/
     fi
     code=$(runuser -u tableref -- env TABLEREF_HOME=$state "$python" -I -c \
         'from tableref.web.address import table_code; print(table_code())')
@@ -175,4 +175,5 @@ set_hotspot
 write_card
 start_service
 echo "The station's page is $page?code=$code and its card is $source/card.html"
+echo "A browser warns once of the station's own certificate: choose Advanced, and go on."
 echo "To check the parts: tableref doctor"

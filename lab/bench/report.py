@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from tableref.classroom import backups, madeup, pupils
+from tableref.classroom import backups, deleting, madeup, pupils, restoring
 from tableref.classroom.journal import FILE, Journal, change, opened
 from tableref.classroom.mending import mend
 from tableref.station.announcer import Announcer
@@ -26,10 +26,10 @@ REPEATS = 3
 def fill_a_year(journal: Journal, today: date) -> None:
     """Four weeks are played through the rules, and copied into the weeks before them."""
     madeup.fill(journal, today, 4, GAMES, ROLLS)
-    game = "start, length, day - 28 * :copy, dated, boot, uptime, drill, pace"
+    game = "start, length, day - 28 * :copy, dated, boot, uptime, drill, pace, standing, 0, 0, nth"
     copied = {
         "games": ("id", game),
-        "seats": ("game", "seat, pupil"),
+        "seats": ("game", "seat, pupil, name"),
         "events": ("game", "place, event"),
         "marks": ("game", "place, pupil, op, a, b, wrong, seconds"),
     }
@@ -94,11 +94,11 @@ def main() -> None:
             for name, path in pages.items():
                 timed(name, partial(fetch, page.port, visit, path), REPEATS)
         if full:
-            timed("the check at power-on", lambda: mend(folder))
             timed("an automatic backup", lambda: backups.keep(folder))
-            with backups.copies(folder, "automatic")[0].open("rb") as file:
-                timed("merging all of it", lambda: backups.merge(Path(scratch, "other"), file))
-            timed("deleting a pupil", lambda: backups.forget(folder, pupil))
+            timed("the check at power-on", lambda: mend(folder))
+            newest = backups.copies(folder, "automatic")[0]
+            timed("merging all of it", lambda: restoring.merge(Path(scratch, "other"), newest))
+            timed("deleting a pupil", lambda: deleting.forget(folder, pupil))
 
 
 if __name__ == "__main__":

@@ -1,103 +1,133 @@
-"""Backups: the teacher's own and the automatic ones, and deleting a pupil from them all."""
+"""The copies of the journal that the station keeps, and the one that the teacher downloads."""
 
 import os
+import secrets
 import shutil
-import sqlite3
-import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date, datetime
 from pathlib import Path
-from typing import BinaryIO
 
+from filelock import BaseFileLock, FileLock
+
+from tableref.classroom import dates, merging
 from tableref.classroom import journal as j
-from tableref.classroom import merging, pupils
-from tableref.classroom.journal import Damaged, Journal, change, explained, opened
-from tableref.games.errors import BadInput
+from tableref.classroom.files import DRAFTS, replacing
+from tableref.classroom.journal import BACKUPS, FILE, Damaged, Full, Journal, explained, opened
 
-FOLDER = "backups"
-KEPT = 3  # Of each kind of copy that the station makes.
-MOST_BYTES = 500_000_000
-HEADER = b"SQLite format 3\0"
-
-# A copy made while a pupil is being deleted could keep them.
-copying = threading.RLock()
+LATEST, DAYS, WEEKS = 3, 5, 4  # Automatic backups kept: the newest, then one a day, one a week.
+CHUNK = 1 << 20
+ROOM_TO_PLAY = 1 << 20  # No copy takes the last of the disk.
 
 
-def save(folder: Path, target: Path) -> None:
-    """The whole journal as one file, which is either all there or not at all."""
-    with copying, opened(folder) as journal:
-        part = target.with_name(f"{target.name}.part")
-        try:
-            part.unlink(missing_ok=True)
-            part.touch(0o600)
-            journal.execute("VACUUM INTO ?", (str(part),))
-            with part.open("r+b") as file:
-                os.fsync(file.fileno())
-            part.replace(target)
-        finally:
-            part.unlink(missing_ok=True)
+@dataclass(frozen=True, slots=True)
+class Copy:
+    path: Path
+    day: date
+    pupils: int
+    games: int
 
 
-def keep(folder: Path, kind: str = "automatic") -> Path:
-    """One more of the station's own copies. They are numbered, since its clock may be wrong."""
-    with copying:
-        older, target = copies(folder, kind), next_name(folder, kind)
-        save(folder, target)
-        for path in older[KEPT - 1 :]:
-            path.unlink()
-        return target
+def copying(folder: Path) -> BaseFileLock:
+    """Held while copies are made or changed: one made during a deletion could keep the pupil."""
+    return FileLock(folder / "backups.lock", is_singleton=True)
 
 
 def copies(folder: Path, kind: str) -> list[Path]:
-    """The newest first."""
-    return sorted((folder / FOLDER).glob(f"{kind}-{'[0-9]' * 6}.sqlite3"), reverse=True)
+    """The newest first. They are numbered, since the clock may be wrong."""
+    return sorted((folder / BACKUPS).glob(f"{kind}-{'[0-9]' * 6}.sqlite3"), reverse=True)
 
 
-def merge(folder: Path, file: BinaryIO) -> int:
-    """Adds another station's backup, and returns how many games were new."""
-    with copying, _checked(folder, file) as theirs, opened(folder) as ours:
-        return merging.merge(ours, theirs)
+def restorable(folder: Path) -> list[Path]:
+    return [*copies(folder, "replaced"), *copies(folder, "automatic")]
 
 
-def restore(folder: Path, file: BinaryIO, once_checked: Callable[[], None] = lambda: None) -> Path:
-    """Puts a backup in the journal's place, and returns where the old data is kept."""
-    with copying, _checked(folder, file) as theirs, opened(folder) as ours:
-        once_checked()
-        old = keep(folder, "replaced")
-        with change(ours):
-            for table in ("marks", "events", "games", "groups", "aliases", "pupils"):
-                ours.execute(f"DELETE FROM {table}")
-            ours.execute("DELETE FROM notes WHERE name IN ('playing', 'rotation')")
-            merging.merge(ours, theirs)
-        keep(folder)  # Or mending would bring the old data back.
-        return old
+def next_name(folder: Path, kind: str) -> Path:
+    (folder / BACKUPS).mkdir(parents=True, exist_ok=True)
+    last = max((int(path.stem[-6:]) for path in copies(folder, kind)), default=0)
+    return folder / BACKUPS / f"{kind}-{last + 1:06}.sqlite3"
 
 
-def forget(folder: Path, id: int) -> None:
-    """Deletes a pupil from the journal and from every copy that the station keeps."""
-    with copying, opened(folder) as journal:
-        pupil = pupils.get(journal, id)
-        ids = {id, *(n for (n,) in journal.execute("SELECT id FROM aliases WHERE pupil = ?", [id]))}
-        others = {other.id for other in pupils.everyone(journal)} - {id}
-        whole = [*copies(folder, "automatic"), *copies(folder, "replaced")]
-        # Damaged and half-written files cannot be searched, so they go altogether.
-        for path in {*(folder / FOLDER).glob("damaged-*"), *(folder / FOLDER).glob("*.part*")}:
-            path.unlink()
-        for path in whole:
-            try:
-                with explained(path), closing(j.connect_file(path)) as copy:
-                    j.migrate(copy, path)
-                    for old in pupils.everyone(copy):
-                        if old.id in ids or (old.label == pupil.label and old.id not in others):
-                            pupils.erase(copy, old.id)
-                    copy.execute("VACUUM")
-            except Damaged:
-                path.unlink()
-        # The journal comes last: if the power fails first, the pupil is there to delete again.
-        pupils.erase(journal, id)
-        journal.execute("VACUUM")
-        journal.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def new_draft(folder: Path) -> Path:
+    """A file for a backup on its way in or out, which `sweep` removes if it is left behind."""
+    (folder / BACKUPS).mkdir(parents=True, exist_ok=True)
+    path = folder / BACKUPS / DRAFTS.replace("*", secrets.token_hex(8))
+    path.touch(0o600)
+    return path
+
+
+def sweep(folder: Path, older_than_s: float = 0) -> None:
+    with copying(folder):
+        for path in (*(folder / BACKUPS).glob(DRAFTS), *(folder / BACKUPS).glob("*.part*")):
+            with suppress(FileNotFoundError):
+                if abs(time.time() - path.stat().st_mtime) >= older_than_s:
+                    path.unlink()
+
+
+def need_room(folder: Path, size: int) -> None:
+    if (short := size + ROOM_TO_PLAY - shutil.disk_usage(folder).free) > 0:
+        raise Full(f"{folder}: the disk is full; make room for {short // 10**6 + 1} MB more")
+
+
+def keep(folder: Path, kind: str = "automatic") -> Path:
+    """One more of the station's own copies, either all there or not at all."""
+    with copying(folder), opened(folder) as journal:
+        try:
+            need_room(folder, size(folder))
+        except Full:
+            _thin(folder, journal, copies(folder, "automatic")[1:])
+            need_room(folder, size(folder))
+        path = next_name(folder, kind)
+        with replacing(path) as draft:
+            journal.execute("VACUUM INTO ?", (str(draft),))
+            today = dates.today(journal, dates.Clock())
+            if today != date.today():  # A page has told a Pi the date.
+                noon = datetime(today.year, today.month, today.day, 12).timestamp()
+                os.utime(draft, (noon, noon))
+        _thin(folder, journal, _past_their_time(copies(folder, "automatic")))
+        return path
+
+
+def size(folder: Path) -> int:
+    return (folder / FILE).stat().st_size
+
+
+def download(folder: Path) -> tuple[int, Iterator[bytes]]:
+    """A backup's length and its bytes. With a full disk it is made in memory."""
+    with copying(folder), opened(folder) as journal:
+        try:
+            need_room(folder, size(folder))
+            with explained(path := new_draft(folder)):
+                journal.execute("VACUUM INTO ?", (str(path),))
+        except Full:
+            sweep(folder)
+            data = journal.serialize()
+            return len(data), (data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
+        return path.stat().st_size, _drained(path)
+
+
+@contextmanager
+def opened_copy(path: Path) -> Iterator[Journal]:
+    """Brought up to date. Whatever is changed in it, the file keeps its date."""
+    times = path.stat()
+    try:
+        with explained(path), closing(j.connect_file(path)) as copy:
+            if not j.version(copy):
+                raise Damaged(f"{path}: is empty")
+            j.migrate(copy, path)
+            yield copy
+    finally:
+        os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+def describe(path: Path) -> Copy | None:
+    """None for one that cannot be read."""
+    counts = "SELECT (SELECT count(*) FROM pupils), (SELECT count(*) FROM games)"
+    with suppress(OSError), opened_copy(path) as copy:
+        return Copy(path, _day(path), *copy.execute(counts).fetchone())
+    return None
 
 
 def sound(path: Path) -> bool:
@@ -105,54 +135,44 @@ def sound(path: Path) -> bool:
         with explained(path), closing(j.connect_file(path)) as journal:
             intact = journal.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
             return bool(intact and j.version(journal))
-    except (Damaged, UnicodeDecodeError):
+    except Damaged:
         return False
 
 
-@contextmanager
-def _checked(folder: Path, file: BinaryIO) -> Iterator[Journal]:
-    """A scratch copy of a backup, brought up to date. Raises BadInput if it is not sound."""
-    start = file.read(100)
-    if not start.startswith(HEADER) or int.from_bytes(start[68:72]) != j.APPLICATION:
-        raise BadInput("this is not a tableref backup")
-    if file.seek(0, os.SEEK_END) > MOST_BYTES:
-        raise BadInput(f"a backup is at most {MOST_BYTES // 1_000_000} MB")
-    file.seek(0)
-    (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(".part", dir=folder / FOLDER)
-    path = Path(name)
-    try:
-        with open(handle, "wb") as scratch:
-            shutil.copyfileobj(file, scratch)
-        if not sound(path):
-            raise BadInput("this backup is damaged or cut short; save it again")
-        with closing(j.connect_file(path)) as theirs:
-            _check(theirs, path)
-            yield theirs
-    finally:
+def _past_their_time(newest_first: list[Path]) -> list[Path]:
+    by_day = {_day(path): path for path in reversed(newest_first)}
+    by_week = {day.isocalendar()[:2]: path for day, path in sorted(by_day.items())}
+    kept = {
+        *newest_first[:LATEST],
+        *(by_day[day] for day in sorted(by_day)[-DAYS:]),
+        *(by_week[week] for week in sorted(by_week)[-WEEKS:]),
+    }
+    return [path for path in newest_first if path not in kept]
+
+
+def _thin(folder: Path, journal: Journal, spare: list[Path]) -> None:
+    """Removes these copies, but never one with a pupil or a game that is nowhere else."""
+    for path in spare:
+        with suppress(Damaged), opened_copy(path) as old:
+            replaced = (_holds_all(other, old) for other in copies(folder, "replaced"))
+            if merging.compare(journal, old).has_more and not any(replaced):
+                continue
         path.unlink()
 
 
-def _check(theirs: Journal, path: Path) -> None:
-    if j.version(theirs) > len(j.MIGRATIONS):
-        raise BadInput("this backup is from a newer tableref; upgrade this station first")
-    schema = "SELECT name, sql FROM sqlite_schema ORDER BY name"
-    with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript(";".join(j.MIGRATIONS[: max(0, j.version(theirs))]))
-        try:
-            whole = (
-                theirs.execute(schema).fetchall() == model.execute(schema).fetchall()
-                and theirs.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
-                and not theirs.execute("PRAGMA foreign_key_check").fetchone()
-            )
-        except sqlite3.DatabaseError:
-            whole = False
-    if not whole:
-        raise BadInput("this backup is damaged or has been edited; save it again")
-    j.migrate(theirs, path)
+def _holds_all(path: Path, other: Journal) -> bool:
+    with suppress(Damaged), opened_copy(path) as copy:
+        return not merging.compare(copy, other).has_more
+    return False
 
 
-def next_name(folder: Path, kind: str) -> Path:
-    (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-    last = max((int(path.stem[-6:]) for path in copies(folder, kind)), default=0)
-    return folder / FOLDER / f"{kind}-{last + 1:06}.sqlite3"
+def _day(path: Path) -> date:
+    return date.fromtimestamp(path.stat().st_mtime)
+
+
+def _drained(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            yield from iter(lambda: file.read(CHUNK), b"")
+    finally:
+        path.unlink(missing_ok=True)

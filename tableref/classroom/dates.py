@@ -42,22 +42,17 @@ class Clock:
 
 
 def stamp(journal: Journal, clock: Clock) -> Stamp:
-    told = note(journal, "clock") or {}
-    zone = told.get("zone", time.localtime().tm_gmtoff)
-    if clock.trusted():
-        if note(journal, "undated") == clock.boot:
-            _redate(journal, clock.boot, clock.now() - clock.uptime() + zone)
-        return Stamp(_day(clock.now() + zone), True)
-    if told.get("boot") == clock.boot:
-        return Stamp(_day(told["booted"] + clock.uptime() + zone), True, clock.boot, clock.uptime())
-    # A Pi wakes at the time it was shut down, or in 1970: no earlier than its last game, then.
-    (last,) = journal.execute("SELECT coalesce(max(day), 0) FROM games").fetchone()
-    set_note(journal, "undated", clock.boot)
-    return Stamp(max(last, _day(clock.now() + zone)), False, clock.boot, clock.uptime())
+    """For a new game. Once the date is known, this boot's earlier games get theirs too."""
+    found = _reading(journal, clock)
+    if not found.dated:
+        set_note(journal, "undated", clock.boot)
+    elif _is_right(clock) and note(journal, "undated") == clock.boot:
+        _redate(journal, clock.boot, clock.now() - clock.uptime() + _zone(journal))
+    return found
 
 
 def today(journal: Journal, clock: Clock) -> date:
-    return date.fromordinal(stamp(journal, clock).day)
+    return date.fromordinal(_reading(journal, clock).day)
 
 
 def tell(journal: Journal, clock: Clock, now: float, zone_minutes: float) -> None:
@@ -73,8 +68,28 @@ def tell(journal: Journal, clock: Clock, now: float, zone_minutes: float) -> Non
         return
     with change(journal):
         set_note(journal, "clock", {"boot": clock.boot, "booted": booted, "zone": zone})
-        if not clock.trusted() or note(journal, "undated") == clock.boot:
+        if not _is_right(clock) or note(journal, "undated") == clock.boot:
             _redate(journal, clock.boot, booted + zone)
+
+
+def _reading(journal: Journal, clock: Clock) -> Stamp:
+    told, zone = note(journal, "clock") or {}, _zone(journal)
+    if _is_right(clock):
+        return Stamp(_day(clock.now() + zone), True)
+    if told.get("boot") == clock.boot:
+        return Stamp(_day(told["booted"] + clock.uptime() + zone), True, clock.boot, clock.uptime())
+    # A Pi wakes at the time it was shut down, or in 1970: no earlier than its last game, then.
+    (last,) = journal.execute("SELECT coalesce(max(day), 0) FROM games WHERE dated").fetchone()
+    return Stamp(max(last, _day(clock.now() + zone)), False, clock.boot, clock.uptime())
+
+
+def _is_right(clock: Clock) -> bool:
+    """A laptop whose battery has died does not know that it has lost the time."""
+    return clock.trusted() and PLAUSIBLE[0] < clock.now() < PLAUSIBLE[1]
+
+
+def _zone(journal: Journal) -> int:
+    return int((note(journal, "clock") or {}).get("zone", time.localtime().tm_gmtoff))
 
 
 def _redate(journal: Journal, boot: str, booted_locally: float) -> None:

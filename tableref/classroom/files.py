@@ -11,17 +11,18 @@ import chardet
 
 from tableref.games.errors import BadInput
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 DRAFTS = ".draft-*"
 
 
 def decoded(data: bytes) -> str:
     """With plain spaces and line ends."""
-    # Only a Mac's own formats end lines with CR alone. Offered for every file, Mac Roman is
-    # taken for about one Windows class list in fifteen.
-    mac = ("mac-roman",) if b"\r" in data and b"\n" not in data else ()
+    # Line ends say which system wrote it. Free to choose, chardet garbles one class list in 15.
+    old = ["cp1252"] * (b"\n" in data or b"\r" not in data) + ["mac-roman"] * (b"\r\n" not in data)
     data = data.removesuffix(b"\x1a")
-    found = chardet.detect(data, include_encodings=ENCODINGS + mac, max_bytes=len(data) + 1)
+    found = chardet.detect(
+        data, include_encodings=[*UNICODE, *old], no_match_encoding=old[0], max_bytes=len(data) + 1
+    )
     if not found["encoding"]:
         raise BadInput("this is not a text file")
     try:
@@ -46,7 +47,7 @@ def replacing(path: Path, mode: int = 0o600) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         if error.errno and error.filename in (None, str(draft)):
-            raise OSError(f"{path}: cannot be written: {error.strerror}") from None
+            raise OSError(error.errno, f"cannot be written: {error.strerror}", str(path)) from None
         raise
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)

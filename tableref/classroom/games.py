@@ -8,8 +8,9 @@ from typing import Any
 from tableref.classroom import pupils
 from tableref.classroom.coding import decode, encode
 from tableref.classroom.dates import Stamp
-from tableref.classroom.journal import Journal, change, new_id
+from tableref.classroom.journal import NEXT_GAME, Journal, change, new_id
 from tableref.classroom.marks import Mark, Marker
+from tableref.classroom.standings import Standing
 from tableref.games.match import Event, Match
 from tableref.games.settings import Setup
 
@@ -24,6 +25,7 @@ class Stored:
     events: list[Event]
     moves: list[Event]
     pupils: dict[int, int]  # By seat.
+    standing: Standing
 
 
 class Scribe:
@@ -36,10 +38,11 @@ class Scribe:
         details: Mapping[str, Any],
         seated: Seated,
         id: int | None = None,
+        standing: Standing = "counts",
     ) -> None:
         self.id = new_id() if id is None else id
         self.pupils: dict[int, int] = {}  # By seat.
-        self._match, self._seated = match, seated
+        self._match, self._seated, self._standing = match, seated, standing
         self._start = json.dumps({**asdict(setup), "details": details}, ensure_ascii=False)
         self._marker = Marker(setup) if setup.game == "chase" else None
         self._marked = 0
@@ -60,8 +63,10 @@ class Scribe:
         with change(journal):
             if self._written is None:
                 journal.execute(
-                    "INSERT OR IGNORE INTO games VALUES (?, ?, 0, ?, ?, ?, ?, NULL, NULL)",
-                    (self.id, self._start, *astuple(stamp)),
+                    "INSERT OR IGNORE INTO games"
+                    " (id, start, standing, day, dated, boot, uptime, length, nth)"
+                    f" VALUES (?, ?, ?, ?, ?, ?, ?, 0, {NEXT_GAME})",
+                    (self.id, self._start, self._standing, *astuple(stamp)),
                 )
                 journal.execute("DELETE FROM marks WHERE game = ?", (self.id,))
             seats = self._seat(journal)
@@ -95,7 +100,7 @@ class Scribe:
                 found = pupils.find(journal, name)
                 taken = found and found.id in seats.values() and found.label != name
                 pupil = found.id if found and not taken else pupils.add(journal, name, False)
-            journal.execute("INSERT INTO seats VALUES (?, ?, ?)", (self.id, seat, pupil))
+            journal.execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (self.id, seat, pupil, name))
             seats[seat] = pupil
         return seats
 
@@ -117,7 +122,7 @@ class Scribe:
 
 def read(journal: Journal, id: int) -> Stored | None:
     """None for a game that is gone. Raises ValueError for one that makes no sense."""
-    row = journal.execute("SELECT start FROM games WHERE id = ?", (id,)).fetchone()
+    row = journal.execute("SELECT start, standing FROM games WHERE id = ?", (id,)).fetchone()
     if not row or row[0] is None:
         return None
     start = json.loads(row[0])
@@ -130,7 +135,7 @@ def read(journal: Journal, id: int) -> Stored | None:
         )
     )
     seats = dict(journal.execute("SELECT seat, pupil FROM seats WHERE game = ?", (id,)))
-    return Stored(id, setup, start["details"], events, moves, seats)
+    return Stored(id, setup, start["details"], events, moves, seats, row[1])
 
 
 def pace_and_best(journal: Journal, id: int) -> tuple[float, float] | None:
@@ -140,8 +145,12 @@ def pace_and_best(journal: Journal, id: int) -> tuple[float, float] | None:
         SELECT this.pace, max(other.pace) FROM games this
         JOIN seats mine ON mine.game = this.id JOIN seats theirs ON theirs.pupil = mine.pupil
         JOIN games other ON other.id = theirs.game AND other.drill = this.drill
-        WHERE this.id = ?1 AND other.id != ?1
+        WHERE this.id = ?1 AND other.id != ?1 AND other.standing = 'counts'
         """,
         (id,),
     ).fetchone()
     return None if row[1] is None else (row[0], row[1])
+
+
+def sat_in(journal: Journal, pupil: int | None) -> list[int]:
+    return [id for (id,) in journal.execute("SELECT game FROM seats WHERE pupil = ?", (pupil,))]

@@ -10,7 +10,7 @@ from typing import Any
 
 Journal = sqlite3.Connection
 
-FILE = "journal.sqlite3"
+FILE, BACKUPS = "journal.sqlite3", "backups"
 APPLICATION = int.from_bytes(b"TREF")
 BUSY_S = 30
 
@@ -62,10 +62,30 @@ MIGRATIONS = [
     CREATE INDEX marks_by_fact ON marks (pupil, op, a, b, wrong, seconds);
     CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID
     """,
+    """
+    ALTER TABLE games ADD standing TEXT NOT NULL DEFAULT 'counts'
+        CHECK (standing IN ('counts', 'waits', 'struck'));
+    ALTER TABLE games ADD revision INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE games ADD erased INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE games ADD nth INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE seats ADD name TEXT;
+    CREATE INDEX games_in_order ON games (nth);
+    UPDATE games SET erased = -1 WHERE start IS NULL;
+    UPDATE games SET dated = 0 WHERE day NOT BETWEEN 738838 AND 765458;
+    UPDATE seats SET name = (
+        SELECT json_extract(start, '$.players[' || seat || ']') FROM games
+        WHERE id = game AND json_valid(start)
+    )
+    """,
 ]
+NEXT_GAME = "(SELECT coalesce(max(nth), 0) + 1 FROM games)"
 
 
 class Damaged(OSError):
+    pass
+
+
+class Full(OSError):
     pass
 
 
@@ -76,12 +96,14 @@ def opened(folder: Path) -> Iterator[Journal]:
         yield journal
 
 
-def connect(folder: Path, busy_s: float = BUSY_S) -> Journal:
+def connect(folder: Path, busy_s: float = BUSY_S, to_keep_open: bool = False) -> Journal:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / FILE
-    if not path.exists():
+    if not (path.exists() and path.stat().st_size):
+        if any((folder / BACKUPS).glob("automatic-*.sqlite3")):
+            raise Damaged(f"{path}: is missing or empty")
         path.touch(0o600)
-    journal = connect_file(path, busy_s)
+    journal = connect_file(path, busy_s, to_keep_open)
     try:
         migrate(journal, path)  # First, so that a new journal is either whole or empty.
         journal.execute("PRAGMA journal_mode = WAL")
@@ -91,12 +113,31 @@ def connect(folder: Path, busy_s: float = BUSY_S) -> Journal:
     return journal
 
 
-def connect_file(path: Path, busy_s: float = BUSY_S) -> Journal:
+def connect_file(path: Path, busy_s: float = BUSY_S, to_keep_open: bool = False) -> Journal:
+    try:
+        return _connect(path, busy_s, "NORMAL")
+    except sqlite3.OperationalError as error:
+        if to_keep_open or not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+            raise
+    # A full disk has no room for the -shm file. One reader at a time can do without it.
+    return _connect(path, busy_s, "EXCLUSIVE")
+
+
+def _connect(path: Path, busy_s: float, locking: str) -> Journal:
     journal = sqlite3.connect(path, busy_s, isolation_level=None, check_same_thread=False)
-    # NORMAL may lose the last commits in a power cut.
-    for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-        journal.execute(f"PRAGMA {pragma}")
-    journal.execute("PRAGMA cache_size = -32000")  # In kB: room for a year's index.
+    try:
+        for pragma in (
+            f"locking_mode = {locking}",
+            "synchronous = FULL",  # NORMAL may lose the last commits in a power cut.
+            "wal_autocheckpoint = 1",  # So that a lost -wal file takes nothing with it.
+            "foreign_keys = ON",
+            "secure_delete = ON",
+            "cache_size = -32000",  # In kB: room for a year's index.
+        ):
+            journal.execute(f"PRAGMA {pragma}")
+    except BaseException:
+        journal.close()
+        raise
     return journal
 
 
@@ -131,14 +172,17 @@ def explained(path: Path) -> Iterator[None]:
     """Turns SQLite's errors into ones that say what to do."""
     try:
         yield
-    except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorname", "")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        # Only damage makes text that cannot be decoded, and such an error has no code.
+        code = getattr(
+            error, "sqlite_errorname", "SQLITE_CORRUPT" if "decode" in str(error) else ""
+        )
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise Damaged(f"{path}: is damaged; start the referee again to mend it") from None
+            raise Damaged(f"{path}: is damaged") from None
         if code == "SQLITE_FULL":
-            raise OSError(f"{path}: the disk is full; make room on it") from None
+            raise Full(f"{path}: the disk is full; make room on it") from None
         if code.startswith("SQLITE_IOERR"):
-            raise OSError(f"{path}: the disk is full or failing; make room on it") from None
+            raise Full(f"{path}: the disk is full or failing; make room on it") from None
         if code.startswith("SQLITE_BUSY"):
             raise TimeoutError(f"{path}: is busy with another job; try again") from None
         raise OSError(f"{path}: {error}") from None

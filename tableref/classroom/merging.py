@@ -1,83 +1,169 @@
-"""Copies one journal's pupils, groups and games into another, adding nothing twice."""
+"""Compares two journals, and copies into one what only the other has. It never takes away."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 from tableref.classroom import groups, pupils
-from tableref.classroom.journal import Journal, change
+from tableref.classroom.groups import Group
+from tableref.classroom.journal import NEXT_GAME, Journal, change
+from tableref.classroom.pupils import Pupil
 
-Matched = Mapping[int, int | None]  # Our pupil for each of theirs; None for one deleted here.
+WasDeleted = Callable[[str], bool]  # By a name.
 
 
-def merge(ours: Journal, theirs: Journal) -> int:
-    """Returns how many games were new or had gone further."""
+@dataclass(slots=True)
+class Difference:
+    """What their journal has and ours lacks."""
+
+    matched: dict[int, int | None] = field(default_factory=dict)  # Our number for each of theirs.
+    pupils: list[Pupil] = field(default_factory=list)
+    deleted: list[Pupil] = field(default_factory=list)  # Theirs, who were deleted from ours.
+    groups: list[Group] = field(default_factory=list)
+    games: dict[int, set[int]] = field(default_factory=dict)  # With the seats to take from each.
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self.pupils or self.deleted or self.games)
+
+
+def compare(
+    ours: Journal, theirs: Journal, was_deleted: WasDeleted = lambda _: False
+) -> Difference:
+    found = _match_pupils(ours, theirs, was_deleted)
+    found.groups = list(_new_groups(ours, theirs, found.matched))
+    found.games = dict(_new_games(ours, theirs, found.matched))
+    return found
+
+
+def merge(ours: Journal, theirs: Journal, was_deleted: WasDeleted) -> Difference:
     with change(ours):
-        merge_pupils(ours, theirs)
-        matched = numbers(ours)
-        merge_groups(ours, theirs, matched)
-        games = theirs.execute("SELECT id FROM games").fetchall()
-        return sum(merge_game(ours, theirs, id, matched) for (id,) in games)
+        found = compare(ours, theirs, was_deleted)
+        _add_pupils(ours, theirs, found)
+        for group in found.groups:
+            groups.save(ours, group)
+        for id, seats in found.games.items():
+            _add_game(ours, theirs, id, seats, found.matched)
+        # A date that has become known, and the teacher's latest word on whether a game counts.
+        ours.executemany(
+            "UPDATE games SET day = ?, dated = 1 WHERE id = ? AND NOT dated",
+            theirs.execute("SELECT day, id FROM games WHERE dated"),
+        )
+        ours.executemany(
+            "UPDATE games SET standing = ?1, revision = ?2 WHERE id = ?3 AND revision < ?2",
+            theirs.execute("SELECT standing, revision, id FROM games WHERE revision"),
+        )
+        return found
 
 
-def numbers(journal: Journal) -> dict[int, int | None]:
-    """Every number by which a pupil has been known here."""
-    aliases = dict(journal.execute("SELECT id, pupil FROM aliases"))
-    return aliases | {pupil.id: pupil.id for pupil in pupils.everyone(journal)}
-
-
-def merge_pupils(ours: Journal, theirs: Journal) -> None:
+def _match_pupils(ours: Journal, theirs: Journal, was_deleted: WasDeleted) -> Difference:
     """A pupil is known by number, or else by name, as when each station imported the list."""
-    known = numbers(ours)
-    incoming, also = pupils.everyone(theirs), theirs.execute("SELECT * FROM aliases").fetchall()
-    matched = {pupil: known[id] for id, pupil in also if pupil is not None and id in known}
-    matched |= {pupil.id: known[pupil.id] for pupil in incoming if pupil.id in known}
-    for pupil in incoming:
-        if pupil.id not in matched:
-            same = "SELECT id FROM pupils WHERE folded = ? AND nth = ?"
-            row = ours.execute(same, (pupils.folded(pupil.name), pupil.nth)).fetchone()
-            if row and row[0] not in matched.values():
-                matched[pupil.id] = row[0]
-            else:
-                matched[pupil.id] = pupils.add(ours, pupils.tidy(pupil.name), False, pupil.id)
-        if pupil.listed:
-            ours.execute("UPDATE pupils SET listed = 1 WHERE id = ?", (matched[pupil.id],))
-    new = [(id, matched.get(pupil)) for id, pupil in also] + list(matched.items())
-    new = [(id, pupil) for id, pupil in new if id not in known and id != pupil]
-    ours.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", new)
+    known, found = pupils.numbers(ours), Difference()
+    incoming = pupils.with_numbers(theirs)
+    for pupil, ids in incoming.items():
+        if same := [known[id] for id in ids if known.get(id) is not None]:
+            found.matched[pupil.id] = same[0]
+    taken = set(found.matched.values())
+    free = {pupils.folded(p.label): p for p in pupils.everyone(ours) if p.id not in taken}
+    for pupil, ids in incoming.items():
+        if pupil.id in found.matched:
+            continue
+        namesake = free.pop(pupils.folded(pupil.label), None)
+        deleted = any(id in known for id in ids) or was_deleted(pupil.label)
+        # Only the teacher brings a deleted pupil back, and not a guest who takes the name.
+        if namesake and (namesake.listed or not (deleted and pupil.listed)):
+            found.matched[pupil.id] = namesake.id
+        else:
+            found.matched[pupil.id] = None if deleted else pupil.id
+            (found.deleted if deleted else found.pupils).append(pupil)
+    return found
 
 
-def merge_groups(ours: Journal, theirs: Journal, matched: Matched) -> None:
-    """Where both have a group of one name, ours stands."""
-    known = {pupil.id: pupil for pupil in pupils.everyone(ours)}
-    have = {key for group in groups.saved(ours) for key in (group.id, pupils.folded(group.name))}
+def _new_groups(ours: Journal, theirs: Journal, matched: dict[int, int | None]) -> Iterator[Group]:
+    """Theirs gets a number after its name, if a different group of ours has that name."""
+
+    def what(group: Group) -> object:
+        return replace(group, id=None, name="", members=()), {p.id for p in group.members}
+
+    have = {pupils.folded(group.name): group for group in groups.saved(ours)}
     for group in groups.saved(theirs):
-        members = tuple({known[id] for p in group.members if (id := matched[p.id]) is not None})
-        if members and not have & {group.id, pupils.folded(group.name)}:
-            groups.save(ours, replace(group, members=members))
+        members = {id: replace(p, id=id) for p in group.members if (id := matched[p.id])}
+        group = replace(group, members=tuple(members.values()))
+        if not members or group.id in (other.id for other in have.values()):
+            continue
+        for nth in count(1):
+            name = group.name if nth == 1 else f"{group.name[:90]} ({nth})"
+            if not (other := have.get(pupils.folded(name))):
+                have[pupils.folded(name)] = replace(group, name=name)
+                yield replace(group, name=name)
+            if not other or what(other) == what(group):
+                break
 
 
-def merge_game(ours: Journal, theirs: Journal, id: int, matched: Matched) -> bool:
+def _new_games(
+    ours: Journal, theirs: Journal, matched: dict[int, int | None]
+) -> Iterator[tuple[int, set[int]]]:
+    here = {id: row for id, *row in ours.execute("SELECT id, length, erased FROM games")}
+    seated = set(ours.execute("SELECT game, seat FROM seats"))
+    offered = defaultdict(set)
+    for id, seat, pupil in theirs.execute("SELECT game, seat, pupil FROM seats"):
+        if matched[pupil] is not None:
+            offered[id].add(seat)
+    for id, length in theirs.execute("SELECT id, length FROM games ORDER BY nth"):
+        our_length, erased = here.get(id, (-1, 0))
+        seats = {
+            seat
+            for seat in offered[id]
+            if (length > our_length if (id, seat) in seated else not erased >> seat & 1)
+        }
+        if seats or length > our_length:
+            yield id, seats
+
+
+def _add_pupils(ours: Journal, theirs: Journal, found: Difference) -> None:
+    for pupil in found.pupils:
+        pupils.add(ours, pupil.name, False, pupil.id)
+    known = pupils.numbers(ours)
+    for pupil in pupils.roster(theirs):
+        ours.execute("UPDATE pupils SET listed = 1 WHERE id = ?", (found.matched[pupil.id],))
+    for id, their_pupil in pupils.numbers(theirs).items():
+        if known.get(id) is None:
+            mine = their_pupil and found.matched[their_pupil]
+            ours.execute("REPLACE INTO aliases VALUES (?, ?)", (id, mine))
+
+
+def _add_game(
+    ours: Journal, theirs: Journal, id: int, seats: set[int], matched: dict[int, int | None]
+) -> None:
     def rows(table: str) -> list[tuple[int, ...]]:
         return theirs.execute(f"SELECT * FROM {table} WHERE game = ?", (id,)).fetchall()
 
-    progress = "SELECT length, dated FROM games WHERE id = ?"
-    here, there = (journal.execute(progress, (id,)).fetchone() for journal in (ours, theirs))
-    if here and here >= there:
-        return False
-    game = theirs.execute("SELECT * FROM games WHERE id = ?", (id,)).fetchone()
-    seats, marks, events = rows("seats"), rows("marks"), rows("events")
-    if any(matched[seat[2]] is None for seat in seats):  # Its events name a deleted pupil.
-        game, events = (id, None, *game[2:7], None, None), []
-    seats, marks = (
-        [(*row[:2], pupil, *row[3:]) for row in table if (pupil := matched[row[2]]) is not None]
-        for table in (seats, marks)
+    first = "id, day, dated, boot, uptime, standing, revision"
+    ours.execute(
+        f"INSERT OR IGNORE INTO games ({first}, length, nth)"
+        f" VALUES (?, ?, ?, ?, ?, ?, ?, 0, {NEXT_GAME})",
+        theirs.execute(f"SELECT {first} FROM games WHERE id = ?", (id,)).fetchone(),
     )
-    ours.execute("DELETE FROM games WHERE id = ?", (id,))
-    for table, new in {"games": [game], "seats": seats, "marks": marks, "events": events}.items():
-        insert(ours, table, new)
-    return True
+    taken = {pupil for _, seat, pupil, _ in rows("seats") if seat in seats}
+    ours.executemany(
+        "DELETE FROM marks WHERE game = ? AND pupil = ?", [(id, matched[p]) for p in taken]
+    )
+    for table in ("seats", "marks"):
+        _put(ours, table, [(*r[:2], matched[r[2]], *r[3:]) for r in rows(table) if r[2] in taken])
+    (seated,) = ours.execute("SELECT count(*) FROM seats WHERE game = ?", (id,)).fetchone()
+    query = "SELECT length, start, drill, pace FROM games WHERE id = ?"
+    length, *told = theirs.execute(query, (id,)).fetchone()
+    whole = seated == len(rows("seats"))  # Or its events would name a deleted pupil.
+    if ours.execute(
+        "UPDATE games SET length = ?1, start = ?2, drill = ?3, pace = ?4"
+        " WHERE id = ?5 AND length <= ?1",
+        (length, *(told if whole else [None] * 3), id),
+    ).rowcount:
+        ours.execute("DELETE FROM events WHERE game = ?", (id,))
+        _put(ours, "events", rows("events") if whole else [])
 
 
-def insert(journal: Journal, table: str, rows: Sequence[Sequence[object]]) -> None:
+def _put(journal: Journal, table: str, rows: Sequence[Sequence[object]]) -> None:
     if rows:
-        journal.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
+        journal.executemany(f"REPLACE INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)

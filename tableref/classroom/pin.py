@@ -1,4 +1,4 @@
-"""The teacher's PIN, in a file of its own so that no backup carries it."""
+"""The teacher's PIN and her recovery code, in a file of their own so that no backup has them."""
 
 import hashlib
 import hmac
@@ -14,81 +14,124 @@ from typing import Any
 from tableref.classroom.files import write_whole
 from tableref.games.errors import BadInput
 
-FILE = "pin.json"
+FILE, SPARE = "pin.json", "pin.spare.json"
 FREE_TRIES = 5
 FIRST_WAIT_S, LONGEST_WAIT_S = 30, 15 * 60
 CODE_S, CODE_TRIES = 10 * 60, 5
 VISIT_S = 30 * 60  # A page left open on a classroom tablet locks itself.
+LETTERS = "ACEFHJKLMNPRTUVWXY"  # None is easily taken for another, or for a figure.
+FROM_THE_TERMINAL = "run “tableref pin” in the station's terminal for a new recovery code"
 
 
 class Pin:
-    """For use from any thread. A refusal is a PermissionError that says why."""
+    """For use from any thread. A refusal is a PermissionError that says why.
+
+    The file is read afresh each time, since `tableref pin` changes it under a running station.
+    """
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._path, self._clock = folder / FILE, clock
+        self.recovery_code: str | None = None  # A new one, until she has written it down.
+        self._folder, self._clock = folder, clock
         self._lock = threading.RLock()
         self._code: tuple[str, float] | None = None
         self._code_tries = 0
         self._visits: dict[str, float] = {}
-        self._stored = self._read()
+        self._failures: int = self._read().get("failures", 0)
         self._failed_at = clock()  # Pulling the plug does not shorten a wait.
 
     @property
     def is_set(self) -> bool:
-        return "hash" in self._stored
-
-    @property
-    def may_reset(self) -> bool:
-        return bool(self._stored.get("may_reset", True))
+        """Even if it has been lost: damage opens no door."""
+        return bool(self._read().keys() & {"hash", "lost"})
 
     @property
     def resets(self) -> list[str]:
         """The dates of the resets that the teacher has not yet ticked off."""
-        return list(self._stored.get("resets", ()))
+        return list(self._read().get("resets", ()))
 
-    def new_code(self) -> str | None:
-        """Whoever is at the station gets this. None if resets are turned off."""
+    @property
+    def damage(self) -> str | None:
+        """Why no PIN fits."""
+        stored = self._read()
+        way = "use the recovery code" if "recovery" in stored else FROM_THE_TERMINAL
+        return f"{FILE}: is damaged, so no PIN fits; {way}" if "lost" in stored else None
+
+    def first_code(self) -> str | None:
+        """Whoever is at the station gets this, so it sets the first PIN and no other."""
         with self._lock:
-            if self.is_set and not self.may_reset:
+            if self.is_set:
                 return None
             if not self._code or self._clock() > self._code[1]:
                 self._code = f"{secrets.randbelow(10**6):06}", self._clock() + CODE_S
                 self._code_tries = 0
             return self._code[0]
 
-    def set_by_code(self, code: str, pin: str, today: str) -> str:
+    def set_first(self, code: str, pin: str) -> str:
         """Returns a pass for a visit, as `enter` does."""
         with self._lock:
-            hashed = _hashed(pin)
+            _check(pin)
+            if self.is_set:
+                raise PermissionError("a PIN is set already")
             if not self._code or self._clock() > self._code[1]:
                 raise PermissionError("that code is no longer good; get a new one")
             self._code_tries += 1
             if self._code_tries > CODE_TRIES:
                 raise PermissionError("too many wrong codes; get a new one in ten minutes")
-            if not hmac.compare_digest("".join(code.split()).encode(), self._code[0].encode()):
+            if not hmac.compare_digest(_bare(code).encode(), self._code[0].encode()):
                 raise PermissionError("that is not the code")
-            self._save(**hashed, failures=0, resets=self.resets + [today] * self.is_set)
             self._code = None
-            self._visits.clear()
-            return self._admit()
+            return self.change(pin)
+
+    def recover(self, code: str, pin: str, today: str) -> str:
+        """The code is too long to guess, so a child's wrong tries cannot keep her out."""
+        with self._lock:
+            _check(pin)
+            if not _fits(_bare(code), self._read().get("recovery", {})):
+                raise PermissionError(self.damage or "that is not the recovery code")
+            self._save(resets=[*self.resets, today])
+            return self.change(pin)
 
     def enter(self, pin: str) -> str:
         with self._lock:
-            failures = self._stored.get("failures", 0)
+            stored, failures = self._read(), self._failures
+            if self.damage or not self.is_set:
+                raise PermissionError(self.damage or "no PIN has been set yet")
             if failures >= FREE_TRIES:
                 wait = min(FIRST_WAIT_S * 2 ** (failures - FREE_TRIES), LONGEST_WAIT_S)
                 if (left := self._failed_at + wait - self._clock()) > 0:
                     raise PermissionError(f"too many wrong tries; wait {left + 0.5:.0f} seconds")
-            right = self.is_set and hmac.compare_digest(
-                _hash(pin, self._stored["salt"]), self._stored["hash"]
-            )
-            self._stored["failures"], self._failed_at = 0 if right else failures + 1, self._clock()
-            if failures or not right:
-                with suppress(OSError):  # A full disk must not lock her out.
-                    self._save()
+            right = _fits(pin, stored)
+            self._failures, self._failed_at = 0 if right else failures + 1, self._clock()
+            with suppress(OSError):  # A full disk must not lock her out.
+                self._save()
+                if right and not (stored.get("recovery_seen") or self.recovery_code):
+                    self.new_recovery_code()
             if not right:
                 raise PermissionError("that is not the PIN")
             return self._admit()
+
+    def change(self, pin: str, visit: str | None = None) -> str:
+        """Ends every visit but this one, and makes a new recovery code."""
+        with self._lock:
+            _check(pin)
+            self._failures = 0
+            self._save(**_hashed(pin))
+            self.new_recovery_code()
+            self._visits.clear()
+            return self._admit(visit)
+
+    def new_recovery_code(self) -> str:
+        """It takes the place of the old one."""
+        with self._lock:
+            code = "-".join("".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(3))
+            self._save(recovery=_hashed(_bare(code)), recovery_seen=False)
+            self.recovery_code = code
+            return code
+
+    def written_down(self) -> None:
+        with self._lock:
+            self._save(recovery_seen=True)
+            self.recovery_code = None
 
     def admits(self, visit: str, renew: bool = True) -> bool:
         with self._lock:
@@ -102,49 +145,58 @@ class Pin:
         with self._lock:
             self._visits.pop(visit, None)
 
-    def change(self, pin: str) -> str:
-        with self._lock:
-            self._save(**_hashed(pin))
-            self._visits.clear()
-            return self._admit()
-
-    def allow_resets(self, allowed: bool) -> None:
-        with self._lock:
-            self._save(may_reset=allowed)
-            self._code = None
-
     def tick_off_resets(self) -> None:
         with self._lock:
             self._save(resets=[])
 
-    def _admit(self) -> str:
-        visit = secrets.token_urlsafe(32)
+    def _admit(self, visit: str | None = None) -> str:
+        visit = visit or secrets.token_urlsafe(32)
         self._visits[visit] = self._clock() + VISIT_S
         return visit
 
     def _read(self) -> dict[str, Any]:
-        try:
-            stored = json.loads(self._path.read_bytes())
-            bytes.fromhex(stored["salt"] + stored["hash"])
-        except (FileNotFoundError, NotADirectoryError):
+        if not (self._folder / FILE).exists():
             return {}
-        except (OSError, ValueError, KeyError, TypeError):
-            # No PIN fits a damaged file, and the way back in is a reset that she will see.
-            return _hashed(f"{secrets.randbelow(10**12):012}")
-        return dict(stored)
+        for name in (FILE, SPARE):
+            with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+                return _parsed((self._folder / name).read_bytes())
+        return {"lost": True}
 
     def _save(self, **changes: object) -> None:
-        stored = {**self._stored, **changes, "version": 1}
-        write_whole(self._path, json.dumps(stored))
-        self._stored = stored
+        stored = {**self._read(), **changes, "failures": self._failures, "version": 1}
+        if "hash" in stored:
+            stored.pop("lost", None)
+        for name in (SPARE, FILE):
+            write_whole(self._folder / name, json.dumps(stored))
 
 
-def _hashed(pin: str) -> dict[str, str]:
+def _parsed(data: bytes) -> dict[str, Any]:
+    stored = dict(json.loads(data))
+    for hashed in (stored, stored.get("recovery", {})):
+        sizes = [len(bytes.fromhex(hashed[part])) for part in ("salt", "hash") if part in hashed]
+        if sizes not in ([], [16, 64]):
+            raise ValueError("not a hash")
+    if not stored.keys() & {"hash", "lost", "failures"}:
+        raise ValueError("not a PIN")
+    return stored | {"failures": int(stored.get("failures", 0))}
+
+
+def _check(pin: str) -> None:
     if not (pin.isascii() and pin.isdigit() and 4 <= len(pin) <= 12):
         raise BadInput("a PIN has 4 to 12 digits")
-    salt = secrets.token_hex(16)
-    return {"salt": salt, "hash": _hash(pin, salt)}
 
 
-def _hash(pin: str, salt: str) -> str:
-    return hashlib.scrypt(pin.encode(), salt=bytes.fromhex(salt), n=2**14, r=8, p=1).hex()
+def _bare(code: str) -> str:
+    return "".join(filter(str.isalnum, code)).upper()
+
+
+def _hashed(secret: str, salt: str | None = None) -> dict[str, str]:
+    salt = salt or secrets.token_hex(16)
+    hashed = hashlib.scrypt(secret.encode(), salt=bytes.fromhex(salt), n=2**14, r=8, p=1)
+    return {"salt": salt, "hash": hashed.hex()}
+
+
+def _fits(secret: str, stored: dict[str, str]) -> bool:
+    return "hash" in stored and hmac.compare_digest(
+        _hashed(secret, stored["salt"])["hash"], stored["hash"]
+    )

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import count
 
-from tableref.classroom.journal import Journal, change, new_id
+from tableref.classroom.journal import Journal, change, new_id, set_note
 from tableref.games.errors import BadInput
 from tableref.games.settings import LONGEST_NAME
 
@@ -46,34 +47,58 @@ def get(journal: Journal, id: int) -> Pupil:
     raise BadInput("that pupil is not on this station")
 
 
+def numbers(journal: Journal) -> dict[int, int | None]:
+    """Every number by which a pupil has been known here, with their own; None if deleted."""
+    aliases = dict(journal.execute("SELECT id, pupil FROM aliases"))
+    return aliases | {pupil.id: pupil.id for pupil in everyone(journal)}
+
+
+def with_numbers(journal: Journal) -> dict[Pupil, list[int]]:
+    """Everyone's numbers, their own first."""
+    query = "SELECT id FROM aliases WHERE pupil = ?"
+    return {p: [p.id, *(n for (n,) in journal.execute(query, (p.id,)))] for p in everyone(journal)}
+
+
 def find(journal: Journal, name: str) -> Pupil | None:
-    """By whole name, or by the short name that only one pupil on the list can have."""
+    """By whole name, or by a short name or nickname that fits only one."""
     known, wanted = everyone(journal), folded(name)
-    listed = [pupil for pupil in known if pupil.listed]
+    used = journal.execute("SELECT DISTINCT pupil, name FROM seats WHERE name NOTNULL")
+    played_as = {pupil for pupil, called in used if folded(called) == wanted}
     fitting = [pupil for pupil in known if folded(pupil.label) == wanted] or [
         pupil
-        for pupil in listed
-        if wanted.rstrip(".") in (folded(pupil.first_name), folded(_with_initial(pupil)))
+        for pupil in known
+        if pupil.id in played_as or (pupil.listed and wanted.rstrip(".") in short_names(pupil))
     ]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def short_names(pupil: Pupil) -> set[str]:
+    return {folded(pupil.first_name), folded(_with_initial(pupil))}
+
+
+def table_names_used(journal: Journal, id: int) -> set[str]:
+    query = "SELECT DISTINCT name FROM seats WHERE pupil = ? AND name NOTNULL"
+    return {folded(name) for (name,) in journal.execute(query, (id,))}
 
 
 def enrol(journal: Journal, names: Sequence[str]) -> int:
     """Lists each name as often as it is given, counting those there. Returns how many are new."""
     with change(journal):
-        before, seen = len(roster(journal)), Counter[str]()
+        before, seen, new = set(roster(journal)), Counter[str](), []
         for name in map(tidy, names):
             seen[folded(name)] += 1
             namesakes = [p for (p,) in journal.execute(_NAMESAKES, (folded(name),))]
             if len(namesakes) < seen[folded(name)]:
-                add(journal, name, listed=True)
+                new.append(add(journal, name, listed=True))
             else:
                 there = namesakes[seen[folded(name)] - 1]
                 journal.execute("UPDATE pupils SET listed = 1 WHERE id = ?", (there,))
-        after = len(roster(journal))
-        if after > MOST_PUPILS:
+        listed = [pupil.id for pupil in roster(journal) if pupil not in before]
+        if len(before) + len(listed) > MOST_PUPILS:
             raise BadInput(f"a station lists at most {MOST_PUPILS} pupils")
-        return after - before
+        if listed:
+            set_note(journal, "import", {"listed": listed, "new": new})
+        return len(listed)
 
 
 def add(journal: Journal, name: str, listed: bool, id: int | None = None) -> int:
@@ -95,10 +120,12 @@ def rename(journal: Journal, id: int, name: str) -> None:
 
 
 def combine(journal: Journal, spare: int, kept: int) -> None:
-    """Two entries turn out to be one child."""
+    """Two entries turn out to be one child. A name on the class list outlasts a guest's."""
     with change(journal):
         if get(journal, spare) == get(journal, kept):
             raise BadInput("choose two different pupils")
+        if get(journal, spare).listed and not get(journal, kept).listed:
+            spare, kept = kept, spare
         for table in ("marks", "seats", "members", "aliases"):
             journal.execute(
                 f"UPDATE OR IGNORE {table} SET pupil = ? WHERE pupil = ?", (kept, spare)
@@ -107,18 +134,23 @@ def combine(journal: Journal, spare: int, kept: int) -> None:
         journal.execute("DELETE FROM pupils WHERE id = ?", (spare,))
 
 
-def erase(journal: Journal, id: int) -> None:
+def erase(journal: Journal, ids: Collection[int]) -> None:
     """With the events of every game that they sat in. Their classmates keep their marks."""
     with change(journal):
-        theirs = "(SELECT game FROM seats WHERE pupil = ?)"
-        for table in ("events", "moves"):
-            journal.execute(f"DELETE FROM {table} WHERE game IN {theirs}", (id,))
-        journal.execute(
-            f"UPDATE games SET start = NULL, drill = NULL, pace = NULL WHERE id IN {theirs}", (id,)
-        )
-        journal.execute("DELETE FROM pupils WHERE id = ?", (id,))
-        # Only the random number stays, so that merging an older backup cannot bring them back.
-        journal.execute("REPLACE INTO aliases VALUES (?, NULL)", (id,))
+        known, theirs = numbers(journal), "(SELECT game FROM seats WHERE pupil = ?1)"
+        for id in {known.get(number) for number in ids} - {None}:
+            for table in ("events", "moves"):
+                journal.execute(f"DELETE FROM {table} WHERE game IN {theirs}", (id,))
+            journal.execute(
+                f"""UPDATE games SET start = NULL, drill = NULL, pace = NULL, erased = erased
+                | (SELECT sum(1 << seat) FROM seats WHERE game = id AND pupil = ?1)
+                WHERE id IN {theirs}""",
+                (id,),
+            )
+            journal.execute("DELETE FROM pupils WHERE id = ?", (id,))
+            journal.execute("REPLACE INTO aliases VALUES (?, NULL)", (id,))
+        # Only the random numbers stay, so that merging an older backup cannot bring them back.
+        journal.executemany("REPLACE INTO aliases VALUES (?, NULL)", [(id,) for id in ids])
 
 
 def table_names(pupils: Sequence[Pupil]) -> dict[str, int]:
@@ -150,8 +182,9 @@ _NAMESAKES = "SELECT id FROM pupils WHERE folded = ? ORDER BY listed DESC, nth"
 
 
 def _next_nth(journal: Journal, name: str) -> int:
-    query = "SELECT coalesce(max(nth), 0) + 1 FROM pupils WHERE folded = ?"
-    return int(journal.execute(query, (folded(name),)).fetchone()[0])
+    """The lowest that is free, so that one who is added again matches on other stations."""
+    taken = set(journal.execute("SELECT nth FROM pupils WHERE folded = ?", (folded(name),)))
+    return next(nth for nth in count(1) if (nth,) not in taken)
 
 
 def _with_initial(pupil: Pupil) -> str:

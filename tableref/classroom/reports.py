@@ -22,6 +22,7 @@ ENOUGH_FOR_A_TABLE = 10
 NEARLY, SECURE = 0.7, 0.9
 TO_PRACTISE = 5
 FACES = range(1, 13)
+COUNTED = "standing = 'counts' AND day BETWEEN :first AND :last"
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +177,7 @@ def report(journal: Journal, period: Period, fluent_s: int, only: Pupil | None =
             (whole.facts.get(fact) or whole.facts.setdefault(fact, Tally())).add(tally)
     first, last, undated = journal.execute(
         f"""SELECT min(day), max(day), total(NOT dated) FROM games
-        WHERE day BETWEEN :first AND :last AND EXISTS
+        WHERE {COUNTED} AND EXISTS
         (SELECT 1 FROM marks WHERE game = id {"AND +pupil = :pupil" if only else ""})""",
         values,
     ).fetchone()
@@ -204,7 +205,7 @@ def weeks(
         count(iif(wrong IS NULL AND seconds <= :fluent, 1, NULL)),
         total(iif(wrong IS NULL, seconds, 0))
         FROM games CROSS JOIN marks ON game = id
-        WHERE day BETWEEN :first AND :last {theirs if only else ""} GROUP BY id""",
+        WHERE {COUNTED} {theirs if only else ""} GROUP BY id""",
         values,
     ):
         played = date.fromordinal(day)
@@ -214,9 +215,8 @@ def weeks(
 
 def _chosen(period: Period, fluent_s: int, only: Pupil | None) -> tuple[str, dict[str, object]]:
     conditions = ["pupil = :pupil"] if only else []
-    if period != Period():
-        conditions.append("+game IN (SELECT id FROM games WHERE day BETWEEN :first AND :last)")
-    return " AND ".join(conditions) or "TRUE", {
+    conditions.append(f"+game NOT IN (SELECT id FROM games WHERE NOT ({COUNTED}))")
+    return " AND ".join(conditions), {
         "first": period.first.toordinal(),
         "last": period.last.toordinal(),
         "fluent": fluent_s,

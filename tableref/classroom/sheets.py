@@ -5,29 +5,45 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
 
+from tableref.classroom.files import decoded
 from tableref.games.errors import BadInput
 
 Rows = list[list[str]]
 
 MOST_BYTES = 5_000_000
 MOST_ROWS, MOST_COLUMNS = 10_000, 100
-SEPARATORS = "\t;|,"
+OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text (RTF)",
+}
 
 
-def splits(text: str) -> list[Rows]:
-    """The ways of reading text as columns, the likeliest first."""
-    if hint := re.match(r'"?sep=(.)"?\n', text):
-        return [split("\n" + text[hint.end() :], hint[1])]
-    unquoted = re.sub(r'"[^"]*"', "", text).splitlines()
-    lines_with = Counter(s for s in SEPARATORS for line in unquoted if s in line)
-    return [split(text, separator) for separator, _ in lines_with.most_common()]
+def read(data: bytes) -> dict[str, Rows]:
+    """Each sheet that has anything in it, by its title."""
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"a class list is at most {MOST_BYTES // 1_000_000} MB")
+    for start, what in OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise BadInput(f"this is {what}; save it as XLSX or CSV, or paste the names")
+    book = _workbook(data) if data.startswith(b"PK\x03\x04") else {"": _text(decoded(data))}
+    return {title: rows for title, rows in book.items() if any(map(any, rows))}
 
 
-def split(text: str, separator: str) -> Rows:
+def _text(text: str) -> Rows:
     if text.count("\n") > MOST_ROWS:
         raise BadInput(f"a class list has at most {MOST_ROWS} lines")
+    if hint := re.match(r'"?sep=(.)"?\n', text):
+        return _split("\n" + text[hint.end() :], hint[1])
+    lines = [line for line in re.sub(r'"[^"]*"', '"', text).split("\n") if line.strip()]
+    separator = max("\t;|,", key=lambda each: sum(each in line for line in lines))
+    # "Ruiz, Ana" is how people write one name; a spreadsheet leaves out the space.
+    in_columns = sum(bool(re.search(r'[\t;|]|[",\d],|,(?! )|,[^,]*,', line)) for line in lines)
+    return _split(text, separator if in_columns > len(lines) / 2 else "\0")
+
+
+def _split(text: str, separator: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
     try:
         return [[cell.strip() for cell in row] for row in reader]
@@ -35,40 +51,28 @@ def split(text: str, separator: str) -> Rows:
         raise BadInput(f"line {reader.line_num} is too long to be a name") from None
 
 
-def workbook(data: bytes) -> dict[str, Rows]:
-    """Each visible sheet, by its title."""
+def _workbook(data: bytes) -> dict[str, Rows]:
+    """What the teacher sees of it: a sheet or a row that is hidden or filtered out is empty."""
     import openpyxl  # It takes a second on a Pi, and most commands never need it.
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as packed:
-            if sum(part.file_size for part in packed.infolist()) > 10 * MOST_BYTES:
+            if sum(part.file_size for part in packed.infolist()) > 2 * MOST_BYTES:
                 raise OverflowError
-        sheets: dict[str, Rows] = {}
         with warnings.catch_warnings(action="ignore"):
-            # A cell such as =1+1 has a value only once a spreadsheet program has worked it out.
-            values, typed = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=worked_out)
-                for worked_out in (True, False)
-            )
-            for title in (s.title for s in values.worksheets if s.sheet_state == "visible"):
-                both = (
-                    book[title].iter_rows(1, MOST_ROWS + 1, 1, MOST_COLUMNS, values_only=True)
-                    for book in (values, typed)
-                )
-                sheets[title] = [
-                    [_cell(*cells) for cells in zip(*row, strict=True)]
-                    for row in zip(*both, strict=True)
-                ]
-                if any(map(any, sheets[title][MOST_ROWS:])):
-                    raise OverflowError
+            book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+        sheets: dict[str, Rows] = {}
+        for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
+            height, width = min(sheet.max_row, MOST_ROWS + 1), min(sheet.max_column, MOST_COLUMNS)
+            rows = sheets[sheet.title] = [
+                ["" if value is None else str(value).strip() for value in row]
+                * (not sheet.row_dimensions[line].hidden)
+                for line, row in enumerate(sheet.iter_rows(1, height, 1, width, True), 1)
+            ]
+            if any(map(any, rows[MOST_ROWS:])):
+                raise OverflowError
         return sheets
     except OverflowError:
         raise BadInput("this workbook is too big; copy the names into a new one") from None
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
         raise BadInput("this is not a whole XLSX workbook; save it as XLSX or CSV") from None
-
-
-def _cell(value: object, typed: object) -> str:
-    if value is None and isinstance(typed, str) and not re.search(r"[A-Z]\$?\d", typed):
-        return typed.strip()
-    return "" if value is None else str(value).strip()

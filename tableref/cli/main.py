@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, one_line
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ COMMANDS = {
     "teach": "teach the camera an unusual set of dice",
     "roster": "import or list the class",
     "report": "show the class's results",
+    "pin": "make a new recovery code, for a teacher who has lost her PIN",
     "sample": "look at the teacher's pages with a made-up class",
     "settings": "show or change the camera, microphone, pins and other settings",
     "doctor": "check each part and say how to mend it",
@@ -69,9 +70,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (BadInput, OSError) as error:
         log.warning(one_line(error))
         return 2
-
-
-def one_line(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return " ".join(str(error).split())

@@ -5,8 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tableref.classroom import exports, madeup, pupils, reports
-from tableref.classroom.journal import FILE, opened
+from tableref.classroom import exports, madeup, pupils, reports, standings
+from tableref.classroom.journal import FILE
+from tableref.classroom.mending import tended
 from tableref.classroom.reports import Period, Report, Results
 from tableref.games.errors import BadInput
 from tableref.station.home import home
@@ -28,7 +29,7 @@ def main(args: Namespace) -> None:
         raise BadInput("--json and --csv - both print; give --csv a file")
     if args.csv and Path(args.csv).resolve() == (home() / FILE).resolve():
         raise BadInput(f"{args.csv}: is the journal itself; give --csv another name")
-    with opened(home()) as journal:
+    with tended(home()) as journal:
         only = pupils.find(journal, args.pupil) if args.pupil else None
         if args.pupil and not only:
             raise BadInput(f"no one pupil is called {args.pupil!r}; see tableref roster list")
@@ -37,16 +38,19 @@ def main(args: Namespace) -> None:
             reports.report(journal, period, fluent_s, only),
             madeup.is_made_up(journal),
         )
+        waiting = standings.waiting(journal)
     if args.csv == "-":
         sys.stdout.buffer.write(exports.as_csv(report))
         return
     if args.csv:
         Path(args.csv).write_bytes(exports.as_csv(report))
     if args.json:
-        print(json.dumps(_as_json(report) | {"made_up": made_up}))
+        print(json.dumps(_as_json(report) | {"made_up": made_up, "waiting_games": waiting}))
         return
     if made_up:
         print("This class and its results are made up.\n")
+    if waiting:
+        print(f"Games that do not count until the teacher accepts them on the page: {waiting}.\n")
     _show(report, detailed=bool(only))
 
 

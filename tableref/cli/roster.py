@@ -1,41 +1,62 @@
 """tableref roster: import or list the class."""
 
+import csv
 import json
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from tableref.classroom import pupils, rosters, sheets
-from tableref.classroom.journal import opened
+from tableref.classroom import deleting, pupils, rosters, sheets
+from tableref.classroom.mending import tended
 from tableref.games.errors import BadInput
 from tableref.station.home import home
 
+CHOOSE = 'name the columns, as in --columns "First,Last" or --columns 1, or use the page'
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    jobs = parser.add_subparsers(dest="job", metavar="import|list", required=True)
+    jobs = parser.add_subparsers(dest="job", metavar="import|undo|list", required=True)
     importing = jobs.add_parser("import", help="add the names in a CSV, XLSX or text file")
     importing.add_argument("file", metavar="FILE", help="the class list; - reads standard input")
-    for job in (importing, jobs.add_parser("list", help="show the class")):
+    importing.add_argument(
+        "--columns", default="", metavar="A,B", help="the headings or numbers of a name's parts"
+    )
+    undoing = jobs.add_parser("undo", help="take back the last import")
+    for job in (importing, undoing, jobs.add_parser("list", help="show the class")):
         job.add_argument("--json", action="store_true", default=SUPPRESS, help="print only JSON")
 
 
 def main(args: Namespace) -> None:
-    found = _read(args.file) if args.job == "import" else None
-    with opened(home()) as journal:
-        added = pupils.enrol(journal, found.names) if found else 0
+    found = _read(args.file, args.columns) if args.job == "import" else None
+    changes: dict[str, object] = {}
+    lines = []
+    with tended(home()) as journal:
+        if found:
+            added = pupils.enrol(journal, found.names)
+            changes = {"added": added, "skipped": found.skipped}
+            lines = [*found.names, *(f"Left out: {text[:60]!r}" for text in found.skipped)]
+            lines.append(rosters.outcome(added, len(found.names)))
+        elif args.job == "undo":
+            changes = {"removed": deleting.undo_import(home())}
+            lines = [f"Taken off the list: {changes['removed']}."]
         roster = pupils.roster(journal)
     if args.json:
-        changes = {"added": added, "skipped": found.skipped} if found else {}
         print(json.dumps({"pupils": [{"name": pupil.name} for pupil in roster], **changes}))
-    elif found:
-        print(found.outcome(added), f"The class has {len(roster)}.")
+    elif lines:
+        print("\n".join(lines), f"The class has {len(roster)}.")
     else:
         print("\n".join(p.label for p in roster) or "No pupils yet: tableref roster import FILE")
 
 
-def _read(name: str) -> rosters.Found:
+def _read(name: str, columns: str) -> rosters.Reading:
     with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
         data = file.read(sheets.MOST_BYTES + 1)
+    chosen = next(csv.reader([" ".join(columns.split())[:1000]], skipinitialspace=True))
     try:
-        return rosters.read(data)
+        found = rosters.read(data, [int(c) if c.isdecimal() else c for c in chosen])
+        if found.doubts and not chosen:
+            raise BadInput(f"{found.doubts[0]}; {CHOOSE}")
+        if not found.names:
+            raise BadInput(f"there are no names in it; give one a line, or {CHOOSE}")
     except BadInput as error:
         raise BadInput(f"{'standard input' if name == '-' else name}: {error}") from None
+    return found

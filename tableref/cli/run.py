@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
@@ -15,13 +16,15 @@ from tableref.cli import options, results, serving, terminal
 from tableref.games.errors import BadInput
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
+from tableref.station.claim import claimed
 from tableref.station.classroom import Classroom
 from tableref.station.home import home
+from tableref.station.keeper import Keeper
 from tableref.station.live import Live
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
-from tableref.station.stages import Sight, Sound
+from tableref.station.stages import Sense, Sight, Sound
 from tableref.web import teacher
 
 log = logging.getLogger(__name__)
@@ -42,9 +45,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
-    service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
     settings = stored.current()
     plan = _plan(args, settings)  # First, so that a mistyped flag gets the only line.
+    with claimed(home()) as tell_where:
+        loop, keeper = _referee(args, settings, plan, tell_where)
+    results.show_sensed(loop, args.json)
+    if keeper.unsaved:
+        raise OSError(f"{keeper.fault}. Games whose last calls are not saved: {keeper.unsaved}")
+
+
+def _referee(
+    args: Namespace, settings: Settings, plan: Plan | None, tell_where: Callable[[str], None]
+) -> tuple[Loop, Keeper]:
+    service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
     settings = _with_parts(args, settings, service)
     sight = None if settings.camera == "none" else Sight()
     sound = None if settings.microphone == "none" else Sound(open_engine(args.model, home()), None)
@@ -54,20 +67,22 @@ def main(args: Namespace) -> None:
                 log.warning(part.fault)
         loop = Loop(announcer, sight, sound, time.monotonic())
         live = Live(loop, settings)
-        if not service:
-            live.connect()
+        # A part that the settings name is waited for too: the page that mends them must come up.
+        flagged: dict[Sense, object] = {"camera": args.camera, "microphone": args.mic or args.mics}
+        live.connect([] if service else [sense for sense, flag in flagged.items() if flag])
         terminal.watch(loop, args.json)
         classroom = stack.enter_context(Classroom(loop))
         _take_up(classroom, loop, plan, args)
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
         view = "" if loop.referee.umpire or not sight else "#setup"
-        page = serving.page(loop, args, view)
+        page = serving.page(loop, args, view, classroom.today())
+        tell_where(page.url.partition("?")[0])
         teacher.attach(page.app, classroom)
-        if not (service or classroom.pin.is_set):
+        if not service:
             classroom.print_code()
         with page, suppress(KeyboardInterrupt):
             live.run()
-    results.show_sensed(loop, args.json)
+    return loop, classroom.keeper
 
 
 def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespace) -> None:
@@ -76,7 +91,7 @@ def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespac
     classroom.resume(plan.played_with(loop.referee.senses, 0)[0] if plan and asked else None)
     if plan and not (loop.referee.umpire or classroom.rotation.turns):
         if args.players or args.roll_call:
-            loop.start(plan, args.roll_call)
+            loop.start(plan, args.roll_call, vouched=True)
         else:
             loop.remember(plan)
 

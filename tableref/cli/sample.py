@@ -61,4 +61,6 @@ def _fill(folder: Path) -> None:
         raise BadInput(f"{folder}: is not empty; give a new folder for the made-up class")
     with opened(folder) as journal:
         madeup.fill(journal, date.today())
-    Pin(folder).change(PIN)
+    pin = Pin(folder)
+    pin.change(PIN)
+    pin.written_down()

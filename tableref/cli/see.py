@@ -9,8 +9,7 @@ from typing import Any, get_args
 import cv2
 from tqdm import tqdm
 
-from tableref.cli.main import one_line
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, one_line
 from tableref.station.home import home
 from vision import drawing, pictures
 from vision.pieces import PieceReader

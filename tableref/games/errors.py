@@ -6,3 +6,9 @@ class BadInput(ValueError):
 
     A file or device that cannot be used raises OSError, which is shown in the same way.
     """
+
+
+def one_line(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return " ".join(str(error).split())

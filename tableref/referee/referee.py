@@ -30,15 +30,22 @@ class Referee:
         self.now = 0.0
         self.locked = False  # The table may not start again, and has only `undos_left`.
         self.undos_left = 0
+        self.vouched = False  # An adult started this game, and answers for who is playing.
         self.help_wanted = False
         self._origin = self._foreseen = 0.0
         self._waiting: list[tuple[float, int, Message]] = []
         self._order = count()
         self._signals: list[Signal] = []
 
-    def start(self, setup: Setup, dealing: Dealing | None = None, roll_call: bool = False) -> None:
+    def start(
+        self,
+        setup: Setup,
+        dealing: Dealing | None = None,
+        roll_call: bool = False,
+        vouched: bool = False,
+    ) -> None:
         umpire = umpire_for(setup, self.senses, dealing)
-        self.setup, self.dealing = setup, dealing
+        self.setup, self.dealing, self.vouched = setup, dealing, vouched
         if roll_call:
             self._seat(None)
             self.roll_call = RollCall(setup.players, self.senses, self.now)

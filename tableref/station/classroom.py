@@ -1,14 +1,18 @@
 """Joins the journal, the rotation and the teacher's PIN to a live station."""
 
+import json
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import Self
 
-from tableref.classroom import backups, pupils
+from tableref.classroom import dates, deleting, pupils
 from tableref.classroom.dates import Clock
-from tableref.classroom.journal import opened
+from tableref.classroom.files import DRAFTS
+from tableref.classroom.journal import Damaged, Journal, opened
+from tableref.classroom.mending import mend
 from tableref.classroom.pin import Pin
 from tableref.games.settings import Setup
 from tableref.referee.messages import Signal
@@ -28,7 +32,7 @@ class Classroom:
         self.folder, self.clock = folder or home(), clock or Clock()
         self.address: Callable[[], str] = lambda: ""
         self.pin = Pin(self.folder)
-        self.keeper = Keeper(loop, self.folder, self.clock)
+        self.keeper = Keeper(loop, self.folder, self.clock, self.pin)
         self.rotation = Rotation(loop, self.keeper, self.clock)
         self._loop = loop
 
@@ -46,18 +50,33 @@ class Classroom:
         if only and not self._loop.referee.umpire:
             self.keeper.set_note("rotation", None)
             return
-        with suppress(OSError), self.keeper.journal() as journal:  # The keeper has said why.
-            self.rotation.resume(journal)
+        self.keeper.use(self.rotation.resume)
+
+    @contextmanager
+    def journal(self) -> Iterator[Journal]:
+        """For any thread but the loop's."""
+        try:
+            with opened(self.folder) as journal:
+                yield journal
+        except Damaged:
+            if mend(self.folder):
+                raise OSError("the journal was damaged, and is mended now; see Today") from None
+            raise
+
+    def today(self) -> date:
+        with suppress(OSError), opened(self.folder) as journal:
+            return dates.today(journal, self.clock)
+        return date.today()
 
     def speak_code(self) -> None:
         """Straight to the loudspeaker: the referee's own words are shown to every page."""
         text = self.address()
-        if code := self.pin.new_code():
+        if code := self.pin.first_code():
             text += f" The teacher's code is {', '.join(code)}. Again: {', '.join(code)}."
         self._loop.announcer.give([Signal(0, None, text.strip())])
 
     def print_code(self) -> None:
-        if code := self.pin.new_code():
+        if code := self.pin.first_code():
             log.warning(f"the code that sets the teacher's PIN is {code}")
 
     def clear_table(self, pupil: int | None = None) -> None:
@@ -72,13 +91,17 @@ class Classroom:
 
     def forget(self, pupil: int) -> None:
         """Slow, so not on the loop's thread."""
-        with opened(self.folder) as journal:
+        with self.journal() as journal:
             gone = pupils.get(journal, pupil)
-        first = pupils.folded(gone.first_name)
-        remembered = settings.current().game.get("players", ())
-        if any(pupils.folded(str(name)).split()[:1] == [first] for name in remembered):
+            names = {pupils.folded(gone.name), *pupils.short_names(gone)}
+            names |= pupils.table_names_used(journal, pupil)
+
+        def names_them(text: str) -> bool:
+            return any(name in pupils.folded(text) for name in names)
+
+        if names_them(json.dumps(settings.current().game.get("players"), ensure_ascii=False)):
             settings.update(game={})
-        for damaged in self.folder.glob("settings.damaged-*.json"):
-            if gone.first_name.encode() in damaged.read_bytes():
-                damaged.unlink()
-        backups.forget(self.folder, pupil)
+        for path in (*self.folder.glob("settings.damaged-*.json"), *self.folder.glob(DRAFTS)):
+            if names_them(path.read_text("utf-8", "replace")):
+                path.unlink()
+        deleting.forget(self.folder, pupil)

@@ -4,19 +4,18 @@ import errno
 import logging
 import math
 import random
-import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tableref.classroom import backups, dates, games, reports
+from tableref.classroom import dates, games, reports, reserve
 from tableref.classroom.games import Scribe, Seated, Stored
 from tableref.classroom.journal import (
     FILE,
     Damaged,
+    Full,
     Journal,
     change,
     connect,
@@ -25,11 +24,14 @@ from tableref.classroom.journal import (
     set_note,
 )
 from tableref.classroom.mending import mend
+from tableref.classroom.pin import Pin
+from tableref.classroom.standings import Standing
 from tableref.games.match import Paused, Resumed
 from tableref.games.settings import Setup
 from tableref.referee.messages import Dealing
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
+from tableref.station.copier import Copier
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.saving import scribe_for
@@ -38,67 +40,77 @@ log = logging.getLogger(__name__)
 
 BUSY_S = 2  # The table waits this long for another writer, and no longer.
 RETRY_S = 10
-BACKUP_S = 15 * 60
+LEFT_S = 60  # A game in which nothing has happened for so long is no longer being played.
 
 
 class Keeper:
     """On the loop's thread. With a failing journal the game goes on, and is stored once it can be.
 
-    `fault` says what is wrong now, and `mended` what was done about a damaged journal.
+    `fault` says what is wrong now.
     """
 
-    def __init__(self, loop: Loop, folder: Path, clock: dates.Clock) -> None:
+    def __init__(self, loop: Loop, folder: Path, clock: dates.Clock, pin: Pin) -> None:
         self.fault: str | None = None
-        self.mended: str | None = None
         self.seated: Seated = {}  # Who the names at the table are, where that is known.
-        self._loop, self._folder, self._clock = loop, folder, clock
+        self._loop, self._folder, self._clock, self._pin = loop, folder, clock, pin
         self._journal: Journal | None = None
-        self._suspect, self._mending = True, False
+        self._file = 0  # Its inode, to notice if it is deleted or replaced while it is open.
+        self._copier = Copier(folder)
+        self._suspect = True
         self._umpire: Umpire[Any] | None = None
         self._scribe: Scribe | None = None
         self._scribes: list[Scribe] = []  # That one, after any earlier ones that are behind.
         self._swept: Scribe | None = None
-        self._primed = self._compared = False
+        self._primed = self._compared = self._in_the_log = self._on_reserve = False
         self._notes: dict[str, object] = {}
-        self._retry_at = self._backup_at = -math.inf
-        self._backed_up: object = None
-        self._backup = threading.Thread()
+        self._retry_at = self._look_at = -math.inf
+
+    @property
+    def unsaved(self) -> int:
+        """How many games the journal does not have in full."""
+        return sum(scribe.behind for scribe in self._scribes)
 
     def close(self) -> None:
+        self._copier.wait()
         self._retry_at = -math.inf
-        self._write()
-        if self._backup.is_alive():
-            self._backup.join()
+        while not self._write() and self.unsaved and reserve.draw(self._folder):
+            self._retry_at = -math.inf
+        if self._journal and not self.fault:
+            self._copier.start(self._journal, None)
+            self._copier.wait()
         self._disconnect()
 
-    @contextmanager
-    def journal(self) -> Iterator[Journal]:
-        with explained(self._folder / FILE):
-            if self._suspect:
-                self._disconnect()
-                if told := mend(self._folder):
-                    self.mended = told
-                    for scribe in self._scribes:
-                        scribe.start_over()
-                    self._tell(told, "My record of games was damaged, and I have mended it.")
-                self._suspect = False
-            self._journal = self._journal or connect(self._folder, BUSY_S)
-            yield self._journal
+    def use(self, job: Callable[[Journal], object]) -> bool:
+        """Whether it was done. Damage and a full disk are seen to at once, where they can be."""
+        for last_try in (False, True):
+            try:
+                with explained(self._folder / FILE):
+                    job(self._connected())
+                return True
+            except OSError as error:
+                self._start_over()
+                self._suspect |= isinstance(error, Damaged)
+                if last_try or not (isinstance(error, Damaged) or self._made_room(error)):
+                    self._fail(error)
+                    break
+        return False
 
     def resume(self, only: Setup | None) -> None:
         """Takes up the game that was under way, if there was one."""
+
+        def take_up(journal: Journal) -> None:
+            playing = note(journal, "playing")
+            stored = playing and games.read(journal, playing)
+            if stored and only in (None, stored.setup):
+                self._resume(stored)
+
         try:
-            with self.journal() as journal:
-                playing = note(journal, "playing")
-                stored = playing and games.read(journal, playing)
-                if stored and only in (None, stored.setup):
-                    self._resume(stored)
-        except OSError as error:
-            self._fail(error)
+            self.use(take_up)
         except Exception as error:  # One senseless game must not keep the station from starting.
             self._loop.referee.stop()
             self._tell(f"the last game is damaged ({error})", "I cannot go on with the last game.")
-        self._back_up()
+        if self._journal:
+            self._copier.start(self._journal, self._loop.referee.now)
 
     def set_note(self, name: str, value: object) -> None:
         """It is committed with the next step's events."""
@@ -106,25 +118,42 @@ class Keeper:
 
     def drop(self, pupil: int | None) -> None:
         """Ends any game that this pupil sits in, or every game, and stores no more of it."""
-        self._write()
-        self._scribes = [s for s in self._scribes if pupil and pupil not in s.pupils.values()]
-        if self._scribe and self._scribe not in self._scribes:
+        self._retry_at = -math.inf
+        self.keep()
+        theirs: set[int] = set()
+        if (
+            not self.use(lambda journal: theirs.update(games.sat_in(journal, pupil)))
+            or self.unsaved
+        ):
+            raise OSError(self.fault)
+        if self._scribe and (pupil is None or self._scribe.id in theirs):
+            self._scribes = []
             self._loop.referee.stop()
 
     def keep(self) -> None:
         referee = self._loop.referee
         if referee.umpire is not self._umpire:
-            self._follow(referee.umpire, self.seated)
+            counts = referee.vouched or not self._pin.is_set
+            self._follow(referee.umpire, self.seated, "counts" if counts else "waits")
         if self._write():
-            self._use_history()
-        if referee.now >= self._backup_at and not (referee.umpire and not referee.umpire.game.over):
-            self._back_up()
+            self.use(self._use_history)
+        elif self._journal and self._in_the_log:  # A step later, so that no ruling waits for it.
+            self._in_the_log = False
+            with suppress(OSError), explained(self._folder / FILE):
+                self._journal.execute("PRAGMA wal_checkpoint")
+        if referee.now >= max(self._look_at, self._retry_at):
+            self._look_at = referee.now + RETRY_S
+            self._suspect |= self._copier.found_damage()
+            if self.use(self._back_up):
+                self._recovered()
 
-    def _follow(self, umpire: Umpire[Any] | None, seated: Seated, id: int | None = None) -> None:
+    def _follow(
+        self, umpire: Umpire[Any] | None, seated: Seated, standing: Standing, id: int | None = None
+    ) -> None:
         self._umpire, self._scribe, self._notes["playing"] = umpire, None, None
         self._primed = self._compared = False
         if umpire:
-            self._scribe = scribe_for(umpire, seated, self._loop.announcer.soft, id)
+            self._scribe = scribe_for(umpire, seated, self._loop.announcer.soft, id, standing)
             self._scribes.append(self._scribe)
 
     def _resume(self, stored: Stored) -> None:
@@ -147,7 +176,7 @@ class Keeper:
             referee.umpire.seating = Seating(tuple(details["hands"]), tuple(details["voices"]))
         self._loop.plan = replace(plan, gentle=details["gentle"])
         self._loop.announcer.soften(details["gentle"])
-        self._follow(referee.umpire, {}, stored.id)
+        self._follow(referee.umpire, {}, stored.standing, stored.id)
 
     def _write(self) -> bool:
         """Whether anything was written."""
@@ -156,77 +185,91 @@ class Keeper:
             return False
         if self._scribe in behind and self._umpire:
             self._notes["playing"] = None if self._umpire.game.over else self._scribe.id
-        try:
-            with self.journal() as journal, change(journal):
-                for scribe in behind:
-                    scribe.write(journal, dates.stamp(journal, self._clock))
+
+        def write(journal: Journal) -> None:
+            with change(journal):
+                for scribe in self._scribes:
+                    if scribe.behind:
+                        scribe.write(journal, dates.stamp(journal, self._clock))
                 for name, value in self._notes.items():
                     set_note(journal, name, value)
                 if self._swept is not self._scribe:  # Moves serve only to resume a game.
                     kept = self._scribe and self._scribe.id
                     journal.execute("DELETE FROM moves WHERE game IS NOT ?", (kept,))
-        except OSError as error:
-            self._fail(error)
-            # A damaged journal can be mended at once, still ahead of the announcement.
-            return isinstance(error, Damaged) and self._write()
+
+        if not self.use(write):
+            return False
         self._scribes, self._notes = [self._scribe] if self._scribe else [], {}
-        self._swept, self._mending = self._scribe, False
-        if self.fault:
-            self.fault = None
-            referee.say(None, "The game is saved again.")
+        self._swept, self._in_the_log = self._scribe, True
+        self._recovered()
         return True
 
-    def _fail(self, error: OSError) -> None:
-        for scribe in self._scribes:
-            scribe.start_over()
-        self._disconnect()
-        self._suspect |= isinstance(error, Damaged)
-        if isinstance(error, Damaged) and not self._mending:
-            self._mending = True
-            return
-        if not self.fault:
-            self._tell(str(error), _spoken(error))
-        self.fault, self._retry_at = str(error), self._loop.referee.now + RETRY_S
-
-    def _use_history(self) -> None:
+    def _use_history(self, journal: Journal) -> None:
         """The dealer leans to facts missed before, and practice is set against one's own best."""
         umpire, scribe = self._umpire, self._scribe
         if not (umpire and scribe):
             return
-        try:
-            with self.journal() as journal:
-                if umpire.dealing and not self._primed:
-                    missed = {s: reports.missed(journal, p) for s, p in scribe.pupils.items()}
-                    umpire.dealing, self._primed = replace(umpire.dealing, missed=missed), True
-                if not self._compared and (paces := games.pace_and_best(journal, scribe.id)):
-                    pace, best = paces
-                    cheer = "A new best! Your old one was" if pace > best else "Your best is"
-                    umpire.say(None, f"{cheer} one every {60 / best:.1f} seconds.")
-                    self._compared = True
-        except OSError as error:
-            self._fail(error)
+        if umpire.dealing and not self._primed:
+            missed = {s: reports.missed(journal, p) for s, p in scribe.pupils.items()}
+            umpire.dealing, self._primed = replace(umpire.dealing, missed=missed), True
+        if not self._compared and (paces := games.pace_and_best(journal, scribe.id)):
+            pace, best = paces
+            cheer = "A new best! Your old one was" if pace > best else "Your best is"
+            umpire.say(None, f"{cheer} one every {60 / best:.1f} seconds.")
+            self._compared = True
 
-    def _back_up(self) -> None:
+    def _back_up(self, journal: Journal) -> None:
         """Between games, since copying to a slow card would hold up each commit."""
+        umpire = self._umpire
+        events = umpire.match.events if umpire else []
+        if not umpire or umpire.game.over or umpire.now > (events[-1].at if events else 0) + LEFT_S:
+            self._copier.start(journal, self._loop.referee.now)
 
-        def copy() -> None:
-            try:
-                backups.keep(self._folder)
-            except OSError as error:
-                self._backed_up = None
-                self._suspect |= isinstance(error, Damaged)
-                log.warning(f"no automatic backup was made: {error}")
+    def _connected(self) -> Journal:
+        path = self._folder / FILE
+        if self._journal and not (
+            path.exists() and path.stat().st_size and path.stat().st_ino == self._file
+        ):
+            self._suspect = True
+            self._start_over()
+        if self._suspect:
+            self._disconnect()
+            if mend(self._folder):
+                self._start_over()
+                self._loop.referee.say(
+                    None, "My record of games was damaged, and I have mended it."
+                )
+            self._suspect = False
+        if not self._journal:
+            self._journal = connect(self._folder, BUSY_S, to_keep_open=True)
+            self._journal.execute("PRAGMA wal_autocheckpoint = 0")
+            self._file = path.stat().st_ino
+        return self._journal
 
-        if self._journal and not self._backup.is_alive():
-            self._backup_at = self._loop.referee.now + BACKUP_S
-            # Our own changes, and a number that moves with everyone else's.
-            others = None
-            with suppress(sqlite3.Error):  # The copy will meet the same trouble, and say so.
-                others = self._journal.execute("PRAGMA data_version").fetchone()
-            if self._backed_up != (self._journal.total_changes, others):
-                self._backed_up = (self._journal.total_changes, others)
-                self._backup = threading.Thread(target=copy, name="backup")
-                self._backup.start()
+    def _start_over(self) -> None:
+        for scribe in self._scribes:
+            scribe.start_over()
+
+    def _made_room(self, error: OSError) -> bool:
+        if not (_is_full(error) and reserve.is_short(self._folder) and reserve.draw(self._folder)):
+            return False
+        if not self._on_reserve:
+            self._on_reserve = True
+            written = f"{self._folder}: the disk is full, and games go into a small reserve"
+            self._tell(written, "The disk is nearly full. Please tell a grown-up.")
+        return True
+
+    def _fail(self, error: OSError) -> None:
+        if not _is_full(error):  # An open journal keeps the -shm file that readers need.
+            self._disconnect()
+        if not self.fault:
+            self._tell(str(error), _spoken(error))
+        self.fault, self._retry_at = str(error), self._loop.referee.now + RETRY_S
+
+    def _recovered(self) -> None:
+        if self.fault and not (self.unsaved or self._notes):
+            self.fault = None
+            self._loop.referee.say(None, "The game is saved again.")
 
     def _disconnect(self) -> None:
         if self._journal:
@@ -238,9 +281,12 @@ class Keeper:
         self._loop.referee.say(None, spoken)
 
 
+def _is_full(error: OSError) -> bool:
+    return isinstance(error, Full) or error.errno == errno.ENOSPC
+
+
 def _spoken(error: OSError) -> str:
     if isinstance(error, TimeoutError):
         return "I am busy with my records, and will save the game in a moment."
-    full = "is full" in str(error) or error.errno == errno.ENOSPC
-    cause = "The disk is full" if full else "Something is wrong with my disk"
+    cause = "The disk is full" if _is_full(error) else "Something is wrong with my disk"
     return f"{cause}, so I cannot save the game. Please tell a grown-up."

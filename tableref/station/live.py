@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 from typing import Any
@@ -51,10 +51,10 @@ class Live:
         self._held: Umpire[Any] | None = None
         self._held_until = -math.inf
 
-    def connect(self) -> None:
-        """Opens the sensors now, so that one that is busy or absent is an error at once."""
+    def connect(self, senses: Collection[Sense]) -> None:
+        """Opens these sensors now, so that one that is busy or absent is an error at once."""
         with ExitStack() as on_failure:
-            for sense in self._openers:
+            for sense in filter(senses.__contains__, self._openers):
                 self._opened[sense] = self._open(sense)
                 on_failure.push(self._opened[sense][0])
             on_failure.pop_all()

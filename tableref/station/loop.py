@@ -64,9 +64,11 @@ class Loop:
 
     # On the loop's thread.
 
-    def start(self, plan: Plan, roll_call: bool = False, seed: int | None = None) -> None:
+    def start(
+        self, plan: Plan, roll_call: bool = False, seed: int | None = None, vouched: bool = False
+    ) -> None:
         seed = random.randrange(10**9) if seed is None else seed
-        self.referee.start(*plan.played_with(self.referee.senses, seed), roll_call)
+        self.referee.start(*plan.played_with(self.referee.senses, seed), roll_call, vouched)
         self.plan, self.focus = plan, self.referee.focus()
         self.announcer.soften(plan.gentle)
 

@@ -164,12 +164,14 @@ class Rotation:
         group, minutes = self.turns[0].group, self.turns[0].minutes
         gentle = group.mode == "coach"
         if last:  # Those who answered the roll call play again.
-            self._loop.start(Plan(last.setup, gentle=gentle))
+            self._loop.start(Plan(last.setup, gentle=gentle), vouched=True)
             assert referee.umpire
             referee.umpire.seating = last.seating
         else:
             self._roll_calls += 1
-            self._loop.start(Plan(group.setup(minutes), gentle=gentle), roll_call=True)
+            self._loop.start(
+                Plan(group.setup(minutes), gentle=gentle), roll_call=True, vouched=True
+            )
 
     def _save(self) -> None:
         self._save_at = self._referee.now + SAVE_S

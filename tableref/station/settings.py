@@ -93,6 +93,7 @@ def update(**changes: Any) -> Settings:
     """Check and store some settings, given as they are or as JSON values; `pins` may be partial."""
     with _changing:
         stored, changes = plain(current()), plain(changes)
+        _check_camera(changes.get("camera"))
         if isinstance(changes.get("pins"), dict):
             changes["pins"] = stored["pins"] | changes["pins"]
         settings = _parse(stored | changes)
@@ -105,6 +106,16 @@ def update(**changes: Any) -> Settings:
 def plain(settings: object) -> dict[str, Any]:
     """As JSON values."""
     return dict(json.loads(json.dumps(settings, default=asdict)))
+
+
+def _check_camera(spec: object) -> None:
+    """Only as it is saved: a file that has a bad one already must still open."""
+    if isinstance(spec, str) and spec != "none":
+        from device import camera  # OpenCV takes seconds to load on a Pi.
+
+        if not camera.names_a_camera(spec):
+            found = ", ".join(camera.list_cameras()) or "none"
+            raise BadInput(f"camera cannot be {spec!r}; {camera.HOW_TO_NAME}. Found here: {found}")
 
 
 def _spare() -> Settings | None:

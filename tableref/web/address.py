@@ -8,10 +8,11 @@ from contextlib import suppress
 import ifaddr
 
 from tableref.classroom.files import write_whole
+from tableref.classroom.pin import LETTERS
 from tableref.station.home import home
 
-LETTERS = "ACEFHJKLMNPRTUVWXY"  # None is easily taken for another, or for a figure.
 CODE_LENGTH = 6
+PORTS = {"http": 80, "https": 443}
 
 
 def is_loopback(host: str) -> bool:
@@ -34,14 +35,14 @@ def table_code() -> str:
     return code
 
 
-def url(host: str, port: int, code: str | None = None) -> str:
+def url(scheme: str, host: str, port: int, code: str | None = None) -> str:
     if host in ("0.0.0.0", "::", ""):
-        host = _own_address() or f"{socket.gethostname()}.local"
+        host = next(iter(own_addresses()), f"{socket.gethostname()}.local")
     name = f"[{host}]" if ":" in host else host
-    return f"http://{name}{'' if port == 80 else f':{port}'}/{f'?code={code}' if code else ''}"
+    place = name if port == PORTS[scheme] else f"{name}:{port}"
+    return f"{scheme}://{place}/{f'?code={code}' if code else ''}"
 
 
-def _own_address() -> str | None:
+def own_addresses() -> list[str]:
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    usable = (ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
-    return next(usable, None)
+    return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]

@@ -8,12 +8,13 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, one_line
 from tableref.web import checkup, media, table, teacher, tryout
+from tableref.web.certificate import Certificate
 from tableref.web.guard import STATIC, Guard, refusal
 
 
-def make(host: str, code: str | None) -> Starlette:
+def make(host: str, code: str | None, certificate: Certificate | None, port: int) -> Starlette:
     routes: list[BaseRoute] = [
         Route("/", _index),
         *table.ROUTES,
@@ -25,9 +26,9 @@ def make(host: str, code: str | None) -> Starlette:
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(Guard, host=host, code=code)],
+        middleware=[Middleware(Guard, host=host, code=code, certificate=certificate, port=port)],
         exception_handlers=dict.fromkeys(
-            (HTTPException, BadInput, OSError, ClientDisconnect), _one_line
+            (HTTPException, BadInput, OSError, ClientDisconnect), _refused
         ),
     )
 
@@ -36,8 +37,8 @@ async def _index(request: Request) -> Response:
     return FileResponse(STATIC / "index.html")
 
 
-async def _one_line(request: Request, error: Exception) -> Response:
+async def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail)
-    why = " ".join(str(error).split())
+    why = one_line(error)
     return refusal(500 if isinstance(error, OSError) else 400, why[:1].upper() + why[1:])

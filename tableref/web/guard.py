@@ -1,17 +1,22 @@
-"""Who may reach the page: its own host, its own origin and, on a network, the table code."""
+"""Who may reach the page: its own host and origin and, on a network, HTTPS with the table code."""
 
+import html
 import ipaddress
 import secrets
 import socket
 import time
 from collections import deque
+from fnmatch import fnmatchcase
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import URL, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tableref.web import address
+from tableref.web.certificate import Certificate
 
 STATIC = Path(__file__).with_name("static")
 COOKIE = "table"
@@ -28,9 +33,12 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, host: str, code: str | None) -> None:
-        self._app, self._code = app, code
+    def __init__(
+        self, app: ASGIApp, host: str, code: str | None, certificate: Certificate | None, port: int
+    ) -> None:
+        self._app, self._code, self._certificate, self._port = app, code, certificate, port
         self._names = {"localhost", host.lower(), socket.gethostname().lower()}
+        self._school_names = certificate.school_names if certificate else []
         self._guesses: deque[tuple[float, str, str]] = deque(maxlen=1000)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -51,11 +59,13 @@ class Guard:
         if (
             (elsewhere and request.headers.get("sec-fetch-mode") != "navigate")
             or (origin is None and request.method not in ("GET", "HEAD"))
-            or origin not in (None, f"http://{host}", f"https://{host}")
+            or origin not in (None, f"{request.url.scheme}://{host}")
         ):
             return refusal(403, "Only the station's own page may ask for that.")
         if self._code is None or request.scope["path"].startswith("/static/"):
             return None
+        if self._certificate and not request.url.is_secure:
+            return self._lead_to_https(request, self._certificate.school_name)
         return self._check_code(request, self._code)
 
     def _is_ours(self, host: str) -> bool:
@@ -65,10 +75,22 @@ class Guard:
             return (
                 name in self._names
                 or name.endswith(PRIVATE_DOMAINS)
+                or any(fnmatchcase(name, each) for each in self._school_names)
                 or bool(ipaddress.ip_address(name))
             )
         except ValueError:
             return False
+
+    def _lead_to_https(self, request: Request, school_name: str | None) -> Response:
+        """Plain HTTP gets nothing of the table, not even whether its code is right."""
+        if request.method not in ("GET", "HEAD"):
+            return refusal(403, "The page is encrypted now. Load it again.")
+        root = address.url("https", school_name or request.url.hostname or "", self._port)
+        there = str(URL(root).replace(path=quote(request.url.path), query=request.url.query))
+        if school_name:  # There will be no warning to explain.
+            return RedirectResponse(there, 303)
+        screen = (STATIC / "secure.html").read_text(encoding="utf-8")
+        return HTMLResponse(screen.replace("{address}", html.escape(there)))
 
     def _check_code(self, request: Request, code: str) -> Response | None:
         typed = request.query_params.get("code")
@@ -90,7 +112,9 @@ class Guard:
         # Takes the code out of the address bar, which a projector shows to the room.
         rest = urlencode([item for item in request.query_params.items() if item[0] != "code"])
         response = RedirectResponse(request.url.replace(query=rest), 303)
-        response.set_cookie(COOKIE, code, YEAR_S, httponly=True, samesite="lax")
+        response.set_cookie(
+            COOKIE, code, YEAR_S, httponly=True, samesite="lax", secure=request.url.is_secure
+        )
         return response
 
 

@@ -5,15 +5,18 @@ import errno
 import socket
 import threading
 from collections.abc import Callable
+from datetime import date
 from typing import Self
 
 import uvicorn
 
 from tableref.games.errors import BadInput
 from tableref.referee.messages import Signal
+from tableref.station.home import home
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
-from tableref.web import address, app
+from tableref.web import address, app, certificate
+from tableref.web.doorway import doorway
 from tableref.web.feed import Feed
 from tableref.web.media import Media
 
@@ -26,15 +29,29 @@ class Page:
     """Use in `with`. With no port given, it takes the first of its usual ones that is free."""
 
     def __init__(
-        self, loop: Loop, host: str = HOST, port: int | None = None, code: str | None = None
+        self,
+        loop: Loop,
+        host: str = HOST,
+        port: int | None = None,
+        code: str | None = None,
+        today: date | None = None,
     ) -> None:
-        self.host = host
-        self.code = code or (None if address.is_loopback(host) else address.table_code())
-        self.app = app.make(host, self.code)
-        self._socket = _listen(host, port)
-        self.port: int = self._socket.getsockname()[1]
+        """`today` is the best date known, for a Pi that has no clock."""
+        self.host, self.certificate = host, None
+        if not address.is_loopback(host):
+            self.certificate = certificate.load(
+                home(), today or date.today(), address.own_addresses()
+            )
+        self.code = code or (address.table_code() if self.certificate else None)
+        self._sockets = [_listen(host, port)]
+        self.port: int = self._sockets[0].getsockname()[1]
+        if self.certificate and self.port == address.PORTS["https"]:
+            self._sockets.append(_listen(host, address.PORTS["http"]))
+        self.app = app.make(host, self.code, self.certificate, self.port)
         config = uvicorn.Config(
             self.app,
+            http=doorway(self.certificate.context) if self.certificate else "h11",
+            loop="asyncio:SelectorEventLoop",  # On Windows too, for the doorway's `add_reader`.
             log_config=None,
             log_level="error",
             lifespan="off",
@@ -46,7 +63,7 @@ class Page:
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(
-            target=self._server.run, args=([self._socket],), name="page", daemon=True
+            target=self._server.run, args=(self._sockets,), name="page", daemon=True
         )
         self._feed, self._media = Feed(), Media()
         state = self.app.state
@@ -66,7 +83,9 @@ class Page:
 
     @property
     def url(self) -> str:
-        return address.url(self.host, self.port, self.code)
+        if not self.certificate:
+            return address.url("http", self.host, self.port, self.code)
+        return address.url("https", self.certificate.school_name or self.host, self.port, self.code)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -76,7 +95,8 @@ class Page:
         self._feed.close()
         self._server.should_exit = True
         self._thread.join(3)
-        self._socket.close()
+        for listener in self._sockets:
+            listener.close()
         self._media.close()
 
 

@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response, Strea
 from starlette.routing import Route
 
 from speech.parser import parse
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, one_line
 from tableref.games.match import Overruled, Seat
 from tableref.referee.games import GAMES
 from tableref.referee.umpire import Umpire
@@ -17,6 +17,7 @@ from tableref.station import settings, typed
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.web.asking import fields, on_loop
+from tableref.web.teacher.visit import is_teacher
 
 TEACHERS_MOVES = ("overrule", "join", "leaves")
 
@@ -73,7 +74,7 @@ async def start(request: Request) -> Response:
 
     def begin(loop: Loop) -> None:
         _unlocked(loop)
-        loop.start(plan, bool(asked.get("roll_call")))
+        loop.start(plan, bool(asked.get("roll_call")), vouched=is_teacher(request))
 
     if choose:
         choose(plan)
@@ -83,7 +84,7 @@ async def start(request: Request) -> Response:
         try:
             await asyncio.to_thread(settings.update, game=plan.stored())
         except OSError as error:
-            warning = f"The game is on, but its set-up will not be remembered: {error}"
+            warning = f"The game is on, but its set-up will not be remembered: {one_line(error)}"
     return JSONResponse({"warning": warning})
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from tableref.classroom import reports
 from tableref.classroom.journal import opened
+from tableref.cli.main import main
 from tableref.station import saving, typed
 from tableref.station.home import home
 
@@ -36,3 +37,9 @@ def results(folder):
         }
 
     return read
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command, and gives its status, its output and its errors."""
+    return lambda *words: (main(list(map(str, words))), *capsys.readouterr())

@@ -71,3 +71,11 @@ def test_a_time_server_dates_earlier_games_and_then_outranks_a_page(journal):
     late = play_on(journal, pi)
     dates.tell(journal, pi, NOON + 100 * HOUR, 0)
     assert (early(), late(), play_on(journal, pi)()) == (14, 14, 14)
+
+
+def test_a_clock_that_says_1972_is_not_believed(journal):
+    laptop = Pi("one", wall=2.5 * 365 * 24 * HOUR, online=True)
+    game = play_on(journal, laptop)
+    assert game() is None
+    dates.tell(journal, laptop, NOON, 0)
+    assert game() == 14

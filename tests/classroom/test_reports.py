@@ -131,6 +131,17 @@ def test_a_short_name_at_the_table_finds_its_one_pupil(play, results, journal):
     assert results() == {"Ana Ruiz": one, "Ben Day": {}, "Ben Lee": one}
 
 
+def test_a_pupil_who_is_joined_to_a_guest_stays_on_the_list_and_keeps_the_nickname(
+    play, results, journal
+):
+    pupils.enrol(journal, ["Ana Ruiz"])
+    play(practice((2, 2, 4, 1), name="Nita"))
+    pupils.combine(journal, pupils.find(journal, "Ana").id, pupils.find(journal, "Nita").id)
+    play(practice((2, 2, 4, 1), name="Nita"))
+    assert [pupil.name for pupil in pupils.roster(journal)] == ["Ana Ruiz"]
+    assert results() == {"Ana Ruiz": {"2 × 2": (2, 2)}}
+
+
 def test_the_commands_from_a_roster_to_a_spreadsheet(tmp_path, capsys, monkeypatch):
     def run(*words):
         status = main(words)
@@ -141,9 +152,12 @@ def test_the_commands_from_a_roster_to_a_spreadsheet(tmp_path, capsys, monkeypat
     (tmp_path / "class.txt").write_text("=1+1\nRuiz, Ana\n")
     (tmp_path / "bad.csv").write_text("Cy,Lee\nDi,Fu\n")
     (tmp_path / "game.txt").write_text(practice((7, 8, 56, 2.5), name="=1+1"))
-    assert run("roster", "import", "class.txt") == "Added 2 pupils. The class has 2.\n"
+    assert (
+        run("roster", "import", "class.txt", "--columns", "1")
+        == "=1+1\nAna Ruiz\nAdded 2 pupils. The class has 2.\n"
+    )
     status, why = run("roster", "import", "bad.csv")
-    assert (status, why.count("\n")) == (2, 1) and "bad.csv: line 1" in why
+    assert (status, why.count("\n")) == (2, 1) and "bad.csv: 'Di' or 'Fu'" in why
     listed = {"pupils": [{"name": "=1+1"}, {"name": "Ana Ruiz"}]}
     assert json.loads(run("roster", "list", "--json")) == listed
     run("script", "game.txt")

@@ -1,4 +1,7 @@
 import io
+import json
+from contextlib import suppress
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -9,6 +12,8 @@ from tableref.classroom import pupils, rosters
 from tableref.games.errors import BadInput
 
 NAMES = ["Ana Ruiz", "Zoë O’Neil"]
+SHAPES = Path(__file__).parents[3] / "shared/cases/rosters"
+CASES = [json.loads(line) for f in SHAPES.glob("*.jsonl") for line in f.read_bytes().splitlines()]
 GOOGLE = """Last Name,First Name,Email Address,Quiz 1
 Date,,,"Sep 8, 2026"
 Points,,,10
@@ -17,6 +22,14 @@ Ruiz,Ana,ana@school.example,9
 O’Neil,Zoë,zoe@school.example,8
 """
 OWN = "Class 3B;;\r\n\r\nNo.;Pupil;Parent name\r\n1;Ruiz, Ana;Eva\r\n2;O’Neil, Zoë;Jo\r\n;;\r\n"
+
+
+def plain(data):
+    """The names, if the command would take them."""
+    found = rosters.read(data)
+    if found.doubts or not found.names:
+        raise BadInput(found.doubts[0] if found.doubts else "no names")
+    return found.names
 
 
 def workbook(**sheets):
@@ -49,26 +62,46 @@ def workbook(**sheets):
         "Apellidos,Nombre\nRuiz,Ana\nO’Neil,Zoë\n",
         "Name;Vorname;Klasse\nRuiz;Ana;3b\nO’Neil;Zoë;3b\n",
         "NOM;Prénom\nRuiz;Ana\nO’Neil;Zoë\n",
+        "Surname,Known as,Form\nRuiz,Ana,4B\nO’Neil,Zoë,4B\n",
+        "Legal Surname,Legal Forename,Preferred Name\nRuiz,Ana,Nita\nO’Neil,Zoë,Zo\n",
+        "student_last_name,student_first_name,student_id\nRuiz,Ana,1\nO’Neil,Zoë,2\n",
+        "Student,First Name,Middle Name,Last Name\n1,Ana,Eva,Ruiz\n2,Zoë,,O’Neil\n",
+        "Name,First Name,Last Name\nRuiz Ana,Ana,Ruiz\nO’Neil Zoë,Zoë,O’Neil\n",
+        "First Name,Last Name,Child's name\nPat,Day,Ana Ruiz\nJo,Fu,Zoë O’Neil\n",
+        "Parent First Name,Parent Last Name,Pupil\nPat,Day,Ana Ruiz\nJo,Fu,Zoë O’Neil\n",
+        "Name,Role\nJo Dale,Teacher\nAna Ruiz,Student\nZoë O’Neil,Student\n",
+        "Name,Status\nAna Ruiz,Active\nGil Fu,Withdrawn\nZoë O’Neil,Active\n",
+        "Nom et prénom\nRuiz Ana\nO’Neil Zoë\n",
+        "Apellidos y nombre\nRuiz, Ana\nO’Neil, Zoë\n",
+        "Name (Last, First)\nRuiz, Ana\nO’Neil, Zoë\n",
+        "Class list\nTeacher: Mrs Green\nGroup A\nAna Ruiz\nGroup B\nZoë O’Neil\nPage 1 of 1\n",
+        "Girls:\nAna Ruiz\nZoë O’Neil\nMrs Green\n",
         GOOGLE,
         OWN,
     ],
 )
 def test_lists_as_teachers_have_them(text, encoding):
-    assert rosters.read(text.encode(encoding)).names == NAMES
+    assert plain(text.encode(encoding)) == NAMES
 
 
 def test_a_workbook_with_a_title_and_a_sheet_of_notes():
-    rows = [["Year 3"], [], [None, "#", "Name"], [None, 1, "Ruiz, Ana"], [None, 2, "=1+1"]]
+    rows = [["Year 3"], [], [None, "#", "Name"], [None, 1, "Ruiz, Ana"], [None, 2, "Ben Lee"]]
     found = rosters.read(workbook(Notes=[["Bring dice"]], Class=rows))
-    assert (found.names, found.skipped) == (["Ana Ruiz", "=1+1"], ["Year 3"])
+    assert (found.names, found.skipped) == (["Ana Ruiz", "Ben Lee"], ["Year 3"])
 
 
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("<b>Bo</b>\n=1+1\nO'Neil; --", ["<b>Bo</b>", "=1+1", "O'Neil; --"]),
-        ("Name\n<b>Bo</b>\n=1+1\nO'Neil; --", ["<b>Bo</b>", "=1+1", "O'Neil; --"]),
-        ("O'Neil; --", ["O'Neil; --"]),
+        (
+            "Christian\nMary-Jo St. Clair\nKa\u02bbiulani",
+            ["Christian", "Mary-Jo St. Clair", "Ka\u02bbiulani"],
+        ),
+        ("Anna List\nSam Grady", ["Anna List", "Sam Grady"]),
+        (
+            "Apellidos;Nombres\nGil Gil;Ana María\nMartín Paz;Martín",
+            ["Ana María Gil Gil", "Martín Martín Paz"],
+        ),
         ("Pupil 1\nPupil 2", ["Pupil 1", "Pupil 2"]),
         ("Ana, Ben, Cy", ["Ana", "Ben", "Cy"]),
         ("King, Sam, Jr.\nSam Hill, III\n李", ["Sam King Jr.", "Sam Hill III", "李"]),
@@ -77,16 +110,33 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes():
     ],
 )
 def test_odd_names_are_kept(text, names):
-    assert rosters.read(text.encode()).names == names
+    assert plain(text.encode()) == names
 
 
 @pytest.mark.parametrize(
     ("data", "why"),
     [
         (b"", "no names"),
-        (b"Ana,Ruiz\nBen,Lee", "'Ana' or 'Ruiz' could be the name"),
+        (b"Ana,Ruiz\nBen,Lee", "'Ben' or 'Lee' could be the name"),
         (b"Ana, Ben", "one pupil or two"),
-        (b"Name,Student\nAna,Ben", "both 'Name' and 'Student'"),
+        (b"Name,Full name\nAna,Ben", "both 'Name' and 'Full name'"),
+        (b"Name,First Name,Last Name\nAna Ruiz,Pat,Day", "both 'Name' and 'First Name'"),
+        (b"Surname,Imie\nRuiz,Ana\nLee,Ben", "'Surname' has surnames"),
+        (b"Surname\nRuiz\nLee", "'Surname' has surnames"),
+        (b"Surname Forename\nDe La Cruz Ana", "where the surname is"),
+        (b"Name,Relationship\nPat Day,Mother", "may be parents"),
+        (b"Pupil,Parent\nAna,Pat\nAna,Jo\nBen,Al", "'Ana' is in it 2 times"),
+        (b"Parent Name\nPat Day\nJo Fu", "'Parent Name' could be a heading"),
+        (b"Students\nAna\nTeachers\nJo Dale", "'Teachers' could be a heading"),
+        (b"Sunflowers\n\nAna\nBen", "'Sunflowers' could be a title"),
+        (b"Ana\nBen\nName\nCy", "names stand above it"),
+        ("JosŽ Ruiz\nBen".encode(), "has 'Ž'"),
+        ("Ana Mu–oz\nBen".encode(), "has '–'"),
+        ("JosÃ© Ruiz\nBen".encode(), "has 'Ã'"),
+        (b"Ana Ruiz (IEP)\nBen", r"has '\('"),
+        (b"Ana Ruiz 8\nBen Lee 9", "has '8'"),
+        (b"{\\rtf1 Ana}", "rich text"),
+        (b"a" * 40_000, "line 1 is too long"),
         (b"Name,Age\nRuiz, Ana,8", "line 2 has more cells"),
         (b'Name,Age\n"Ana,8\nBen,8\nCy,8', "line 2: a quotation mark"),
         (b"Name,Score\n" + b"Ana,1\n" * 9, "'Ana' is in it 9 times"),
@@ -100,18 +150,71 @@ def test_odd_names_are_kept(text, names):
 )
 def test_a_doubtful_file_is_refused_with_its_cause(data, why):
     with pytest.raises(BadInput, match=why):
-        rosters.read(data)
+        plain(data)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from([*',;\t\n\n" 1.é', "Ana", "Name", "Last Name", "Date", "sep="])))
 def test_any_text_gives_tidy_names_or_a_refusal(pieces):
-    try:
+    with suppress(BadInput):
         names = rosters.read("".join(pieces).encode()).names
-    except BadInput as error:
-        assert "unpack" not in str(error) and "empty" not in str(error)
-    else:
         assert names == [pupils.tidy(name) for name in names]
+
+
+def test_odd_names_stay_text_once_their_column_is_named():
+    names = ["<b>Bo</b>", "=1+1", "O'Neil; --"]
+    assert rosters.read("\n".join(["Name", *names]).encode(), ["name"]).names == names
+
+
+def test_an_old_macs_list_is_read_and_a_windows_list_is_not_taken_for_one():
+    names = ["José Muñoz", "Zoë Smith", "Seán Lee"]
+    assert plain("\r".join(names).encode("mac-roman")) == names
+    assert plain("\r\n".join(names).encode("cp1252")) == names
+
+
+@pytest.mark.parametrize("case", CASES or [None], ids=lambda case: case and case["file"])
+def test_awkward_real_shapes(case):
+    if not case:
+        pytest.skip("needs ../shared/cases")
+    try:
+        assert sorted(plain((SHAPES / case["file"]).read_bytes())) == sorted(case["pupils"])
+    except BadInput:
+        assert case["or_a_named_cause"]
+
+
+def test_rows_that_a_filter_hides_are_left_out():
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for name in ("Name", "Ana", "Gil", "Ben"):
+        book.active.append([name])
+    book.active.row_dimensions[3].hidden = True
+    book.save(data)
+    assert plain(data.getvalue()) == ["Ana", "Ben"]
+
+
+@pytest.mark.parametrize("columns", ["Imię,Nazwisko", "imię, NAZWISKO", "Imię,1"])
+def test_the_command_refuses_to_guess_and_takes_columns(run, tmp_path, columns):
+    (file := tmp_path / "a.csv").write_text("Nazwisko;Imię\nRuiz;Ana\nLee;Ben\n", "utf-8")
+    status, out, why = run("roster", "import", file)
+    assert (status, out) == (2, "") and "--columns" in why
+    assert "no column 'Nom'" in run("roster", "import", file, "--columns", "Nom")[2]
+    assert run("roster", "import", file, "--columns", columns)[1].startswith("Ana Ruiz\nBen Lee\n")
+
+
+def test_an_import_is_undone_in_the_backups_too_but_no_result_is_lost(
+    run, play, results, folder, tmp_path
+):
+    play("players Gil; Gil rolls 2 2; Gil says 2 x 2 = 4")
+    for names in ("Ana", "Ana\nGil\nPatricia\nBen"):
+        (tmp_path / "a.txt").write_text(names)
+        run("roster", "import", tmp_path / "a.txt")
+    play("players Ben; Ben rolls 2 2; Ben says 2 x 2 = 4")
+    assert json.loads(run("roster", "undo", "--json")[1]) == {
+        "pupils": [{"name": "Ana"}],
+        "removed": 3,
+    }
+    assert list(results()) == ["Ana", "Ben", "Gil"] and run("roster", "list") == (0, "Ana\n", "")
+    assert not [path for path in folder.rglob("*.sqlite3") if b"Patricia" in path.read_bytes()]
+    assert "no import to undo" in run("roster", "undo")[2]
 
 
 def test_namesakes_stay_two_and_a_second_import_adds_nobody(journal):

@@ -11,7 +11,7 @@ import pytest
 
 from lab.running import Running
 from speech.hearings import Command, Equation, YesNo
-from tableref.classroom import backups, dates, games, groups, pupils, reports
+from tableref.classroom import backups, dates, games, groups, pupils, reports, standings
 from tableref.classroom.journal import FILE, note, opened
 from tableref.games.settings import Setup
 from tableref.station import settings
@@ -76,8 +76,12 @@ def power_on(own_home, tmp_path):
     def start(after=None):
         folder = home()
         if after:
-            with backups.copying:
-                folder = shutil.copytree(after.folder, tmp_path / str(next(copies)))
+            with backups.copying(after.folder):
+                folder = shutil.copytree(
+                    after.folder,
+                    tmp_path / str(next(copies)),
+                    ignore=shutil.ignore_patterns("reserve"),
+                )
         return Table(stack, folder)
 
     with ExitStack() as stack:
@@ -183,7 +187,7 @@ def test_a_full_disk_is_said_once_and_the_game_is_saved_when_there_is_room(power
     table.loop.start(Plan(Setup("chase", ("Ana",))))
     table.call()
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    with backups.copying:
+    with backups.copying(table.folder):
         resource.setrlimit(resource.RLIMIT_FSIZE, (2048, limits[1]))  # No write gets past this.
         try:
             table.call(after=15)
@@ -207,7 +211,8 @@ def test_a_station_with_no_place_for_a_journal_still_referees(power_on, monkeypa
     assert table.heard("I cannot save the game") == 1 and table.referee.umpire.game.score == 1
 
 
-def test_a_journal_that_is_damaged_in_play_is_mended_and_the_game_kept(power_on):
+@pytest.mark.parametrize("spoilt", [b"rubbish" * 20, b"", "deleted while open"])
+def test_a_journal_that_is_damaged_in_play_is_mended_and_the_game_kept(power_on, spoilt):
     table = power_on()
     table.loop.start(PRACTICE)
     table.call()
@@ -215,7 +220,11 @@ def test_a_journal_that_is_damaged_in_play_is_mended_and_the_game_kept(power_on)
     table.wait(15 * 60)  # Time for an automatic backup.
     table.room.keeper.close()
     table.loop.start(PRACTICE)
-    (table.folder / FILE).write_bytes(b"rubbish" * 1000)
+    if spoilt == "deleted while open":
+        table.wait(0)
+        (table.folder / FILE).unlink()
+    else:
+        (table.folder / FILE).write_bytes(spoilt)
     table.call()
     assert table.heard("I have mended it") == 1 and table.room.keeper.fault is None
     assert table.calls() == {"Ana": 3}
@@ -346,8 +355,71 @@ def test_deleting_a_pupil_in_play_leaves_no_trace_and_the_rest_play_on(power_on)
     table.tell(YesNo(True))
     table.call()
     assert table.calls() == {"Ana": 2}
-    with backups.copying:
+    with backups.copying(table.folder):
         files = [path for path in table.folder.rglob("*") if path.is_file()]
         assert [path for path in files if b"zebedee" in path.read_bytes().lower()] == []
     with opened(table.folder) as journal:
         assert note(journal, "playing")
+
+
+def test_a_pupil_deleted_while_playing_under_a_joined_nickname_stays_deleted(power_on):
+    table, plan = power_on(), Plan(Setup("chase", ("Buzz",)))
+    settings.update(game=plan.stored())
+    table.loop.start(plan)
+    table.call()
+    with opened(table.folder) as journal:
+        pupils.enrol(journal, ["Zebedee Ruiz"])
+        gone = pupils.find(journal, "Zebedee").id
+        pupils.combine(journal, pupils.find(journal, "Buzz").id, gone)
+    table.room.clear_table(gone)
+    table.room.forget(gone)
+    table.loop.press()
+    table.wait(10)
+    assert (table.referee.umpire, table.calls(), settings.current().game) == (None, {}, {})
+
+
+def test_with_a_pin_only_a_game_that_an_adult_started_counts_at_once(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    table.room.pin.change("2468")
+    table.call()
+    assert table.calls() == {"Ana": 2}
+    table.wait(11)
+    table.loop.press()  # A new game.
+    table.call()
+    again = power_on(after=table)
+    again.call()
+    assert again.calls() == {"Ana": 2}
+    with opened(again.folder) as journal:
+        assert standings.waiting(journal) == 1
+        standings.decide(journal, [standings.played(journal)[0].id], "counts")
+    assert again.calls() == {"Ana": 4}
+    again.queue(Blue=["Ben"])
+    again.tell(YesNo(True))
+    again.call()
+    assert again.calls() == {"Ana": 4, "Ben": 1}
+
+
+def test_losing_the_log_in_a_power_cut_loses_no_call(power_on, tmp_path):
+    table = power_on()
+    table.loop.start(Plan(Setup("chase", ("Ana",))))
+    table.call()
+    table.call()
+    table.wait(1)
+    with backups.copying(table.folder):
+        table.wait(0)
+        shutil.copy(table.folder / FILE, tmp_path)
+    table.folder = tmp_path
+    assert table.calls() == {"Ana": 2}
+
+
+def test_games_go_into_the_reserve_when_the_disk_fills(small_disk, power_on):
+    table = power_on()
+    table.room.keeper.close()  # The first backup, and with it the reserve, is made by now.
+    table.loop.start(Plan(Setup("chase", ("Ana",))))
+    for _ in range(3):
+        small_disk.fill()
+        table.call()
+    assert table.calls() == {"Ana": 3} and table.heard("nearly full") == 1
+    assert table.room.keeper.fault is None

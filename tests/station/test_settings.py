@@ -93,6 +93,7 @@ def test_the_command_takes_what_it_prints(file, capsys):
         ("rate=fast", "1 to 60"),
         ("pins.blue=4", "not a"),
         ("pins=3", "by"),
+        ("camera=USB camera", "give a number"),
     ],
 )
 def test_the_command_refuses_a_bad_change_and_stores_nothing(file, word, cause):

@@ -56,11 +56,11 @@ def test_the_installer_refuses_a_mistyped_option_at_once(tmp_path, options, caus
 
 @pytest.mark.parametrize(("password", "codes"), [("", 1), ("k7mq2", 2)])
 def test_the_card_opens_the_page_and_has_a_wifi_code_only_for_a_hotspot(password, codes):
-    words = (SYSTEMD / "card.py", "http://room4.local/", "room4")
+    words = (SYSTEMD / "card.py", "https://room4.local/", "room4")
     card = run(sys.executable, *words, TABLE_CODE="ACEFHJ", WIFI_PASSWORD=password).stdout
     assert card.count("<svg") == codes
-    assert all(words in card for words in ("http://room4.local/", "ACEFHJ", password))
-    assert segno.make_qr("http://room4.local/?code=ACEFHJ").svg_inline(omitsize=True) in card
+    assert all(words in card for words in ("https://room4.local/", "ACEFHJ", password))
+    assert segno.make_qr("https://room4.local/?code=ACEFHJ").svg_inline(omitsize=True) in card
 
 
 @pytest.mark.parametrize(

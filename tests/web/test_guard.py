@@ -54,7 +54,7 @@ def test_only_loopback_goes_without_a_code_and_the_code_is_kept(station):
     assert not any(map(address.is_loopback, ("0.0.0.0", "::", "", "10.42.0.1", "pi.local")))
     code = address.table_code()
     assert address.table_code() == code
-    assert address.url("10.42.0.1", 80, code) == f"http://10.42.0.1/?code={code}"
+    assert address.url("https", "10.42.0.1", 443, code) == f"https://10.42.0.1/?code={code}"
 
 
 def test_a_port_in_use_is_one_clear_line(station):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
@@ -12,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from speech.hearings import Command, Equation, YesNo
-from tableref.classroom import madeup, pupils
+from tableref.classroom import backups, groups, madeup, pupils, reports
 from tableref.classroom.journal import opened
 from tableref.station.classroom import Classroom
 from tableref.web import teacher
@@ -80,13 +81,31 @@ def test_from_an_empty_station_to_a_printout(school, browse, accessible, caplog,
     tab.get_by_label("New PIN").fill("2468")
     press(tab, "Set the PIN")
 
+    expect(tab.get_by_role("heading", name="Your recovery code is")).to_be_visible()
+    accessible(tab)
+    press(tab, "I have written it down")
+
     go(tab, "Add pupils")
-    tab.get_by_label("Paste names").fill("Ana,Ruiz\nBen,Lee")
-    press(tab, "Add pupils")
+    tab.get_by_label("Paste names").fill("Ruiz,Ana,Pat\nLee,Cy,Jo")
+    press(tab, "Show the names")
     expect(tab.get_by_role("alert")).to_contain_text("could be the name")
-    expect(tab.get_by_label("Paste names")).to_have_value("Ana,Ruiz\nBen,Lee")
-    tab.get_by_label("Paste names").fill("\n".join(["1. Ruiz, Ana", "2. Lee, Cy", *AWKWARD]))
-    press(tab, "Add pupils")
+    accessible(tab)
+    for label, column in (
+        (re.compile("Surname"), "0"),
+        ("First name", "2"),
+        (re.compile("Surname"), "1"),
+    ):
+        with tab.expect_navigation():
+            tab.get_by_label(label).select_option(column)
+    expect(tab.get_by_label("The names to add")).to_have_value("Ana Ruiz\nCy Lee")
+    with opened(school.classroom.folder) as journal:
+        assert pupils.everyone(journal) == []
+    press(tab, "Add these pupils")
+    press(tab, "Undo the last import, of 2")
+    tab.get_by_label("Paste names").fill("\n".join(["1. Ruiz, Ana", "2. Lee, Sy"]))
+    press(tab, "Show the names")
+    tab.get_by_label("The names to add").fill("\n".join(["Ana Ruiz", "Cy Lee", *AWKWARD]))
+    press(tab, "Add these pupils")
     expect(tab.get_by_role("status")).to_have_text("Added 5 pupils.")
     accessible(tab)
 
@@ -173,8 +192,15 @@ def test_a_made_up_class_is_compared_printed_backed_up_and_deleted(school, brows
     press(tab, "Delete this pupil")
     for button, size in (("Merge", 27), ("Restore", 28), ("Undo the last restore", 27)):
         go(tab, "Station")
-        tab.get_by_label("A backup file").set_input_files(download.value.path())
-        press(tab, button)
+        if button in ("Merge", "Restore"):
+            tab.get_by_label("A backup file").set_input_files(download.value.path())
+            press(tab, "See what it would change")
+            expect(tab.get_by_text("brings back pupils who were deleted: Otter")).to_be_visible()
+        else:
+            go(tab, button)
+            expect(tab.get_by_text("Pupils who go: 1 (Otter Made-Up)")).to_be_visible()
+        accessible(tab)
+        press(tab, "Merge" if button == "Merge" else "Restore")
         expect(tab.get_by_role("status")).to_be_visible()
         go(tab, "Pupils")
         expect(tab.get_by_role("heading", name=f"The class of {size}")).to_be_visible()
@@ -206,7 +232,7 @@ def test_no_teachers_route_answers_without_the_pin(school, pin_is_set):
 
 def test_a_reset_is_shown_to_the_teacher_and_ends_other_visits(school):
     old = school.classroom.pin.change("2468")
-    got = post(school, "pin", do="set", code=school.classroom.pin.new_code(), new="1357")
+    got = post(school, "pin", do="recover", code=school.classroom.pin.recovery_code, new="1357")
     cookie = got.headers.get_all("set-cookie")[-1].split(";")[0]
     assert b"The PIN was reset" in school.ask("/teacher/", cookie=cookie).body
     assert school.ask("/teacher/", cookie=f"teacher={old}").status == 303
@@ -218,8 +244,77 @@ def test_the_held_button_speaks_the_address_and_code_and_no_page_sees_them(schoo
     school.loop.announcer.hold()
     school.skip(1)
     assert "The page is at 127 dot 0 dot 0 dot 1, colon" in spoken[0].text
-    assert ", ".join(school.classroom.pin.new_code()) in spoken[0].text
+    assert ", ".join(school.classroom.pin.first_code()) in spoken[0].text
     assert not school.page.app.state.feed.lines
+
+
+def test_once_there_is_a_pin_neither_the_button_nor_the_terminal_gives_a_code(school, caplog):
+    code, spoken = school.classroom.pin.first_code(), []
+    school.classroom.pin.change("2468")
+    school.loop.announcer.give = spoken.extend
+    school.loop.announcer.hold()
+    post(school, "pin", do="print code")
+    assert "The page is at" in spoken[0].text and "code" not in spoken[0].text + caplog.text
+    for do in ("set", "recover"):
+        assert post(school, "pin", do=do, code=code, new="1111").status == 400
+
+
+def test_a_game_from_any_page_waits_for_the_teacher_but_her_own_counts(school, browse, accessible):
+    def calls():
+        with opened(school.classroom.folder) as journal:
+            return reports.report(journal, reports.Period(), 6).whole.total().calls
+
+    school.classroom.pin.change("2468")
+    tab = browse(f"{school.url}/teacher/", "phone")
+    tab.get_by_label("PIN", exact=True).fill("2468")
+    press(tab, "Open")
+    school.ask("/start", {"players": ["Ana"]})
+    call(school, off_by=1)
+    tab.evaluate("""fetch("/start", {method: "POST", body: '{"players": ["Ben"]}'})""")
+    call(school)
+    assert calls() == 1
+    with opened(school.classroom.folder) as journal:
+        assert reports.report(journal, reports.Period(), 6).whole.to_practise() == []
+    go(tab, "Accept them or strike them out")
+    accessible(tab)
+    press(tab, "Accept")
+    assert calls() == 2
+    with tab.expect_navigation():
+        tab.locator("form", has_text="Ben: 1 of 1").get_by_role("button", name="Strike").click()
+    assert calls() == 1
+
+
+def test_every_form_is_drawn_with_the_token_that_tells_a_repeat():
+    for template in Path(teacher.__file__).with_name("templates").iterdir():
+        forms = re.findall(r'<form method="post".*?</form>', template.read_text("utf-8"), re.S)
+        assert all("{{ once }}" in form or "data-sends-itself" in form for form in forms), template
+
+
+def test_a_form_that_is_sent_twice_acts_once(school):
+    def twice(path, visit="", **fields):
+        page = school.ask(f"/teacher/{path}", cookie=f"teacher={visit}").body.decode()
+        fields["once"] = re.search(r'name="once" value="(\w+)"', page)[1]
+        with ThreadPoolExecutor() as pool:
+            answers = list(pool.map(lambda _: post(school, path, visit, **fields), range(2)))
+        assert [answer.status for answer in answers] == [303, 303]
+        return answers[1]
+
+    folder = school.classroom.folder
+    got = twice("pin", do="set", code=school.classroom.pin.first_code(), new="2468")
+    visit = re.search("teacher=(.*?);", " ".join(got.headers.get_all("set-cookie")))[1]
+    empty = backups.keep(folder)
+    twice("pupils", visit, do="enrol", names="Ana\nBen\nCy")
+    twice("groups", visit, do="split", size=1)
+    with opened(folder) as journal:
+        ids = [group.id for group in groups.saved(journal)]
+    queue = {f"{field}-{id}": 5 for id in ids for field in ("place", "minutes")}
+    twice("", visit, do="start", group=ids, **queue)
+    twice("", visit, do="skip")
+    assert len(school.classroom.rotation.turns) == 2
+    twice("station", visit, do="pin", new="1357")
+    twice(f"station/{empty.name}", visit, do="restore")
+    (replaced,) = backups.copies(folder, "replaced")
+    assert backups.describe(replaced).pupils == 3
 
 
 @pytest.mark.parametrize(
@@ -234,7 +329,10 @@ def test_the_held_button_speaks_the_address_and_code_and_no_page_sees_them(schoo
             "1 to 12 pupils",
         ),
         ("pupils/7", {"do": "rename", "name": "Bo"}, "not on this station"),
-        ("station", {"do": "restore"}, "Choose a backup file"),
+        ("station", {"do": "look"}, "Choose a backup file"),
+        ("station/journal.sqlite3", {"do": "restore"}, "no longer here"),
+        ("station", {"do": "parts", "camera": "USB camera", "volume": "5"}, "give a number"),
+        ("pupils", {"do": "columns", "rows": "7"}, "out of date"),
         ("station", {"do": "pin", "new": "12"}, "4 to 12 digits"),
         ("station", {"do": "parts", "volume": "500"}, "from 0 to 1"),
         ("report?from=soon", None, "year-month-day"),

@@ -6,23 +6,26 @@ from starlette.applications import Starlette
 from starlette.routing import BaseRoute, Route
 
 from tableref.station.classroom import Classroom
-from tableref.web.teacher import door, people, results, station, today
+from tableref.web.teacher import copies, door, importing, people, results, station, today
+from tableref.web.teacher.repeats import Repeats
 from tableref.web.teacher.visit import page
 
 ROUTES: list[BaseRoute] = [
     Route("/teacher/clock", door.clock, methods=["POST"]),
     page("pin", door.show, door.ACTIONS, open_to_all=True),
     page("", today.show, today.ACTIONS),
-    page("pupils", people.show_pupils, people.LIST_ACTIONS),
+    page("pupils", people.show_pupils, importing.ACTIONS),
     page("pupils/{id:int}", people.show_pupil, people.PUPIL_ACTIONS),
     page("groups", people.show_groups, people.GROUPS_ACTIONS),
     page("groups/new", people.show_group, people.GROUP_ACTIONS),
     page("groups/{id:int}", people.show_group, people.GROUP_ACTIONS),
+    page("games", results.show_games, results.GAME_ACTIONS),
     page("report", results.show),
     page("report.csv", results.as_csv),
     page("print", results.for_parents),
-    page("station", station.show, station.ACTIONS, most_bytes=station.MOST_BYTES),
-    page("backup", station.backup),
+    page("station", station.show, station.ACTIONS, takes_backups=True),
+    page("station/{name}", copies.show, copies.ACTIONS),
+    page("backup", copies.download),
 ]
 
 
@@ -38,3 +41,4 @@ def attach(app: Starlette, classroom: Classroom) -> None:
         return f"The page is at {where}{port}.{table}"
 
     app.state.classroom, classroom.address = classroom, spoken
+    app.state.repeats = Repeats()

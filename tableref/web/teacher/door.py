@@ -1,13 +1,10 @@
 """What needs no PIN: entering or setting it, and telling the station the time."""
 
-from contextlib import suppress
-
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
 from tableref.classroom import dates
-from tableref.classroom.journal import opened
 from tableref.games.errors import BadInput
 from tableref.web.asking import fields
 from tableref.web.teacher.visit import Visit, classroom_of
@@ -15,7 +12,7 @@ from tableref.web.teacher.visit import Visit, classroom_of
 
 def show(visit: Visit) -> Response:
     pin = visit.classroom.pin
-    return visit.render("pin", is_set=pin.is_set, may_reset=pin.may_reset)
+    return visit.render("pin", is_set=pin.is_set, damage=pin.damage)
 
 
 def enter(visit: Visit) -> Response:
@@ -27,15 +24,18 @@ def print_code(visit: Visit) -> Response:
     return visit.done("Look for the code in the terminal where tableref is running.")
 
 
-def set_by_code(visit: Visit) -> Response:
-    day = "an unknown day"
-    with suppress(OSError), visit.journal() as journal:
-        day = dates.today(journal, visit.classroom.clock).isoformat()
-    admitted = visit.classroom.pin.set_by_code(visit.text("code"), visit.text("new"), day)
+def set_first(visit: Visit) -> Response:
+    admitted = visit.classroom.pin.set_first(visit.text("code"), visit.text("new"))
     return visit.done("Your PIN is set.", to="", visit=admitted)
 
 
-ACTIONS = {"enter": enter, "print code": print_code, "set": set_by_code}
+def recover(visit: Visit) -> Response:
+    today = visit.classroom.today().isoformat()
+    admitted = visit.classroom.pin.recover(visit.text("code"), visit.text("new"), today)
+    return visit.done("Your PIN is set.", to="", visit=admitted)
+
+
+ACTIONS = {"enter": enter, "print code": print_code, "set": set_first, "recover": recover}
 
 
 async def clock(request: Request) -> Response:
@@ -47,7 +47,7 @@ async def clock(request: Request) -> Response:
         raise BadInput("give the time and its zone as numbers")
 
     def tell() -> None:
-        with opened(classroom.folder) as journal:
+        with classroom.journal() as journal:
             dates.tell(journal, classroom.clock, now, zone)
 
     await run_in_threadpool(tell)

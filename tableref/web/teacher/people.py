@@ -2,30 +2,17 @@
 
 from starlette.responses import Response
 
-from tableref.classroom import groups, pupils, rosters, sheets
+from tableref.classroom import groups, pupils
 from tableref.classroom.groups import Group
-from tableref.classroom.journal import Journal
+from tableref.classroom.journal import Journal, note
 from tableref.games.errors import BadInput
 from tableref.web.teacher.visit import Visit
 
 
 def show_pupils(visit: Visit) -> Response:
     with visit.journal() as journal:
-        return visit.render("pupils", pupils=pupils.everyone(journal))
-
-
-def enrol(visit: Visit) -> Response:
-    file, pasted = visit.file(), visit.text("names")
-    if file and pasted.strip():
-        raise BadInput("give the pasted names or a file, not both at once")
-    if not (file or pasted.strip()):
-        raise BadInput("paste some names or choose a file")
-    try:
-        found = rosters.read(file[1].read(sheets.MOST_BYTES + 1) if file else pasted.encode())
-    except BadInput as error:
-        raise BadInput(f"{file[0] if file else 'Names'}: {error}. Nothing was changed") from None
-    with visit.journal() as journal:
-        return visit.done(found.outcome(pupils.enrol(journal, found.names)))
+        imported = (note(journal, "import") or {}).get("listed", ())
+        return visit.render("pupils", pupils=pupils.everyone(journal), imported=len(imported))
 
 
 def show_pupil(visit: Visit) -> Response:
@@ -109,7 +96,6 @@ def _from_form(visit: Visit, journal: Journal) -> Group:
     )
 
 
-LIST_ACTIONS = {"enrol": enrol}
 PUPIL_ACTIONS = {"rename": rename, "combine": combine, "delete": delete}
 GROUPS_ACTIONS = {"split": split}
 GROUP_ACTIONS = {"save": save_group, "remove": remove_group}

@@ -1,15 +1,16 @@
-"""Reports: on the screen, as a spreadsheet, and on paper for parents."""
+"""Reports: on the screen, as a spreadsheet and on paper; and the games that they count."""
 
 from datetime import date, timedelta
 from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from tableref.classroom import dates, exports, pupils, reports
+from tableref.classroom import dates, exports, pupils, reports, standings
 from tableref.classroom.journal import Journal
 from tableref.classroom.pupils import Pupil
 from tableref.classroom.reports import Period, Report
-from tableref.web.teacher.visit import TEMPLATES, Visit, whole
+from tableref.classroom.standings import Standing
+from tableref.web.teacher.visit import TEMPLATES, Handler, Visit, whole
 
 FIELDS = ("pupil", "from", "to", "earlier_from", "earlier_to")
 
@@ -29,6 +30,7 @@ def show(visit: Visit) -> Response:
             earlier = reports.report(journal, then, report.fluent_s, only)
         weeks = reports.weeks(journal, period, report.fluent_s, only)
         everyone, today = pupils.everyone(journal), dates.today(journal, visit.classroom.clock)
+        waiting = standings.waiting(journal)
 
     def query(**changes: object) -> str:
         return urlencode({name: value for name, value in (asked | changes).items() if value})
@@ -38,6 +40,7 @@ def show(visit: Visit) -> Response:
         report=report,
         earlier=earlier,
         weeks=weeks,
+        waiting=waiting,
         only=only,
         everyone=everyone,
         asked=asked,
@@ -60,6 +63,29 @@ def for_parents(visit: Visit) -> Response:
     return visit.render(
         "print", report=report, pages=report.pupils if only else listed or report.pupils
     )
+
+
+def show_games(visit: Visit) -> Response:
+    skip = whole(visit.request.query_params.get("skip", "0"))
+    with visit.journal() as journal:
+        games = standings.played(journal, skip)
+    older = skip + len(games) if len(games) == standings.PAGE else None
+    return visit.render("games", games=games, skip=skip, older=older)
+
+
+def _decide(standing: Standing, said: str) -> Handler:
+    def decide(visit: Visit) -> Response:
+        with visit.journal() as journal:
+            standings.decide(journal, visit.numbers("game"), standing)
+        return visit.done(said)
+
+    return decide
+
+
+GAME_ACTIONS = {
+    "accept": _decide("counts", "Accepted, and counted in the reports."),
+    "strike": _decide("struck", "Struck out. It counts in no report, unless you accept it again."),
+}
 
 
 def _asked_for(visit: Visit, journal: Journal) -> tuple[Pupil | None, Period, Report]:

@@ -1,74 +1,28 @@
-"""Backups, the PIN and the station's settings."""
+"""The station's page: its copies of the journal, the PIN and the settings."""
 
-import secrets
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import BinaryIO, TypeVar
+from starlette.responses import Response
 
-from starlette.responses import Response, StreamingResponse
-
-from tableref.classroom import backups, dates, reports
+from tableref.classroom import backups, reports
 from tableref.classroom.journal import set_note
 from tableref.games.errors import BadInput
 from tableref.station import settings
-from tableref.web.teacher.visit import Visit
+from tableref.web.teacher import copies
+from tableref.web.teacher.visit import PASS, Visit
 
-T = TypeVar("T")
-MOST_BYTES = backups.MOST_BYTES + 10_000
 DEVICES = ("camera", "microphone", "loudspeaker")
 
 
 def show(visit: Visit) -> Response:
     with visit.journal() as journal:
         fluent_s = reports.fluent_seconds(journal)
+    with backups.copying(folder := visit.classroom.folder):
+        kept = {
+            kind: list(filter(None, map(backups.describe, backups.copies(folder, kind))))
+            for kind in ("replaced", "automatic")
+        }
     return visit.render(
-        "station",
-        fluent_s=fluent_s,
-        may_reset=visit.classroom.pin.may_reset,
-        settings=settings.current(),
-        devices=DEVICES,
-        replaced=bool(backups.copies(visit.classroom.folder, "replaced")),
+        "station", fluent_s=fluent_s, settings=settings.current(), devices=DEVICES, **kept
     )
-
-
-def backup(visit: Visit) -> Response:
-    folder = visit.classroom.folder
-    with visit.journal() as journal:
-        name = f"tableref-{dates.today(journal, visit.classroom.clock)}.sqlite3"
-    path = folder / backups.FOLDER / f"{secrets.token_hex(8)}.part"
-    path.parent.mkdir(exist_ok=True)
-    backups.save(folder, path)
-    headers = {
-        "Content-Disposition": f'attachment; filename="{name}"',
-        "Content-Length": str(path.stat().st_size),
-    }
-
-    def chunks() -> Iterator[bytes]:
-        try:
-            with path.open("rb") as file:
-                yield from iter(lambda: file.read(1 << 20), b"")
-        finally:
-            path.unlink(missing_ok=True)
-
-    return StreamingResponse(chunks(), headers=headers, media_type="application/vnd.sqlite3")
-
-
-def merge(visit: Visit) -> Response:
-    added = _with_file(visit, backups.merge)
-    return visit.done(f"Merged. Games that were new here: {added}.")
-
-
-def restore(visit: Visit) -> Response:
-    _with_file(visit, lambda folder, file: backups.restore(folder, file, _clearing(visit)))
-    return visit.done("Restored. The data that was here is kept, and can be put back below.")
-
-
-def put_back(visit: Visit) -> Response:
-    folder = visit.classroom.folder
-    for path in backups.copies(folder, "replaced")[:1]:
-        with path.open("rb") as file:
-            backups.restore(folder, file, _clearing(visit))
-    return visit.done("The data from before the last restore is back.")
 
 
 def set_fluent(visit: Visit) -> Response:
@@ -80,13 +34,13 @@ def set_fluent(visit: Visit) -> Response:
 
 
 def change_pin(visit: Visit) -> Response:
-    return visit.done("Your PIN is changed.", visit=visit.classroom.pin.change(visit.text("new")))
+    visit.classroom.pin.change(visit.text("new"), visit.request.cookies[PASS])
+    return visit.done("Your PIN is changed.", to="")
 
 
-def allow_resets(visit: Visit) -> Response:
-    allowed = bool(visit.text("may_reset"))
-    visit.classroom.pin.allow_resets(allowed)
-    return visit.done(f"Resetting the PIN with a code is {'on' if allowed else 'off'}.")
+def new_recovery_code(visit: Visit) -> Response:
+    visit.classroom.pin.new_recovery_code()
+    return visit.done(to="")
 
 
 def set_parts(visit: Visit) -> Response:
@@ -98,25 +52,10 @@ def set_parts(visit: Visit) -> Response:
     return visit.done("Saved. The station uses these when it is next switched on.")
 
 
-def _clearing(visit: Visit) -> Callable[[], None]:
-    return lambda: visit.on_loop(lambda _: visit.classroom.clear_table())
-
-
-def _with_file(visit: Visit, job: Callable[[Path, BinaryIO], T]) -> T:
-    if not (chosen := visit.file()):
-        raise BadInput("choose a backup file first")
-    try:
-        return job(visit.classroom.folder, chosen[1])
-    except BadInput as error:
-        raise BadInput(f"{chosen[0]}: {error}. Nothing was changed") from None
-
-
 ACTIONS = {
-    "merge": merge,
-    "restore": restore,
-    "put back": put_back,
+    "look": copies.receive,
     "fluent": set_fluent,
     "pin": change_pin,
-    "resets": allow_resets,
+    "recovery": new_recovery_code,
     "parts": set_parts,
 }

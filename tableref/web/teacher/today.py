@@ -5,7 +5,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from tableref.classroom import groups, pupils
+from tableref.classroom import groups, pupils, reserve, standings
 from tableref.classroom.journal import note, set_note
 from tableref.games.errors import BadInput
 from tableref.games.match import Overruled, Undone
@@ -14,6 +14,7 @@ from tableref.station.rotation import MOST_MINUTES, Turn
 from tableref.web.teacher.visit import PASS, Handler, Visit
 
 USUAL_MINUTES = 10
+NEARLY_FULL = "The disk is nearly full. Download a backup, and make room on it"
 
 
 def show(visit: Visit) -> Response:
@@ -32,6 +33,7 @@ def show(visit: Visit) -> Response:
 
     with visit.journal() as journal:
         saved, listed = groups.saved(journal), len(pupils.roster(journal))
+        mended, waiting = note(journal, "mended"), standings.waiting(journal)
         minutes = dict(note(journal, "minutes") or ())
     return visit.render(
         "today",
@@ -40,7 +42,11 @@ def show(visit: Visit) -> Response:
         most_minutes=MOST_MINUTES,
         listed=listed,
         resets=classroom.pin.resets,
-        troubles=[told for told in (classroom.keeper.fault, classroom.keeper.mended) if told],
+        recovery_code=classroom.pin.recovery_code,
+        mended=mended,
+        waiting=waiting,
+        trouble=classroom.keeper.fault
+        or (NEARLY_FULL if reserve.is_short(classroom.folder) else None),
     )
 
 
@@ -85,6 +91,17 @@ def tick_off(visit: Visit) -> Response:
     return visit.done()
 
 
+def written_down(visit: Visit) -> Response:
+    visit.classroom.pin.written_down()
+    return visit.done()
+
+
+def noted(visit: Visit) -> Response:
+    with visit.journal() as journal:
+        set_note(journal, "mended", None)
+    return visit.done()
+
+
 def lock(visit: Visit) -> Response:
     visit.classroom.pin.leave(visit.request.cookies.get(PASS, ""))
     return visit.done(to="pin", visit="")
@@ -98,5 +115,7 @@ ACTIONS: dict[str, Handler] = {
     "overrule": rule(Overruled),
     "helped": helped,
     "tick off": tick_off,
+    "written down": written_down,
+    "noted": noted,
     "lock": lock,
 }

@@ -1,4 +1,4 @@
-// The teacher's pages are plain forms. This adds printing, and keeps Today up to date.
+// The teacher's pages are plain forms. This adds printing, sends a choice of columns at once, and keeps Today up to date.
 const GLANCE_MS = 3000;
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
@@ -18,3 +18,7 @@ async function glance() {
 }
 
 if (document.getElementById("live")) setInterval(() => glance().catch(() => {}), GLANCE_MS);
+
+for (const form of document.querySelectorAll("[data-sends-itself]")) {
+  form.addEventListener("change", () => form.submit());
+}
