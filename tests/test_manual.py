@@ -8,7 +8,7 @@ import pytest
 from tableref.cli.main import COMMANDS, main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 REFERENCE = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"^\| (`.*?`) \| (.*) \|$", REFERENCE, re.MULTILINE)
 
@@ -22,7 +22,11 @@ def test_the_reference_gives_exactly_a_commands_flags(command, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     usage = capsys.readouterr().out.split("\n\n")[0]
-    given = next(first for first, _ in ROWS if first.startswith(f"`{command} "))
+    given = next(first for first, _ in ROWS if re.match(f"`{command}[ `]", first))
+    for job in re.findall(f"`{command} ([a-z]+)", given):
+        with pytest.raises(SystemExit):
+            main([command, job, "--help"])
+        usage += capsys.readouterr().out.split("\n\n")[0]
     for name in re.findall("GAME|PAGE", given):
         given += dict(ROWS)[f"`{name}`"]
     assert flags(given) | {"--json"} == flags(usage)

@@ -61,4 +61,4 @@ def write_whole(path: Path, text: str) -> None:
     """Only its owner may read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, "utf-8", "backslashreplace")

@@ -101,6 +101,11 @@ def enrol(journal: Journal, names: Sequence[str]) -> int:
         return len(listed)
 
 
+def enrolled(added: int, given: int) -> str:
+    there = f" Already on the list: {given - added}." if given > added else ""
+    return f"Added {added} pupil{'s' * (added != 1)}.{there}"
+
+
 def add(journal: Journal, name: str, listed: bool, id: int | None = None) -> int:
     id = new_id() if id is None else id
     row = (id, name, folded(name), _next_nth(journal, name), listed)

@@ -34,7 +34,7 @@ def main(args: Namespace) -> None:
             added = pupils.enrol(journal, found.names)
             changes = {"added": added, "skipped": found.skipped}
             lines = [*found.names, *(f"Left out: {text[:60]!r}" for text in found.skipped)]
-            lines.append(rosters.outcome(added, len(found.names)))
+            lines.append(pupils.enrolled(added, len(found.names)))
         elif args.job == "undo":
             changes = {"removed": deleting.undo_import(home())}
             lines = [f"Taken off the list: {changes['removed']}."]

@@ -35,7 +35,7 @@ class Plan:
                 tuple(map(str, words)) for words in stored.get("settings", ()) if words
             )
             computers = dict(stored.get("computers", {}))
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, ValueError):
             raise BadInput("a set-up has a game, players and settings") from None
         setup = Setup(str(stored.get("game", "chase")), players, settings)
         return cls(setup, computers, bool(stored.get("own_dice")), bool(stored.get("gentle")))

@@ -9,6 +9,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 TLS_HANDSHAKE = b"\x16"
 PATIENCE_S = 20
+GOODBYE_S = 0.5  # Browsers do not answer a goodbye, and the station should stop promptly.
 
 
 def doorway(context: ssl.SSLContext) -> type[asyncio.Protocol]:
@@ -39,6 +40,7 @@ def doorway(context: ssl.SSLContext) -> type[asyncio.Protocol]:
                     lambda: H11Protocol(**self._for_uvicorn),
                     connection,
                     ssl=context if secure else None,
+                    ssl_shutdown_timeout=GOODBYE_S if secure else None,
                 )
             except (OSError, asyncio.CancelledError):  # As when a browser first refuses us.
                 connection.close()

@@ -59,7 +59,8 @@ def test_the_stopgap_puts_nobody_out_unjustly(monkeypatch, capsys):
     def offline(*_):
         raise OSError("there is no network")
 
-    monkeypatch.setattr("speech.model.find", offline)
+    monkeypatch.setattr("speech.model.download", offline)
+    monkeypatch.delenv("TABLEREF_MODEL")
     assert main(["demo", "--fast", "--json"]) == 0
     game = json.loads(capsys.readouterr().out)
     assert game["engine"] == "pocketsphinx"

@@ -185,7 +185,7 @@ def test_a_failed_recording_leaves_the_old_file_and_nothing_else(tmp_path):
         out.write(Frame(0, np.zeros((32, 32, 3), np.uint8)))
         out.write(Samples(0, 16000, hum(16000)))
         raise KeyboardInterrupt
-    with pytest.raises(OSError, match=f"^{path}: .*nothing to record"), recording_to(path):
+    with pytest.raises(OSError, match=f"nothing to record.*{path}"), recording_to(path):
         pass
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 

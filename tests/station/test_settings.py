@@ -61,7 +61,7 @@ def test_a_full_disk_leaves_the_old_settings(file, monkeypatch):
 
     good = update(volume=0.5)
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match=r"settings\.json: cannot be written: No space"):
+    with pytest.raises(OSError, match=r"cannot be written: No space.*settings\.json"):
         update(volume=0.1)
     assert load() == (good, None)
     assert len(list(file.parent.iterdir())) == 2

@@ -28,8 +28,10 @@ def look(visit: Visit) -> Response:
 def look_again(visit: Visit) -> Response:
     """The rows come back with the form, so that the station holds nothing meanwhile."""
     try:
-        rows = [list(map(str, row)) for row in json.loads(visit.text("rows"))]
-    except (ValueError, TypeError):
+        rows = [
+            list(map(str, row[: sheets.MOST_COLUMNS])) for row in json.loads(visit.text("rows"))
+        ]
+    except (ValueError, TypeError, KeyError):
         rows = []
     if not any(map(any, rows)):
         raise BadInput("that form is out of date; choose the list again")
@@ -41,7 +43,7 @@ def enrol(visit: Visit) -> Response:
     if not (names := [line for line in visit.text("names").splitlines() if line.strip()]):
         raise BadInput("there are no names to add")
     with visit.journal() as journal:
-        return visit.done(rosters.outcome(pupils.enrol(journal, names), len(names)))
+        return visit.done(pupils.enrolled(pupils.enrol(journal, names), len(names)))
 
 
 def undo(visit: Visit) -> Response:
@@ -49,13 +51,13 @@ def undo(visit: Visit) -> Response:
 
 
 def _shown(visit: Visit, found: Reading) -> Response:
-    width = min(max(map(len, found.rows)), sheets.MOST_COLUMNS)
+    sheet = found.sheet
     columns = {
-        n: ("".join(found.heading[n : n + 1]) or f"Column {n + 1}", found.cells(n)[:3])
-        for n in range(width)
-        if found.cells(n)
+        n: ("".join(sheet.heading[n : n + 1]) or f"Column {n + 1}", cells[:3])
+        for n in range(len(sheet.rows[0]))
+        if (cells := sheet.cells(n))
     }
-    rows = json.dumps(found.rows, ensure_ascii=False, separators=(",", ":"))
+    rows = json.dumps(sheet.rows, ensure_ascii=False, separators=(",", ":"))
     return visit.render("import", found=found, columns=columns, rows=rows, parts=PARTS)
 
 
