@@ -8,6 +8,8 @@ CommandName = Literal[
     "new game", "pause", "go on", "undo", "score", "say again", "caught", "why", "help", "lesson"
 ]
 
+RemarkName = Literal["never mind", "not yet", "you're out"]
+
 
 @dataclass(frozen=True, slots=True)
 class Equation:
@@ -19,6 +21,8 @@ class Equation:
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """Also a challenger's "No, it's forty-two"."""
+
     value: int
 
 
@@ -37,7 +41,7 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A name or "seat two", in answer to a question."""
+    """A name, "it was Ben" or "seat two", in answer to a question."""
 
     seat: int
 
@@ -45,6 +49,14 @@ class Player:
 @dataclass(frozen=True, slots=True)
 class YesNo:
     yes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """What players say to each other about a challenge or a catch."""
+
+    name: RemarkName
+    seat: int | None = None  # "Ben, you're out".
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +101,7 @@ Phrase = (
     | Command
     | Player
     | YesNo
+    | Remark
     | Pass
     | TileCount
     | Pips

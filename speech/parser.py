@@ -16,6 +16,7 @@ from speech.hearings import (
     Phrase,
     Pips,
     Player,
+    Remark,
     TileCount,
     YesNo,
 )
@@ -27,6 +28,7 @@ from speech.words import (
     NO,
     OPERATORS,
     PLURALS,
+    REMARKS,
     TENS,
     UNITS,
     VALUES,
@@ -59,7 +61,7 @@ _EQUATIONS = (
     re.compile(rf"(?P<a>{_N}) (?P<b>{_any(PLURALS)}) {_IS}*{_ANSWER}"),
     re.compile(rf"(?P<a>{_N}) (?P<b>{_N}) are {_ANSWER}"),
 )
-_NUMBER = re.compile(rf"(?:(?:its|it is) |{_IS})?{_ANSWER}")
+_NUMBER = re.compile(rf"(?:(?:no )?(?:its|it is) |{_IS})?{_ANSWER}")
 _CORRECTED = re.compile(rf"(.+?)(?: {_any(CORRECTIONS)})+ (.+)")
 _HALF = r"(?:[0-6]|blank)"
 _TILE = rf"(?:{_HALF} (?:- |and )?{_HALF}|double {_HALF})"
@@ -90,7 +92,11 @@ def parse(text: str, names: Sequence[str] = ()) -> Phrase | None:
         return TileCount(int(count[1]))
     if phrase := _pips(said) or _call(said):  # "Two two and two six" is no sum with a false start.
         return phrase
+    if remark := _remark(said, names):
+        return remark
     seat = _seat(said, names)
+    if seat is None and (wrapped := re.fullmatch(r"it was (.+)|(.+) (?:did|was)", said)):
+        seat = _seat(wrapped[1] or wrapped[2], names)
     return None if seat is None else Player(seat)
 
 
@@ -151,6 +157,14 @@ def _pips(said: str) -> Pips | None:
         return None
     halves = re.sub(r"double (\d)", r"\1 \1", said.replace("blank", "0"))
     return Pips(tuple(int(half) for half in re.findall(r"\d", halves)))
+
+
+def _remark(said: str, names: Sequence[str]) -> Remark | None:
+    if said in REMARKS:
+        return Remark(REMARKS[said])
+    out = re.fullmatch(r"(.+) (?:youre|you are|is) out|(?:youre|you are) out (.+)", said)
+    seat = _seat(out[1] or out[2], names) if out else None
+    return None if seat is None else Remark("you're out", seat)
 
 
 def _command(said: str, names: Sequence[str]) -> Command | Amendment | None:

@@ -1,6 +1,6 @@
 """The words of the table, and numbers as people say them."""
 
-from speech.hearings import CommandName, Op
+from speech.hearings import CommandName, Op, RemarkName
 
 Words = tuple[str, ...]
 
@@ -26,6 +26,12 @@ FILLERS = ("um", "uh", "er", "erm", "hmm")
 CORRECTIONS = ("no", "no wait", "i mean", "sorry")
 YES = ("yes", "yeah", "yep")
 NO = ("no", "nope")
+REMARKS: dict[str, RemarkName] = {
+    "never mind": "never mind",
+    "not yet": "not yet",
+    "youre out": "you're out",
+    "you are out": "you're out",
+}
 COMMANDS: dict[str, CommandName] = {
     "new game": "new game",
     "pause": "pause",

@@ -32,7 +32,6 @@ class Senses:
 
     camera: bool = False
     microphone: bool = False
-    stopgap: bool = False  # The recogniser is not good enough to count against anyone.
 
 
 @dataclass(frozen=True, slots=True)

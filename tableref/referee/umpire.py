@@ -214,8 +214,7 @@ class Umpire(ABC, Generic[S]):
 
     def silent_since(self, at: float) -> bool:
         """Nothing at all has been said, and we would have heard it."""
-        hears = self.senses.microphone and not self.senses.stopgap
-        return hears and not any(sound.end > at for sound in self.sounds)
+        return self.senses.microphone and not any(sound.end > at for sound in self.sounds)
 
     def sounds_between(self, start: float, end: float, seat: Seat | None = None) -> list[Hearing]:
         """With a seat, only those that may have come from there."""

@@ -26,8 +26,7 @@ class Loop:
         self, announcer: Announcer, sight: Sight | None, sound: Sound | None, now: float = 0
     ) -> None:
         self.announcer, self.sight, self.sound = announcer, sight, sound
-        stopgap = sound is not None and sound.engine.name != "vosk"
-        self.referee = Referee(Senses(sight is not None, sound is not None, stopgap))
+        self.referee = Referee(Senses(sight is not None, sound is not None))
         self.referee.advance(now)
         self.focus = self.referee.focus()
         self.plan: Plan | None = None

@@ -11,6 +11,7 @@ from speech.hearings import (
     Pass,
     Pips,
     Player,
+    Remark,
     TileCount,
     YesNo,
 )
@@ -116,3 +117,22 @@ def test_no_text_names_a_player_who_is_not_there(text):
     for opening in ("", "challenge ", "referee caught ", "challenge seat "):
         seat = getattr(parse(opening + text, NAMES), "seat", None)
         assert seat is None or 0 <= seat < len(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("No, it's forty-two!", Number(42)),
+        ("Never mind.", Remark("never mind")),
+        ("not yet", Remark("not yet")),
+        ("You're out!", Remark("you're out")),
+        ("Ben, you're out", Remark("you're out", 1)),
+        ("Ana is out", Remark("you're out", 0)),
+        ("It was Ben", Player(1)),
+        ("Ana did", Player(0)),
+        ("it was fun", None),
+        ("the sun is out", None),
+    ],
+)
+def test_what_players_say_to_each_other(text, phrase):
+    assert parse(text, ("Ana", "Ben")) == phrase

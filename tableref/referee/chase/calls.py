@@ -188,7 +188,7 @@ class Calls:
         gone = bool(lying and lying.lifted and lying.lifted < hearing.start)
         long = not hearing.sure and hearing.end - hearing.start > CALL_S
         self._newest[pair] = hearing.bearing, gone or long
-        sure = theirs and surely_said(hearing, level, faces, umpire.senses.stopgap)
+        sure = theirs and surely_said(hearing, level, faces)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)
 

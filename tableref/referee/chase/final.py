@@ -79,7 +79,7 @@ class Final:
         if not able:
             return
         level = game.levels[(right or able)[0]]
-        sure = surely_said(hearing, level, roll.faces, umpire.senses.stopgap)
+        sure = surely_said(hearing, level, roll.faces)
         if not right:
             umpire.move(e.Said(hearing.end, speaker, called, sure), quietly=True)
             return

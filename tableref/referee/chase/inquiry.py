@@ -61,7 +61,7 @@ class Inquiry:
         ]
         call, level = game.open_call(pair), game.levels[roll.seat]
         words = [
-            replace(word, sure=word.sure or surely_said(word, level, roll.faces, stopgap=False))
+            replace(word, sure=word.sure or surely_said(word, level, roll.faces))
             if roll.sure and as_sum(word.phrase)
             else word
             for word in words

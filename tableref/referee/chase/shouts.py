@@ -161,8 +161,6 @@ class Shouts:
             brief = [s for s in earlier if _is_shout(s) or s.end - s.start < LONGEST_SHOUT_S]
             brief += [_within(s) for s in earlier if s.bearing is None and s not in brief]
             self.interview = self._inquire(bearing, brief, overdue)
-            if umpire.senses.stopgap:
-                self.interview.give_up()
 
     def _inquire(
         self, bearing: float | None, earlier: Sequence[Hearing], overdue: bool

@@ -112,7 +112,7 @@ class ChaseUmpire(Umpire[Chase]):
         if isinstance(hearing.phrase, Challenge):
             self._shouts.hear(hearing)
         elif isinstance(hearing.phrase, Command):
-            if not (self.senses.stopgap or self.question):
+            if not self.question:
                 plain = hearing.sure and not hearing.rivals  # Or it may be another name.
                 self._caught(hearing.phrase, plain)
         elif game.challenge:
@@ -248,9 +248,8 @@ class ChaseUmpire(Umpire[Chase]):
 
     def _left_in_silence(self, shouted: float) -> bool:
         """Only sure silence fails a challenge."""
-        hears = self.senses.microphone and not self.senses.stopgap
         repeated = next((ev.at for ev in self.match.events[::-1] if isinstance(ev, e.Repeated)), 0)
-        return hears and self.silent_since(max(shouted, repeated))
+        return self.silent_since(max(shouted, repeated))
 
     def briefing(self) -> str:
         return lines.briefing(self.game)

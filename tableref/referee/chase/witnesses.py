@@ -48,7 +48,7 @@ def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:
     return None
 
 
-def surely_said(hearing: Hearing, level: Level, faces: Faces, stopgap: bool) -> bool:
+def surely_said(hearing: Hearing, level: Level, faces: Faces) -> bool:
     """The faces may bear out a call's operands. A wrong call that was at all close is unsure."""
     called = as_sum(hearing.phrase)
     assert called
@@ -56,10 +56,8 @@ def surely_said(hearing: Hearing, level: Level, faces: Faces, stopgap: bool) -> 
     if level.judge(called, faces) != "wrong":
         named = bool(faces) and not called.bare and level.names(called, faces)
         alone = all(rival.answer == called.answer for rival in rivals)
-        return hearing.sure or (
-            named and alone and hearing.probability >= BORNE_OUT and not stopgap
-        )
-    if stopgap or not hearing.sure or any(level.judge(one, faces) == "right" for one in rivals):
+        return hearing.sure or (named and alone and hearing.probability >= BORNE_OUT)
+    if not hearing.sure or any(level.judge(one, faces) == "right" for one in rivals):
         return False
     # A false equation with the dice's own answer: more likely one of its words was misheard.
     answers = [right.answer for right in level.right_sums(faces)] if faces else []

@@ -13,9 +13,9 @@ NAMES = ("Ana", "Ben", "Cy", "Di", "Ed", "Flo")
 class Table:
     """Players before a referee with a camera and, unless told otherwise, a microphone array."""
 
-    def __init__(self, *settings, players=4, array=True, stopgap=False, roll_call=False):
+    def __init__(self, *settings, players=4, array=True, roll_call=False):
         self.names, self.array = NAMES[:players], array
-        self.referee = Referee(Senses(camera=True, microphone=True, stopgap=stopgap))
+        self.referee = Referee(Senses(camera=True, microphone=True))
         setup = Setup("chase", self.names, tuple(tuple(words.split()) for words in settings))
         self.referee.start(setup, roll_call=roll_call)
         self.now, self.signals, self.evidence, self._throws = 1.0, [], [], {}

@@ -242,13 +242,6 @@ def test_when_players_carry_on_through_a_challenge_the_referee_follows(table):
     assert sorted(table.result["holders"]) == ["Cy", "Di"]
 
 
-def test_the_stopgap_puts_nobody_out_by_a_challenge(seated):
-    table = called(seated(stopgap=True))
-    table.challenges("Di", WRONG, RIGHT)
-    table.wait(60)
-    assert (table.out, table.verdicts[0]) == ([], ("Ana", "unsure"))
-
-
 @pytest.mark.parametrize(
     ("again", "out", "asked"),
     [(RIGHT, [("Ana", "wrong call")], 1), ("8 x 4 = 30", [], 2)],
