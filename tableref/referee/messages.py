@@ -4,12 +4,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from speech.hearings import Hearing, Listening, Phrase
+from tableref.games.chase.sums import Sum
 from tableref.games.match import Event, Seat
 from vision.sightings import Kind, Sighting
 
 Cue = Literal[
     "go", "heard", "right", "wrong", "hint", "question", "foul",
     "challenge", "caught", "out", "win", "help",
+]  # fmt: skip
+Topic = Literal[
+    "who challenged", "who was first", "who is caught", "was it", "still in", "any challenge",
+    "call again", "equations", "repeat", "correction", "last call", "your correction",
+    "had rolled", "had corrected", "had shouted", "faces", "roll again",
 ]  # fmt: skip
 Pace = Literal["slow", "steady", "quick"]
 
@@ -46,11 +52,22 @@ class Dealing:
 
 
 @dataclass(frozen=True, slots=True)
+class Query:
+    """What a question asks, apart from its wording."""
+
+    topic: Topic
+    to: Seat | None = None  # None for the whole table.
+    about: Seat | None = None
+    sum: Sum | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Signal:
     at: float
     cue: Cue | None
     text: str = ""  # Spoken.
     caption: str = ""  # Only shown.
+    query: Query | None = None
 
 
 @dataclass(frozen=True, slots=True)

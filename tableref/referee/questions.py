@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from speech.hearings import Hearing, Number, Phrase, Player, YesNo
 from tableref.games.match import Seat
+from tableref.referee.messages import Query
 
 LIKELY = 0.5  # The support that a likely answer starts with.
 
@@ -19,6 +20,7 @@ class Question:
     likely: frozenset[Phrase]  # The answers that other evidence points to.
     seats: set[Seat]  # Those who may be named.
     otherwise: str  # If any, a question for a yes or a no that will do when no name is heard.
+    query: Query | None = None
     repeated: bool = False
     guess: Player | None = None  # The name that is being put to the table, for a yes or a no.
     _support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.

@@ -11,7 +11,7 @@ from speech.hearings import Hearing, Listening, Number, Phrase, Player, Unclear,
 from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.referee.agenda import Agenda, Wish
-from tableref.referee.messages import Cue, Dealing, Focus, Senses, Signal, Told
+from tableref.referee.messages import Cue, Dealing, Focus, Query, Senses, Signal, Told
 from tableref.referee.questions import Question
 from tableref.referee.seating import Seating
 from vision.sightings import Die, Domino, Sighting
@@ -161,8 +161,10 @@ class Umpire(ABC, Generic[S]):
             self.match.record([event])
             self.announce(before, event)
 
-    def say(self, cue: Cue | None, text: str = "", caption: str = "") -> None:
-        signal = Signal(self.now, cue, text, caption)
+    def say(
+        self, cue: Cue | None, text: str = "", caption: str = "", query: Query | None = None
+    ) -> None:
+        signal = Signal(self.now, cue, text, caption, query)
         self.signals.append(signal)
         if text:
             self.said.append(signal)
@@ -181,15 +183,24 @@ class Umpire(ABC, Generic[S]):
         likely: Iterable[Phrase] = (),
         among: Iterable[Seat] | None = None,
         otherwise: str = "",
+        query: Query | None = None,
     ) -> None:
         """With `insist`, it is asked again after silences and muffled answers."""
         until = self.present + ANSWER_S
         seats = {*(range(len(self.game.players)) if among is None else among)}
         patience = self.PATIENCE * insist
         self.question = Question(
-            text, frozenset(kinds), answer, until, patience, frozenset(likely), seats, otherwise
+            text,
+            frozenset(kinds),
+            answer,
+            until,
+            patience,
+            frozenset(likely),
+            seats,
+            otherwise,
+            query,
         )
-        self.say("question", text)
+        self.say("question", text, query=query)
 
     def answer(self, phrase: Phrase | None) -> None:
         question, self.question = self.question, None
@@ -289,7 +300,10 @@ class Umpire(ABC, Generic[S]):
             return
         question.repeat()
         guess = question.guess and self.game.players[question.guess.seat]
-        self.say("question", f"Was it {guess}?" if guess else question.otherwise or question.text)
+        query = Query("still in") if question.otherwise else question.query
+        query = Query("was it", about=question.guess.seat) if question.guess else query
+        text = f"Was it {guess}?" if guess else question.otherwise or question.text
+        self.say("question", text, query=query)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

@@ -5,6 +5,7 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import WHOLE_SUM
+from tableref.referee.chase import lines
 from tableref.referee.chase.dealer import finished
 from tableref.referee.chase.follower import CALL_S, Follower
 from tableref.referee.chase.testimony import with_faces
@@ -16,6 +17,7 @@ from tableref.referee.chase.witnesses import (
     operands,
     surely_said,
 )
+from tableref.referee.messages import Query
 from tableref.referee.seating import nearest, same_voice
 from tableref.referee.umpire import Umpire
 
@@ -69,7 +71,8 @@ class Calls:
         ]
         if game.options.mode != "classic" and len(waiting) == 1 and waiting[0] != self._asked:
             self._asked = waiting[0]
-            umpire.say("question", umpire.addressed(waiting[0].seat, "say that again?"))
+            query = Query("call again", waiting[0].seat)
+            umpire.say("question", lines.question(game, query), query=query)
 
     def settle_faces(self, called: Sum) -> None:
         """The operands say which of two likely faces a die shows."""

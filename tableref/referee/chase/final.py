@@ -6,6 +6,7 @@ from tableref.games.chase.fold import TIE_S
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
+from tableref.referee.chase import lines
 from tableref.referee.chase.testimony import with_faces
 from tableref.referee.chase.witnesses import (
     SHORTEST_CALL_S,
@@ -16,8 +17,8 @@ from tableref.referee.chase.witnesses import (
     operands,
     surely_said,
 )
+from tableref.referee.messages import Query
 from tableref.referee.umpire import Umpire
-from tableref.referee.wording import listed
 from vision.sightings import Die, Lifted, Settled, Sighting
 
 ENDS_S = 0.5  # By this much the gap between two calls' ends may be misjudged.
@@ -53,7 +54,8 @@ class Final:
         umpire = self._umpire
         if len(umpire.game.dice) == 1 and hearing.sure and hearing.start > umpire.game.dice[0].at:
             if umpire.game.dice != self._queried:
-                umpire.say("question", "I can see only one die. Roll them both again?")
+                query = Query("roll again")
+                umpire.say("question", lines.question(umpire.game, query), query=query)
             self._queried = umpire.game.dice
         if not umpire.game.final_roll or umpire.question:
             return
@@ -115,7 +117,9 @@ class Final:
 
         plain = fits and not any(umpire.game.levels[die.seat].table for die in dice)
         if plain:
-            umpire.ask(f"Do the dice show {listed(faces)}?", answered, YesNo, insist=True)
+            query = Query("faces", sum=Sum(faces[0], called.op, faces[1], called.answer))
+            text = lines.question(umpire.game, query)
+            umpire.ask(text, answered, YesNo, insist=True, query=query)
         return bool(plain)
 
     def _contested(self, hearing: Hearing, rival: Seat, roll: Roll) -> bool:
@@ -148,7 +152,9 @@ class Final:
             else:
                 umpire.move(e.Tied(umpire.now), quietly=True)
 
-        umpire.ask("Who was first?", answered, Player, insist=True, among=umpire.game.playing)
+        query, game = Query("who was first"), umpire.game
+        text = lines.question(game, query)
+        umpire.ask(text, answered, Player, insist=True, among=game.playing, query=query)
 
     def _owners(self) -> dict[Seat, Die]:
         """The two newest dice in view, each with the finalist who more likely threw it."""

@@ -11,7 +11,6 @@ from tableref.games.chase.sums import Sum
 from tableref.referee.chase.calls import Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview, Shout
-from tableref.referee.chase.lines import spoken
 from tableref.referee.chase.recall import Recall
 from tableref.referee.chase.target import Target
 from tableref.referee.chase.testimony import (
@@ -22,6 +21,7 @@ from tableref.referee.chase.testimony import (
     with_faces,
 )
 from tableref.referee.chase.witnesses import as_sum, operands, surely_said
+from tableref.referee.messages import Query
 from tableref.referee.umpire import Umpire
 
 
@@ -104,10 +104,10 @@ class Inquiry:
         elif len(heard) > 2 and call.verdict == "right":
             interview.give_up()
         elif heard and call.verdict == "right":
-            interview.prompt("say that again?")
+            interview.prompt(Query("equations"))
         elif heard or self._garbled or interview.unanswered:
             self._asked_again = True
-            interview.prompt("say the right one again?", "correction")
+            interview.prompt(Query("correction"), "correction")
         elif game.challenge.pair is None and interview.know_challenger(call.roll.seat, False):
             testimony.wanted = "correction"
             self._put(call.sum)  # The rules now wait for it.
@@ -149,7 +149,7 @@ class Inquiry:
                 self._testimony.deny(said)
 
         interview = self.interview
-        interview.confirm(interview.challenger, f"did you say {spoken(said)}?", True, answered)
+        interview.confirm(Query("your correction", interview.challenger, sum=said), True, answered)
 
     def _rule(self, pair: int, call: Call, correction: Sum) -> None:
         umpire = self._umpire

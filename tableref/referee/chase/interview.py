@@ -7,9 +7,11 @@ from speech.hearings import Challenge, Hearing, Phrase, Player, Unclear, YesNo, 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat
+from tableref.referee.chase import lines
 from tableref.referee.chase.calls import BLUR_S
 from tableref.referee.chase.testimony import Part, Testimony, concerns, sums
 from tableref.referee.chase.witnesses import as_sum, could_be_call
+from tableref.referee.messages import Query
 from tableref.referee.seating import SAME_VOICE, middle
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
@@ -91,7 +93,7 @@ class Interview:
             if self._pause is not None:
                 yield self._umpire.lull(self._pause, pending.seat), self._go_on
 
-    def prompt(self, text: str, wanted: Part | None = None) -> None:
+    def prompt(self, query: Query, wanted: Part | None = None) -> None:
         """Asks the challenger for an equation, or for both."""
         umpire = self._umpire
         self.testimony.wanted = wanted
@@ -99,15 +101,14 @@ class Interview:
         if self.unanswered > 2:
             self.give_up()
         elif self._may_ask():
-            umpire.say("question", umpire.addressed(self.challenger, text))
+            query = replace(query, to=self.challenger)
+            umpire.say("question", lines.question(umpire.game, query), query=query)
             self._pause = umpire.present + PROMPT_S
             self.patient_until = self._pause + WAIT_S
 
-    def confirm(
-        self, seat: Seat | None, text: str, likely: bool, then: Callable[[bool], None]
-    ) -> None:
+    def confirm(self, query: Query, likely: bool, then: Callable[[bool], None]) -> None:
         """Asks for a yes or a no. The evidence so far points to the `likely` one."""
-        self._ask(seat, text, YesNo, [YesNo(likely)], lambda said: then(said == YesNo(True)))
+        self._ask(query, YesNo, [YesNo(likely)], lambda said: then(said == YesNo(True)))
 
     def know_challenger(self, caller: Seat, upheld: bool) -> bool:
         """If not, it is asked. Of one who is upheld, it only matters that they are still in."""
@@ -130,7 +131,7 @@ class Interview:
 
         if seat is None and not (upheld and (self._still_in or (near and near <= able))):
             likely = [Player(other) for other in able if upheld]
-            self._ask(None, "who challenged?", Player, likely, answered, STILL_IN * upheld)
+            self._ask(Query("who challenged"), Player, likely, answered, STILL_IN * upheld)
             return False
         if seat is not None and (seat != game.challenge.seat or seat == caller):
             answered(Player(seat))
@@ -172,12 +173,12 @@ class Interview:
             self._weigh()
         else:
             seat = self.challenger
-            umpire.say(None, "Go on." if seat is None else f"Go on, {umpire.game.players[seat]}.")
+            text = "Go on." if seat is None else f"Go on, {umpire.game.players[seat]}."
+            umpire.say(None, text, query=Query("equations", seat))
 
     def _ask(
         self,
-        seat: Seat | None,
-        text: str,
+        query: Query,
         kind: type[Phrase],
         likely: Sequence[Phrase],
         then: Callable[[Phrase], None],
@@ -193,8 +194,10 @@ class Interview:
                 self._go_on()
 
         if self._may_ask():
-            text = umpire.addressed(seat, text)
-            umpire.ask(text, answered, kind, insist=True, likely=likely, otherwise=otherwise)
+            text = lines.question(umpire.game, query)
+            umpire.ask(
+                text, answered, kind, insist=True, likely=likely, otherwise=otherwise, query=query
+            )
 
     def _may_ask(self) -> bool:
         self.questions += 1

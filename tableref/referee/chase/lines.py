@@ -4,7 +4,7 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
-from tableref.referee.messages import Cue
+from tableref.referee.messages import Cue, Query, Topic
 from tableref.referee.wording import counted, listed
 
 Line = tuple[Cue | None, str]
@@ -19,6 +19,24 @@ DROPPED = {
     "no open call": "That call cannot be challenged.",
     "silence": "The challenge is dropped.",
     "doubt": "I am not sure enough to rule on that challenge.",
+}
+QUESTIONS: dict[Topic, str] = {
+    "who challenged": "who challenged?",
+    "who was first": "who was first?",
+    "who is caught": "who is caught?",
+    "still in": "is the challenger still in the game?",
+    "any challenge": "did someone challenge?",
+    "call again": "say that again?",
+    "equations": "say that again?",
+    "repeat": "what did {about} say?",
+    "correction": "say the right one again?",
+    "last call": "was your last call {sum}?",
+    "your correction": "did you say {sum}?",
+    "had rolled": "had you rolled before the shout?",
+    "had corrected": "had you corrected it before the shout?",
+    "had shouted": "had you shouted once already?",
+    "faces": "do the dice show {faces}?",
+    "roll again": "I can see only one die. Roll them both again?",
 }
 CATCH_OFF = "I am not sure about that catch. Play on!"
 LESSON = (
@@ -36,6 +54,18 @@ def spoken(called: Sum) -> str:
 
 def asked(called: Sum) -> str:
     return f"{called.a} {OPERATIONS[called.op or '*']} {called.b}"
+
+
+def question(game: Chase, query: Query) -> str:
+    if query.topic == "repeat" and query.about is None:
+        text = "what was the wrong call?"
+    else:
+        text = QUESTIONS[query.topic].format(
+            about=None if query.about is None else game.players[query.about],
+            sum=query.sum and spoken(query.sum),
+            faces=query.sum and listed([query.sum.a, query.sum.b]),
+        )
+    return text[0].upper() + text[1:] if query.to is None else f"{game.players[query.to]}, {text}"
 
 
 def right_sum(game: Chase, call: Call) -> Sum | None:

@@ -8,9 +8,9 @@ from tableref.games.chase.sums import Sum
 from tableref.referee.chase.calls import Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
-from tableref.referee.chase.lines import spoken
 from tableref.referee.chase.target import Target
 from tableref.referee.chase.testimony import borne_out, concerns, nearly, sums
+from tableref.referee.messages import Query
 from tableref.referee.umpire import Umpire
 
 
@@ -130,8 +130,7 @@ class Recall:
         elif not old.sure:
             self._ask_for_call(pair)  # The slip may have been somebody else's.
         else:
-            text = "had you corrected it before the shout?"
-            self._interview.confirm(old.seat, text, False, answered)
+            self._interview.confirm(Query("had corrected", old.seat), False, answered)
 
     def _ask_for_call(self, pair: int) -> None:
         """Puts the likeliest reading to the caller, or gets a better one from the challenger."""
@@ -153,11 +152,10 @@ class Recall:
         elif testimony.corrections and not repeats:
             self._ask_for_repeat(pair)
         else:
-            self._interview.prompt("say that again?")
+            self._interview.prompt(Query("equations"))
 
     def _ask_for_repeat(self, pair: int) -> None:
-        caller = self._umpire.game.players[self._target.roll(pair).seat]
-        self._interview.prompt(f"what did {caller} say?", "repeat")
+        self._interview.prompt(Query("repeat", about=self._target.roll(pair).seat), "repeat")
 
     def _ask_callers(self, pairs: list[int], called: Sum) -> None:
         pair = next((pair for pair in pairs if (pair, called) not in self._owned), pairs[0])
@@ -180,5 +178,5 @@ class Recall:
                 if self._target.is_right(pair, called):
                     self._testimony.take_as_correction(called)
 
-        text = f"was your last call {spoken(called)}?"
-        self._interview.confirm(self._target.roll(pair).seat, text, True, answered)
+        query = Query("last call", self._target.roll(pair).seat, sum=called)
+        self._interview.confirm(query, True, answered)

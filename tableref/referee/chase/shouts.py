@@ -10,11 +10,13 @@ from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.state import Catch, Chase
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Seat
+from tableref.referee.chase import lines
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.inquiry import Inquiry
 from tableref.referee.chase.interview import Interview, Shout
 from tableref.referee.chase.lines import CATCH_OFF
+from tableref.referee.messages import Query
 from tableref.referee.seating import same_voice
 from tableref.referee.umpire import LOST, Alarm, Umpire
 
@@ -134,8 +136,9 @@ class Shouts:
                 self._follower.go_on()
                 umpire.say("go", CATCH_OFF)
 
-        text, kinds = "Did someone challenge?", (YesNo, Player, Challenge)
-        umpire.ask(text, answered, *kinds, likely=(YesNo(True), Challenge()) if since else ())
+        query, kinds = Query("any challenge"), (YesNo, Player, Challenge)
+        likely = (YesNo(True), Challenge()) if since else ()
+        umpire.ask(lines.question(umpire.game, query), answered, *kinds, likely=likely, query=query)
 
     def _earlier(self, before: float, bearing: float | None) -> list[Hearing]:
         """Sounds since play last went on that may have been this voice's shout, oldest first."""

@@ -8,6 +8,7 @@ from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.interview import Interview
 from tableref.referee.chase.testimony import subject, sums, support
 from tableref.referee.chase.witnesses import SHORTEST_CALL_S
+from tableref.referee.messages import Query
 from tableref.referee.umpire import LOST, Umpire
 
 
@@ -65,7 +66,7 @@ class Target:
         )
         if holding and not interview.questions:
             interview.words = []  # They were only getting their own call out.
-            interview.prompt("what was the wrong call?")
+            interview.prompt(Query("repeat"))
         elif len(meant) > 1:
             interview.give_up()  # Two pairs showed these faces, and both have been thrown since.
         elif late is not None and meant:
@@ -80,7 +81,7 @@ class Target:
             interview.give_up()
         else:
             interview.words = []
-            interview.prompt("say that again?")
+            interview.prompt(Query("equations"))
         return self._pair
 
     def _was_own_call(self, roll: Roll) -> bool:
@@ -102,9 +103,7 @@ class Target:
         fresh, shout = closed.at > self._follower.went_on, self._interview.shout
         close = shout.at < closing.at + BLUR_S
         if fresh and (close or shout.may_be_between(closed.at, closing.at)):
-            self._interview.confirm(
-                closing.seat, "had you rolled before the shout?", False, answered
-            )
+            self._interview.confirm(Query("had rolled", closing.seat), False, answered)
         else:
             self._interview.drop()
 
@@ -117,7 +116,7 @@ class Target:
                 interview.drop()
 
         if overdue := self._overdue:
-            interview.confirm(interview.challenger, "had you shouted once already?", True, answered)
+            interview.confirm(Query("had shouted", interview.challenger), True, answered)
         return not overdue
 
     def _is_in_time(self, pair: int) -> bool:
@@ -138,5 +137,5 @@ class Target:
         self._in_time = self._in_time or not (close or self._follower.may_be_thrown(pair, shouted))
         if not self._in_time:
             seat = game.left_of(roll.seat)
-            self._interview.confirm(seat, "had you rolled before the shout?", False, answered)
+            self._interview.confirm(Query("had rolled", seat), False, answered)
         return self._in_time

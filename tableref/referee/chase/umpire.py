@@ -20,7 +20,7 @@ from tableref.referee.chase.follower import REACH_S, Follower
 from tableref.referee.chase.interview import FRUITLESS_S, WAIT_S
 from tableref.referee.chase.shouts import Shouts
 from tableref.referee.chase.witnesses import as_sum
-from tableref.referee.messages import Cue, Dealing, Focus, Senses, Told
+from tableref.referee.messages import Cue, Dealing, Focus, Query, Senses, Told, Topic
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from tableref.referee.wording import listed
@@ -147,7 +147,9 @@ class ChaseUmpire(Umpire[Chase]):
             answered(named[0])
         else:
             playing = self.game.playing
-            self.ask("Who is caught?", answered, Player, insist=True, likely=named, among=playing)
+            query = Query("who is caught")
+            text = lines.question(self.game, query)
+            self.ask(text, answered, Player, insist=True, likely=named, among=playing, query=query)
 
     def announce(self, before: Chase, event: Event) -> None:
         game = self.game
@@ -183,7 +185,13 @@ class ChaseUmpire(Umpire[Chase]):
                 text, caption = "", text  # We would be deaf to the challenger's first words.
             if isinstance(event, e.Called) and cue == "question" and self._is_outdated(event):
                 return
-            self.say(None if cue == self._early else cue, text, caption)
+            query = None
+            if isinstance(event, e.Nudged) and game.challenge:
+                topic: Topic = "equations" if game.challenge.pair is None else "correction"
+                query = Query(topic, game.challenge.seat)
+            elif isinstance(event, e.Called) and cue == "question":
+                query = Query("roll again" if event.sure else "call again", event.seat)
+            self.say(None if cue == self._early else cue, text, caption, query)
 
     def _is_outdated(self, unsure: e.Called) -> bool:
         """They, or the other finalist, have called by the time that we could ask again."""
