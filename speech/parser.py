@@ -95,7 +95,7 @@ def parse(text: str, names: Sequence[str] = ()) -> Phrase | None:
     if remark := _remark(said, names):
         return remark
     seat = _seat(said, names)
-    if seat is None and (wrapped := re.fullmatch(r"it was (.+)|(.+) (?:did|was)", said)):
+    if seat is None and (wrapped := re.fullmatch(r"it was (.+)|(.+) (?:did|was|wins|won)", said)):
         seat = _seat(wrapped[1] or wrapped[2], names)
     return None if seat is None else Player(seat)
 

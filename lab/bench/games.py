@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import astuple, replace
 from functools import partial
 from random import Random
 
@@ -23,7 +23,7 @@ from lab.table import film
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 3000, 16_000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 40_000, 50_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 CAST = [*voices.SCORING[::4], *voices.SCORING[1::4]]  # Seven, and each as a child: all are costly.
@@ -60,12 +60,6 @@ GAME = (*REFEREE, "lab/chase")
 Figures = dict[str, float]
 
 
-def doubled(shown: Spoiling) -> Spoiling:
-    """Twice the delay, loss and doubt. The spread of bearings is none of those, and stays."""
-    twice = {name: 2 * rate for name, rate in asdict(shown).items() if "spread" not in name}
-    return replace(shown, **twice)
-
-
 def from_senses(seed: int, place: str, array: bool) -> Played:
     setup, mics = classic(seed), conditions.ARRAY if array else None
     room, din = HOME, None
@@ -78,14 +72,13 @@ def from_senses(seed: int, place: str, array: bool) -> Played:
     cast = Random(seed).sample(CAST, len(setup.players))
     camera = Filmed(seed, film.Setup(look="held out", noise=True))
     microphone = Recorded(seed, Vosk(vosk_model.folder()), mics, room, din)
-    children = Children(setup, seed, cast, voices.duration)
+    children = Children(setup.players, seed, cast, voices.duration)
     return play(setup, children, (camera, microphone), step=1 / film.FPS)
 
 
 def figures(played: Played) -> Figures:
     tally = played.tally
-    flaws = sum(tally[flaw] for flaw in ("unjust", "missed", "stalled", "catches called"))
-    return {**tally, "games": 1, "untouched": not flaws, "minutes": played.seconds / 60}
+    return {**tally, "right, ignored": tally["right"] * tally["ignored"]}
 
 
 def sensed(seed: int, place: str, array: bool) -> Figures:
@@ -103,34 +96,42 @@ def total(games: Sequence[Figures]) -> Figures:
 
 def row(name: str, games: Figures) -> str:
     n = Counter({name: round(value) for name, value in games.items()})
+    most = max(int(key.split()[-1]) for key in n if key.startswith("at most") and n[key])
     return (
-        f"| {name} | {n['games']} | {n['unjust']} | {n['stalled']} "
-        f"| {n['untouched']} ({n['untouched'] / n['games']:.0%}) "
-        f"| {n['right']} / {n['missed']} / {n['catches called']} "
-        f"| {100 * n['questions'] / max(1, n['calls']):.1f} ({n['questions']} in {n['calls']}) |"
+        f"| {name} | {n['games']} | {n['unjust']} | {n['right'] / n['games']:.1%} "
+        f"| {n['right, ignored']} of {n['ignored']} "
+        f"| {100 * n['questions'] / n['calls']:.1f} | {most} "
+        f"| {n['wronged']} of {n['counted']} ({n['wronged'] / max(1, n['counted']):.2%}) "
+        f"| {n['lost']} |"
     )
 
 
 def main() -> None:
     cv2.setNumThreads(1)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="1,000 games, and 52 from the senses")
-    parser.add_argument("--sensed", type=int, metavar="N", help="only N games, from the senses")
+    parser.add_argument("--full", action="store_true", help="2,000 games, and 32 from the senses")
+    parser.add_argument("--games", type=int, metavar="N", help="N games from evidence")
+    parser.add_argument("--sensed", type=int, metavar="N", help="N games from the senses")
     args = parser.parse_args()
-    print(
-        "| evidence | games | unjust | stalled | untouched "
-        "| rulings right / missed / catches called | questions for 100 calls |\n" + "|---" * 7 + "|"
+    usual = (2000, 32) if args.full else (100, 0)
+    count, sensed_count = (
+        (args.games or 0, args.sensed or 0) if args.games or args.sensed else usual
     )
-    for array in (True, False) if args.sensed is None else ():
-        spoiling, last = doubled(SHOWN[array]), FIRST_SPOILT + (500 if args.full else 50)
+    print(
+        "| evidence | games | unjust | right | right where ignored | questions for 100 calls "
+        "| most for one ruling | right calls recorded as wrong | lost in silence |"
+    )
+    print("|---" * 9 + "|")
+    for array in (True, False) if count else ():
+        spoiling, last = SHOWN[array], FIRST_SPOILT + count // 2
         name = f"spoilt {' '.join(map(str, astuple(spoiling)))}"
         parts = [
             kept(f"{name} {seed}", GAME, partial(spoilt, range(seed, seed + 25), array, spoiling))
             for seed in range(FIRST_SPOILT, last, 25)
         ]
-        print(row(f"spoilt twice over, {_ears(array)}", total(parts)), flush=True)
+        print(row(f"spoilt, {_ears(array)}", total(parts)), flush=True)
     games: dict[tuple[str, bool], list[Figures]] = {}
-    for number in range(args.sensed or 52 * args.full):
+    for number in range(sensed_count):
         # Each place takes tables of 3, 6, 9, 12, 5 ... players in turn.
         seed, place = FIRST_SEED + 10 * number + 3 * (number // 4) % 10, PLACES[number % 4]
         game = kept(f"sensed {seed}", (*GAME, *EYES, *EARS), partial(sensed, seed, *place))

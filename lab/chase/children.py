@@ -1,339 +1,409 @@
-"""Simulated children at a classic game. They play by the rules, and abide by the referee.
+"""Simulated children at a classic game. They have the habits in `habits.py`, and no manual.
 
-What really happened is kept in a match of their own. When that reaches a ruling they wait, and
-the referee's ruling is scored against it. Then they go on from where the referee puts them.
+Each thing that they do is a generator, which yields the time at which it goes on. Of the referee
+they know only what a table would: its cues, its rulings, and what its questions ask.
 """
 
 import heapq
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
 
+from lab.chase import habits
+from lab.chase.answers import Answers
 from lab.chase.bodies import Bodies, Length
+from lab.chase.habits import Child
+from lab.chase.truth import Incident, Pair, Truth, Turn
 from lab.sound.corpus import SHOUT
+from speech.words import spell
 from tableref.games.chase import events as e
-from tableref.games.chase import setup as chase
-from tableref.games.chase.rules import RULES
-from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Sum
-from tableref.games.match import Event, Match, Refusal, Seat
-from tableref.games.settings import Setup
-from tableref.referee.agenda import Agenda, Wish
-from tableref.referee.chase import computer, dealer
-from tableref.referee.chase.lines import spoken
-from tableref.referee.messages import Dealing, Pace, Signal
-from tableref.referee.umpire import Umpire
-from tableref.referee.wording import listed
+from tableref.games.match import Event, Seat
+from tableref.referee.messages import Query, Signal
 
+Doing = Iterator[float]
 CHATTER = ("hurry up", "oh come on", "I've got twelve", "that was close", "your turn", "oh no")
 LETTER_S = 0.075  # How long the referee takes over each letter that it speaks.
-PATIENCE_S = 3.0
-SHOUT_AGAIN_S = 1.5
-BUZZER_S = 4.0  # For this long after the buzzer, nobody thinks of telling the referee again.
-SKIPS_REPEAT = 0.2
-WRONG_TOO = 0.04
-SHY = 0.15  # The share of challengers who wait to be told to speak.
-ANSWERS = 0.9  # The share of the referee's questions that get an answer.
+PATIENCE_S = 7  # Of silence, before a table that listens settles things itself.
+GLANCE_S = 0.2
 
 
 class Children:
-    """They fidget, chatter, ignore some questions and roll before they are told."""
+    def __init__(
+        self, names: Sequence[str], seed: int, voices: Sequence[str], length: Length
+    ) -> None:
+        self._names, self._random = names, Random(seed)
+        self.listen = not self._chance(habits.IGNORE_THE_REFEREE)
+        self.truth, self.bodies = Truth(len(names)), Bodies(voices, length, self._random)
+        self.tally: Counter[str] = Counter()
+        self._close_up = self._chance(habits.CLOSE_UP)
+        self._children = [Child.any(self._random) for _ in names]
+        self._answers = Answers(self.truth, names, self._children, self._random)
+        self._doing: list[tuple[float, int, str, Doing]] = []
+        self._order = count()
+        self._now = self._hushed = self._buzzed = self._waits = 0.0  # The last three are times.
+        self._regroup(0, 1)
 
-    def __init__(self, setup: Setup, seed: int, voices: Sequence[str], length: Length) -> None:
-        self.truth = Match(RULES, chase.start(setup.players, setup.settings))
-        self.tally: Counter[str] = Counter()  # Of "right", "missed" and "unjust" rulings.
-        self._seed, self._random = seed, Random(seed)
-        self.bodies = Bodies(voices, length, self._random)
-        paces: tuple[Pace, ...] = ("slow", "steady", "steady", "quick")
-        self._paces = [self._random.choice(paces) for _ in setup.players]
-        self._agenda, self._order = Agenda(), count()
-        self._under_way: list[tuple[float, int, Event]] = []
-        self._owed: list[Event] = []  # The true rulings, which the referee has yet to give.
-        self._before = self.truth.state  # As things stood before those.
-        self._argument: tuple[Seat, list[Sum]] | None = None
-        self._objections: dict[Seat, list[Sum]] = {}
-        self._shouted: set[Hashable] = set()  # Nobody challenges the same call twice.
-        self._heeded = False  # The referee is hearing their challenge.
-        self._buzzing = False
-        self._outlook: object = None  # All that their wishes depend on.
-        self._seen = self._reminders = 0
-        self._hushed = 0.0  # The referee speaks until then.
-        self._stirred = 0.0  # When anyone last did something about a ruling.
-
-    def step(self, now: float, umpire: Umpire[Chase], signals: Sequence[Signal]) -> None:
+    def hear(self, now: float, signals: Sequence[Signal], events: Sequence[Event]) -> None:
+        if not self.listen or self.truth.over < now - PATIENCE_S:
+            return
+        self._now = max(self._now, now)
         if words := " ".join(signal.text for signal in signals if signal.text):
             self._hushed = max(now, self._hushed) + LETTER_S * len(words)
-        self._heeded = bool(self._argument and umpire.game.challenge)
-        while self._under_way and self._under_way[0][0] <= now:
-            self._take_effect(heapq.heappop(self._under_way)[2])
-        if self.truth.state.lead and (due := self.truth.due(now)):
-            self._record(due)
-        for event in umpire.match.events[self._seen :]:
-            self._abide(now, umpire.game, event)
-        self._seen = len(umpire.match.events)
         for signal in signals:
-            if signal.cue == "question" and self._random.random() < ANSWERS:
-                self._answer(umpire.game, signal.text)
-            elif signal.cue == "challenge":
-                self._buzzing = True
-            elif signal.cue == "caught" and not self._argument:
-                self._stirred = now + BUZZER_S
-            elif signal.text.startswith("Go on"):
-                self._give_equations(self._hushed)
-        if self._buzzing and not self._begun(e.Shouted(now, None)):  # It may beat the word's end.
-            self._buzzed(now)
-        heeded = umpire.game.catch and not self._argument
-        stopped = heeded or umpire.game.challenge or umpire.game.lead or umpire.question
-        if (self._owed or self.truth.state.catch) and not stopped:
-            self._remind(now)
-        waiting = self._owed or umpire.game.challenge or umpire.question or now < self._hushed
-        outlook = self.truth.state, bool(waiting), bool(umpire.game.catch), len(self._under_way)
-        if outlook != self._outlook:
-            self._outlook, wishes = outlook, () if waiting else self._wishes(outlook[2])
-            self._agenda.update((wish for wish in wishes if not self._begun(wish.move)), now)
-        while (planned := self._agenda.next()) and planned.at <= now:
-            self._agenda.tick_off(planned)
-            self._start(now, planned)
+            if signal.cue == "challenge":
+                self._buzzed, self._waits = now, now + 3
+            elif signal.cue == "caught" and not self.truth.incident:
+                self._begin("talk", self._object_to_catch())
+            elif signal.query and signal.query.topic == "roll again":
+                self._regroup(self.truth.playing[0], 0.5)
+            elif signal.query and self._chance(habits.ANSWERED):
+                self._begin("talk", self._answer(signal.query))
+        self._abide(events, any(signal.cue == "go" for signal in signals))
 
-    def _wishes(self, caught: bool) -> Iterator[Wish]:
-        game, turn = self.truth.state, len(self.truth.events)
-        for wish in dealer.wishes(game, Dealing(self._seed), turn) if not caught else ():
-            # The dealer's times stand for whole actions; ours only for making up one's mind.
-            delay = Random(f"{self._seed} {wish.cause}").uniform(0.1, 0.7)
-            head_start = max(0, wish.after - dealer.ROLL_S - dealer.BRIEFING_S)
-            yield replace(wish, after=delay + head_start)
-        for seat, pace in enumerate(self._paces):
-            for wish in computer.wishes(game, seat, pace, self._seed):
-                if isinstance(wish.move, e.Shouted) and wish.cause in self._shouted:
-                    continue
-                speaking = 2.0 if isinstance(wish.move, e.Said) else 0.5
-                yield replace(wish, after=max(0.4, wish.after - speaking))
+    def act(self, until: float) -> None:
+        while self._doing and self._doing[0][0] <= until:
+            at, _, kind, doing = heapq.heappop(self._doing)
+            self._now = max(self._now, at)
+            if (then := next(doing, None)) is not None:
+                heapq.heappush(self._doing, (then, next(self._order), kind, doing))
 
-    def _start(self, now: float, move: Event) -> None:
-        game, bodies = self.truth.state, self.bodies
-        match move:
-            case e.Rolled(seat=seat, faces=faces):
-                at = bodies.throw(now, seat, self._dice(seat), faces)
-            case e.Passed(seat=seat):
-                at = bodies.lift(now, self._dice(seat))
-            case e.Said(seat=int(seat), sum=called):
-                at = bodies.call(now, seat, called)
-            case e.Shouted(seat=int(seat)) if not self._begun(move):
-                at, self._objections[seat] = bodies.say(now, seat, SHOUT), self._objection(seat)
-            case _:
-                return
-        heapq.heappush(self._under_way, (at, next(self._order), replace(move, at=at)))
-        if not game.in_final and self._random.random() < 0.06:
-            bodies.fidget(now)
-        if self._random.random() < 0.04:
-            seat = self._random.randrange(len(game.players))
-            if seat not in game.holders:
-                bodies.say(now, seat, self._random.choice(CHATTER))
+    # Turns.
 
-    def _dice(self, seat: Seat) -> tuple[int, ...]:
-        game = self.truth.state
-        if game.in_final:
-            return (2 * game.playing.index(seat),)
-        return 2 * game.holders.index(seat), 2 * game.holders.index(seat) + 1
+    def _play(self, pair: Pair, after: float = 0) -> Doing:
+        """From whatever stage it has reached."""
+        yield self._now + after
+        while pair.stage != "arrived":
+            child = self._children[pair.holder]
+            thinks = child.thinks_s * self._random.lognormvariate(0, 0.35)
+            yield from self._pause(thinks if pair.stage == "rolled" else self._between(0.1, 0.7))
+            if pair.stage == "in hand":
+                yield self._throw(pair)
+            elif pair.stage == "rolled" and pair.turn:
+                pair.stage = "called"
+                yield self._call(pair.turn)
+            else:
+                yield from self._pass(pair, child)
 
-    def _begun(self, move: Event) -> bool:
-        """Nobody starts what they are doing already, and one shout is enough."""
-        return any(
-            type(other) is type(move)
-            and (
-                isinstance(move, e.Shouted) or getattr(other, "seat", 0) == getattr(move, "seat", 0)
-            )
-            for *_, other in self._under_way
+    def _throw(self, pair: Pair) -> float:
+        faces = self._random.randint(1, 12), self._random.randint(1, 12)
+        turn = Turn(pair.holder, faces, self.bodies.throw(self._now, pair.holder, pair.dice, faces))
+        if pair.turn:
+            pair.turn.closed = turn.landed
+        pair.turn, pair.stage = turn, "rolled"
+        self.truth.turns.append(turn)
+        idle = [seat for seat in range(len(self._names)) if seat not in self._holders()]
+        if self._chance(habits.FIDGET):
+            self.bodies.fidget(self._now)
+        if self._chance(habits.CHATTER):
+            self.bodies.say(turn.landed, self._random.choice(idle), self._random.choice(CHATTER))
+        if self._chance(habits.BLURT):
+            blurted = self._slip(turn.right) if self._chance(0.5) else turn.right
+            at = turn.landed + self._between(0.5, 3)
+            self._begin("play", self._say_at(at, self._random.choice(idle), blurted))
+        return turn.landed
+
+    def _call(self, turn: Turn) -> float:
+        called = self._slip(turn.right) if self._chance(habits.SLIP) else turn.right
+        end = self.bodies.call(self._now, turn.seat, called)
+        turn.calls.append((end, called))
+        self._begin("doubt", self._doubt(turn, called), end)
+        if not called.true and self._chance(habits.MEND):
+            self._begin("play", self._mend(turn), end + self._between(0.2, 1))
+        return end
+
+    def _mend(self, turn: Turn) -> Doing:
+        if self._now + 2 < turn.closed:
+            yield self._call(turn)
+
+    def _pass(self, pair: Pair, child: Child) -> Doing:
+        truth, bodies, seat = self.truth, self.bodies, pair.holder
+        neighbour = truth.left_of(seat)
+
+        def in_the_way() -> bool:  # One who is already reaching for their dice is safe.
+            return (ahead := truth.ahead_of(pair)) is not None and ahead.stage != "on its way"
+
+        if pair.stage == "called":
+            pair.stage = "held back" if child.holds and in_the_way() else "on its way"
+            grabs = self._chance(habits.GRAB) and not truth.ahead_of(pair)
+            yield bodies.lift(self._now, pair.dice, neighbour if grabs else seat)
+            if pair.stage == "held back" and self._chance(0.3):
+                bodies.say(self._now, seat, "hurry up")
+        while truth.ahead_of(pair) and (pair.stage == "held back" or not in_the_way()):
+            yield self._now + GLANCE_S
+        caught, pair.holder = in_the_way(), neighbour
+        pair.stage = "arrived" if caught else "in hand"
+        if child.puts_down:
+            bodies.put_down(self._now - 0.3, seat, neighbour, pair.dice)
+        if caught:
+            self._stop(Incident(self._now, [neighbour], caught=neighbour, passed=pair.turn))
+            self._begin("ruling", self._after_catch(seat, neighbour))
+
+    # Challenges and catches.
+
+    def _doubt(self, turn: Turn, called: Sum) -> Doing:
+        truth, random = self.truth, self._random
+        yield self._now + 0.8 * random.lognormvariate(0, 0.45)
+        seat = random.choice([other for other in truth.playing if other != turn.seat])
+        moved_on = turn.closed < self._now or turn.last_call(self._now) != called
+        withdraws = self._chance(habits.SECOND_THOUGHTS)
+        if truth.out and not called.true and self._chance(habits.SHOUT_FROM_OUTSIDE):
+            self.bodies.say(self._now, random.choice(list(truth.out)), SHOUT)
+        elif moved_on and not self._chance(0.2):
+            return
+        elif withdraws or self._chance(habits.IMAGINED if called.true else habits.SPOTTED):
+            spacing = 360 / len(self._names) * random.choice((-1, 1))
+            lean = spacing * self._between(0.3, 0.7) * self._chance(habits.LEAN)
+            yield self.bodies.say(self._now, seat, SHOUT, lean)
+            catch = truth.incident
+            if not catch or self._now <= catch.at + 2:
+                incident = catch or Incident(self._now)
+                incident.shouted, incident.challenger, incident.turn = self._now, seat, turn
+                incident.lean, incident.shouts = lean, 1
+                self._judge(incident, turn, called, withdraws)
+                self._stop(incident, "doubt", "ruling")
+                self._begin("ruling", self._argue(incident, seat))
+
+    def _judge(self, incident: Incident, turn: Turn, called: Sum, withdraws: bool) -> None:
+        """Settles what the challenger says, and who deserves to be out for it."""
+        quoted, correction = called, turn.right
+        if called.true and self._chance(habits.MISQUOTE):
+            quoted = self._slip(called)
+        elif called.true or self._chance(habits.WRONG_TOO):
+            correction = self._slip(turn.right, but=called.answer)
+        answer = f"no it's {spell(correction.answer)}"
+        forms: dict[str, list[Sum | str]] = {
+            "both": [quoted, correction],
+            "correction": [correction],
+            "answer": [answer],
+            "repeat, answer": [quoted, answer],
+            "reversed": [correction, quoted],
+        }
+        (form,) = self._random.choices(list(habits.FORMS), list(habits.FORMS.values()))
+        incident.words, incident.correction = (
+            forms["both" if quoted != called else form],
+            correction,
         )
-
-    def _take_effect(self, move: Event) -> None:
-        if self.truth.state.lead and (due := self.truth.due(move.at)):
-            self._record(due)
-        game = self.truth.state
-        if isinstance(move, e.Passed) and move.seat in game.playing:
-            # A neighbour who is already reaching for their dice is too close to call, so safe.
-            ahead = game.left_of(move.seat)
-            for at, _, other in self._under_way:
-                if isinstance(other, e.Passed) and other.seat == ahead:
-                    later = replace(move, at=at + 0.01)
-                    heapq.heappush(self._under_way, (later.at, next(self._order), later))
-                    return
-        stopped = self._owed or (self._heeded and isinstance(move, e.Shouted))
-        decision = Refusal("") if stopped else self.truth.decide(move)
-        if isinstance(decision, Refusal):
-            if isinstance(move, e.Shouted) and not self._argument and move.seat is not None:
-                self._argument = move.seat, self._objections[move.seat]
+        if withdraws or self._chance(habits.FREEZE):
+            incident.words, incident.correction = ["never mind" if withdraws else called], None
+        if withdraws or turn.closed <= self._now or turn.last_call(self._now) != called:
             return
-        self._record(decision)
-        if isinstance(move, e.Shouted) and move.seat is not None:
-            self.tally["challenges"] += 1
-            self._argue(move.at, move.seat, game)
+        upheld = not called.true and incident.correction == turn.right
+        loser = turn.seat if upheld else incident.challenger
+        spared = incident.caught == loser or (upheld and incident.passed is turn)
+        incident.losers = [loser or 0, *([] if spared else incident.losers)]
 
-    def _record(self, events: list[Event]) -> None:
-        self._before = self.truth.state
-        self.truth.record(events)
-        self._owed += [event for event in events if isinstance(event, e.Lost | e.Won | e.Tied)]
-        self._stirred, self._reminders = events[0].at, 0
+    def _argue(self, incident: Incident, seat: Seat) -> Doing:
+        others = [other for other in self.truth.playing if other != seat]
+        if self._chance(habits.CHORUS):
+            self.bodies.say(self._now + self._between(0, 0.6), self._random.choice(others), SHOUT)
+        if self.listen and not self._chance(habits.HASTY):
+            while self._buzzed < incident.at - 1 and incident.shouts < 4:
+                lull = max(self._now, self._hushed, *self.bodies.talking)
+                while self._now < lull + 1.5 and self._buzzed < incident.at - 1:
+                    yield self._now + GLANCE_S
+                if self._buzzed < incident.at - 1:
+                    incident.shouts += 1
+                    yield self.bodies.say(self._now, seat, SHOUT, incident.lean)
+            if self._chance(habits.SHY):
+                yield self._now + 5
+        for words in incident.words if self.bodies.talking[seat] < self._now + 1 else ():
+            yield max(self._now, self._hushed) + self._between(0.4, 1.4)
+            yield self._say(seat, words, incident.lean)
+        yield from self._await_ruling(incident)
 
-    def _objection(self, seat: Seat) -> list[Sum]:
-        """What a child who starts to shout means to say. Some get it wrong too."""
-        game, random = self.truth.state, self._random
-        wishes = computer.wishes(game, seat, "quick", self._seed)
-        causes = (wish.cause for wish in wishes if isinstance(wish.move, e.Shouted))
-        cause = min(causes, key=self._shouted.__contains__)
-        call = next(call for call in game.calls if ("shout", seat, call.at) == cause)
-        self._shouted.add(cause)
-        right = dealer.meant(game.levels[seat], call.roll.faces)
-        if call.verdict == "right" or random.random() < WRONG_TOO:
-            return [call.sum, replace(right, answer=call.sum.answer + 3)]
-        return [call.sum, right]
+    def _after_catch(self, passer: Seat, caught: Seat) -> Doing:
+        incident = self.truth.incidents[-1]
+        yield self._now + self._between(0.2, 1)
+        if self._chance(habits.SAID_ALOUD):
+            self._tell_off(passer, caught)
+        yield incident.at + 2.7  # Time for a last challenge.
+        yield from self._await_ruling(incident, told=True)
 
-    def _argue(self, at: float, seat: Seat, before: Chase) -> None:
-        for said in self._objections[seat]:
-            if self.truth.state.challenge:
-                decision = self.truth.decide(e.Said(at, seat, said))
-                assert isinstance(decision, list)
-                self._record(decision)
-        if self.truth.state.challenge:
-            self.truth.state = before  # Their correction alone is what the caller has just said.
-        self._argument, self._before = (seat, self._objections[seat]), before
+    def _object_to_catch(self) -> Doing:
+        """The referee has named a catch that has not happened. Some wait to hear what it says."""
+        holding = [pair.holder for pair in self.truth.pairs if pair.stage == "held back"]
+        self._waits = self._hushed + 5 * self._chance(0.5)
+        for _ in range(2):
+            yield max(self._now + 0.3, self._hushed) + self._between(0.1, 0.8)
+            if not self.truth.incident:
+                yield (
+                    self.bodies.say(self._now, (holding or self._holders() or [0])[0], "not yet")
+                    + 1.5
+                )
 
-    def _buzzed(self, now: float) -> None:
-        self._stirred, self._buzzing = now + BUZZER_S, False
-        if self._random.random() > SHY:
-            true = bool(self._owed and self._argument and self._argument[1][-1].true)
-            skips = true and self._random.random() < SKIPS_REPEAT
-            self._give_equations(max(now + 0.4, self._hushed), slice(skips, None))
+    def _final(self, after: float) -> Doing:
+        yield from self._pause(after)
+        random, seats = self._random, self.truth.playing
+        faces = random.randint(1, 12), random.randint(1, 12)
+        landed = max(
+            self.bodies.throw(self._now + self._between(0, 0.8), seat, (2 * n,), faces[n : n + 1])
+            for n, seat in enumerate(seats)
+        )
+        turn = Turn(seats[0], faces, landed)
+        ends: dict[Seat, float] = {}
+        starts = {
+            s: landed + self._children[s].thinks_s * random.lognormvariate(0, 0.35) for s in seats
+        }
+        if self.truth.out and self._chance(2 * habits.BLURT):
+            blurter = random.choice(list(self.truth.out))
+            self._begin("play", self._say_at(landed + self._between(0.5, 3), blurter, turn.right))
+        while starts and min(starts.values()) < min(ends.values(), default=float("inf")):
+            seat = min(starts, key=starts.__getitem__)
+            yield starts.pop(seat)
+            called = self._slip(turn.right) if self._chance(habits.SLIP) else turn.right
+            end = self.bodies.call(self._now, seat, called)
+            self.truth.turns.append(Turn(seat, faces, landed, [(end, called)]))
+            (ends if called.true else starts)[seat] = end if called.true else end + 0.8
+        first, *rest = sorted(ends, key=ends.__getitem__)
+        tie = rest and ends[rest[0]] - ends[first] <= 0.3
+        yield ends[first]
+        self._stop(incident := Incident(ends[first], winner=None if tie else first, turn=turn))
+        self._begin("ruling", self._await_ruling(incident))
 
-    def _abide(self, now: float, ruled: Chase, event: Event) -> None:
-        match event:
-            case e.Lost() | e.Won() | e.Tied():
-                self._score(event)
-            case e.Fouled():
-                self.tally["fouls"] += 1
-            case e.Dropped() if not ruled.catch:
-                self._let_go()
-        if isinstance(event, e.Spread | e.Won | e.Tied):
-            self.tally["missed"] += bool(self._owed or self.truth.state.catch)
-            state = replace(self.truth.state, lives=ruled.lives, over=ruled.over, winner=None)
-            self.truth.state = state.spread_to(ruled.holders)
-            self._owed, self._under_way, self._argument = [], [], None
-            for dice in list(self.bodies.lying):
-                self.bodies.lift(now + 0.5, dice)
-            if self._random.random() < 0.3:
-                self._hushed = now + 1.5
+    # Rulings.
 
-    def _score(self, ruling: Event) -> None:
-        if self.truth.state.catch and not self._owed:
-            self._record(self.truth.due(float("inf")))
-        true = self._owed.pop(0) if self._owed else None
-        if isinstance(ruling, e.Lost):
-            losers = true.losers if isinstance(true, e.Lost) else ()
-            right, fair = ruling.losers == losers, dict(ruling.losers).keys() <= dict(losers).keys()
-        elif isinstance(ruling, e.Won):
-            right = isinstance(true, e.Won) and true.seat == ruling.seat
-            last = self.truth.events[-1]  # The table may just have given up waiting for this win.
-            fair = isinstance(last, e.Won) and last.seat == ruling.seat
-        else:
-            right, fair = isinstance(true, e.Tied), True
-        self.tally["right" if right else "missed" if fair else "unjust"] += 1
+    def _await_ruling(self, incident: Incident, told: bool = False) -> Doing:
+        while (
+            self.listen
+            and self._now < max(incident.at, self._hushed, *self.bodies.talking) + PATIENCE_S
+        ):
+            yield self._now + GLANCE_S
+        yield from self._settle(incident, told and not self.listen)
 
-    def _let_go(self) -> None:
-        """The referee has not ruled, so play goes on from where it stopped."""
-        if self._owed:
-            # Finalists who tie roll again, whether or not they are told to.
-            self.tally["missed"] += not isinstance(self._owed[0], e.Tied)
-            final = self._before.in_final
-            self.truth.state = self._before.spread_to(()) if final else self._before
-        self._owed, self._argument = [], None
-
-    def _remind(self, now: float) -> None:
-        """The referee has not noticed, so someone says it again."""
-        bodies, game = self.bodies, self._before if self._owed else self.truth.state
-        patience = SHOUT_AGAIN_S if self._argument else PATIENCE_S
-        if now < max(self._stirred, self._hushed, *bodies.talking) + patience:
-            return
-        self._reminders += 1
-        if self._argument and self._reminders <= 3:
-            bodies.say(now, self._argument[0], SHOUT)
-        elif game.in_final and self._reminders <= 2 and isinstance(self._owed[0], e.Won):
-            winner = self._owed[0].seat
-            bodies.call(now, winner, [c.sum for c in game.calls if c.seat == winner][-1])
-        elif game.in_final and self._reminders <= 1 and isinstance(self._owed[0], e.Tied):
-            self._stirred = now  # They look to the referee for a moment more.
-        elif game.catch and not self._owed:
-            self.tally["catches called"] += 1
-            teller = game.catch.before.holders[game.catch.pair or 0]
-            bodies.say(now, teller, f"referee, caught {game.players[game.catch.seat]}")
-        else:
-            self._let_go()
-
-    def _give_equations(self, at: float, which: slice = slice(None)) -> None:
-        if self._argument:
-            seat, sums = self._argument
-            for called in sums[which]:
-                self.bodies.call(at + 0.4, seat, called)
-
-    def _answer(self, ruled: Chase, question: str) -> None:
-        names, game, at = ruled.players, self._before, self._hushed + 0.5
-        seat, sums = self._argument or (ruled.playing[0], [])
-        named = self._named(ruled)
-        if question.startswith("Who "):
-            if named is not None:
-                self.bodies.say(at, named, names[named])
-        elif question.startswith("Was it"):
-            right = named is not None and question == f"Was it {names[named]}?"
-            self.bodies.say(at, seat if named is None else named, "yes" if right else "no")
-        elif question == "Did someone challenge?":
-            self.bodies.say(at, seat, "yes" if self._argument else "no")
-        elif question.startswith("Do the dice show") and (roll := game.final_roll):
-            shown = any(
-                f" {listed(faces)}?" in question for faces in (roll.faces, roll.faces[::-1])
+    def _settle(self, incident: Incident, told: bool = False) -> Doing:
+        """The table makes its own ruling."""
+        yield max(self._now, self._hushed, *self.bodies.talking) + self._between(0.4, 1.2)
+        if not told and self._chance(habits.SAID_ALOUD):
+            teller = self._random.choice(
+                [s for s in range(len(self._names)) if s not in incident.losers]
             )
-            self.bodies.say(at, seat, "yes" if shown else "no")
-        elif "was your last call" in question:
-            caller = names.index(question.partition(",")[0])
-            calls = [call.sum for call in game.calls if call.seat == caller]
-            agrees = any(_is_asked(called, question) for called in calls[-1:])
-            self.bodies.say(at, caller, "yes" if agrees else "no")
-        elif "before the shout" in question:
-            asked = names.index(question.partition(",")[0])
-            self.bodies.say(at, asked, "yes" if self._had(asked, question) else "no")
-        elif "shouted once already" in question:
-            self.bodies.say(at, seat, "yes" if self._argument and self._reminders else "no")
-        elif "still in" in question and self._argument:
-            self.bodies.say(at, seat, "yes" if game.lives[seat] else "no")
-        elif "did you say" in question.lower() and sums:
-            self.bodies.say(at, seat, "yes" if _is_asked(sums[-1], question) else "no")
-        elif "what did" in question.lower():
-            self._give_equations(self._hushed, slice(1))
+            for seat in incident.losers:
+                yield self._tell_off(teller, seat)
+            if incident.winner is not None:
+                yield self.bodies.say(self._now, teller, f"{self._names[incident.winner]} wins")
+        self._end(incident, incident.losers, incident.winner, self._between(0.5, 2), own_way=True)
+
+    def _abide(self, events: Sequence[Event], go: bool) -> None:
+        truth, incident = self.truth, self.truth.incident
+        losers = [seat for one in events if isinstance(one, e.Lost) for seat, _ in one.losers]
+        losers = [seat for seat in losers if seat in truth.playing]
+        winner = next((one.seat for one in events if isinstance(one, e.Won)), None)
+        holders = next((one.holders for one in events if isinstance(one, e.Spread)), ())
+        self._waits = 0 if go else self._waits
+        if truth.over < self._now:
+            return
+        if losers or (winner in truth.playing and len(truth.playing) == 2):
+            self._end(incident, losers, None if losers else winner, 0.5, holders=holders)
+        elif incident and go:
+            owed = incident.losers or incident.winner is not None
+            if owed and self._chance(habits.INSIST):
+                self._cancel("ruling")
+                self._begin("ruling", self._settle(incident))
+            else:
+                self._end(incident, [], None, 0.5)
+        elif any(isinstance(one, e.Tied) for one in events) and not truth.pairs:
+            self._regroup(truth.playing[0], 0.5)
+
+    def _end(
+        self,
+        incident: Incident | None,
+        losers: Sequence[Seat],
+        winner: Seat | None,
+        after: float,
+        own_way: bool = False,
+        holders: tuple[Seat, ...] = (),
+    ) -> None:
+        truth, due = self.truth, incident or Incident(self._now)
+        due.ended = self._now
+        self._cancel("ruling", "talk", "doubt", "play")
+        self.tally["unjust"] += not set(losers) <= set(due.losers) or winner not in (
+            None,
+            due.winner,
+        )
+        self.tally["missed"] += len(losers) < len(due.losers) or winner is None is not due.winner
+        truth.out |= dict.fromkeys(losers, due.at)
+        if winner is not None or len(truth.playing) < 2:
+            truth.winner, truth.over = (winner, *truth.playing)[winner is None], self._now
+        elif losers or due.caught is not None or not truth.pairs:
+            first = truth.left_of([*truth.playing, *losers][-1])
+            anyone = own_way and self._chance(habits.ANY_HOLDERS)
+            self._regroup(self._random.choice(truth.playing) if anyone else first, after, holders)
         else:
-            self._give_equations(self._hushed, slice(-1 if "right" in question else None, None))
+            for pair in truth.pairs:
+                self._begin("play", self._play(pair, after))
 
-    def _had(self, seat: Seat, question: str) -> bool:
-        """Whether a player had corrected their call, or rolled, when the shout stopped play."""
-        game = self._before if self._argument else self.truth.state
-        if "corrected" in question:
-            rolled = [call.roll.at for call in game.calls if call.seat == seat]
-            return len(rolled) > 1 and rolled[-1] == rolled[-2]
-        rolls = [pair.roll for pair in game.pairs if pair.roll]
-        meant = [c.roll for c in game.calls if self._argument and c.sum == self._argument[1][0]]
-        if meant and game.left_of(meant[-1].seat) == seat:  # It is about those dice.
-            return all((roll.at, roll.seat) != (meant[-1].at, meant[-1].seat) for roll in rolls)
-        return any(roll.seat == seat for roll in rolls)
+    def _regroup(self, first: Seat, after: float, holders: tuple[Seat, ...] = ()) -> None:
+        self._cancel("ruling", "doubt", "play")
+        if incident := self.truth.incident:
+            incident.ended = self._now
+        for dice in list(self.bodies.lying):
+            self.bodies.lift(self._now + after + self._between(0, 0.8), dice)
+        if self._close_up:
+            self.bodies.close_up(self.truth.playing)
+        self.truth.deal(first, holders)
+        after += 2
+        for pair in self.truth.pairs:
+            self._begin("play", self._play(pair, after + 2 * bool(self.truth.ahead_of(pair))))
+        if not self.truth.pairs:
+            self._begin("play", self._final(after))
 
-    def _named(self, ruled: Chase) -> Seat | None:
-        """Who challenged, or was first, or is caught."""
-        true = self.truth.state
-        if ruled.challenge:
-            return self._argument[0] if self._argument else None
-        if ruled.in_final:
-            return true.lead.seat if true.lead else true.winner
-        return true.catch.seat if true.catch else None
+    def _answer(self, query: Query) -> Doing:
+        yield (
+            self._hushed - 0.6
+            if self._chance(habits.TOO_EARLY)
+            else self._hushed + self._between(0.3, 1.2)
+        )
+        self._waits, incident = self._now + 3, self.truth.incident
+        for seat, words in self._answers.to(query):
+            lean = incident.lean if incident and seat == incident.challenger else 0
+            yield self._say(seat, words, lean) + self._between(-0.2, 0.9)
 
+    # Small things.
 
-def _is_asked(called: Sum, question: str) -> bool:
-    turned = replace(called, a=called.b, b=called.a)
-    return any(f" {spoken(words)}?" in question for words in (called, turned))
+    def _stop(self, incident: Incident, *others: str) -> None:
+        self._cancel("play", *others)
+        if incident is not self.truth.incident:
+            self.truth.incidents.append(incident)
+
+    def _begin(self, kind: str, doing: Doing, at: float | None = None) -> None:
+        heapq.heappush(self._doing, (at or self._now, next(self._order), kind, doing))
+
+    def _cancel(self, *kinds: str) -> None:
+        self._doing = [one for one in self._doing if one[2] not in kinds]
+        heapq.heapify(self._doing)
+
+    def _pause(self, seconds: float) -> Doing:
+        """A table that listens does not start anything while the referee is speaking."""
+        yield self._now + seconds
+        while self._now < max(self._hushed, self._waits):
+            yield self._now + GLANCE_S
+
+    def _say(self, seat: Seat, words: Sum | str, lean: float = 0) -> float:
+        if isinstance(words, Sum):
+            return self.bodies.call(self._now, seat, words, lean)
+        return self.bodies.say(self._now, seat, words, lean)
+
+    def _say_at(self, at: float, seat: Seat, words: Sum | str) -> Doing:
+        yield at
+        self._say(seat, words)
+
+    def _tell_off(self, teller: Seat, loser: Seat) -> float:
+        name = f"{self._names[loser]}, " if self._chance(habits.NAMED) else ""
+        return self.bodies.say(self._now, teller, f"{name}you're out")
+
+    def _slip(self, right: Sum, but: int = 0) -> Sum:
+        steps = (1, 2, right.a or 1, right.b or 1)
+        near = {right.answer + sign * step for step in steps for sign in (1, -1)} - {but}
+        return replace(right, answer=self._random.choice(sorted(n for n in near if n > 0)))
+
+    def _holders(self) -> list[Seat]:
+        return [pair.holder for pair in self.truth.pairs]
+
+    def _chance(self, chance: float) -> bool:
+        return self._random.random() < chance
+
+    def _between(self, least: float, most: float) -> float:
+        return self._random.uniform(least, most)

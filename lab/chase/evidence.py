@@ -7,7 +7,18 @@ from random import Random
 
 from lab.chase.bodies import Action
 from lab.table.actions import Cover, Lift, Nudge, Speak, Throw
-from speech.hearings import Challenge, Equation, Hearing, Phrase, Player, Unclear, YesNo
+from speech.hearings import (
+    Challenge,
+    Command,
+    Equation,
+    Hearing,
+    Number,
+    Phrase,
+    Player,
+    Remark,
+    Unclear,
+    YesNo,
+)
 from speech.parser import parse
 from tableref.referee.messages import Focus
 from tableref.referee.umpire import LOST
@@ -16,6 +27,7 @@ from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 OVERLAP_S = 0.15
 HELD_S = 3.2
+BLUR_S = 0.08  # The spread of the times at which a throw or a phrase is found to end.
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +104,9 @@ class Seen(_Spoilt):
             self._throws |= dict.fromkeys(action.dice, throw)
             dice = tuple(map(self._die, action.dice, action.faces))
             if not self._happens(spoiling.throw_lost):
-                self._see(Settled(at, throw, dice, seen, self._random.uniform(0, 360)))
+                lies = self._random.uniform(0, 360)
+                lies = lies if action.before is None else self._random.gauss(action.before, 6) % 360
+                self._see(Settled(at + self._random.gauss(0, BLUR_S), throw, dice, seen, lies))
         elif isinstance(action, Lift | Nudge | Cover):
             throw = self._throws[action.dice[0]]
             self._see(Touched(at - 0.15, throw, seen))
@@ -121,7 +135,12 @@ class Heard(_Spoilt):
     def __init__(self, names: tuple[str, ...], seed: int, array: bool, spoiling: Spoiling) -> None:
         super().__init__(seed, spoiling)
         self._names, self._array = names, array
+        self._kinds: frozenset[type[Phrase]] = frozenset()
         self._speech: list[tuple[float, float, float | None]] = []  # No bearing: the referee's.
+
+    def until(self, now: float, focus: Focus) -> Report:
+        self._kinds = focus.listening.kinds | {Challenge, Command}
+        return super().until(now, focus)
 
     def add(self, action: Action) -> None:
         if isinstance(action, Speak):
@@ -129,7 +148,9 @@ class Heard(_Spoilt):
             self._speech = [*self._speech[-20:], (at, end, action.bearing)]
             phrase = parse(action.words, self._names) or Unclear()
             hearing = Hearing(phrase, True, at, end, end, action.bearing)
-            held = isinstance(phrase, Equation) and self._happens(self._spoiling.words_held)
+            held = isinstance(phrase, Equation | Number) and self._happens(
+                self._spoiling.words_held
+            )
             self._send(hearing, at, end + HELD_S * held, self._spoiling.sound_delay)
 
     def deafen(self, start: float, end: float) -> None:
@@ -148,14 +169,15 @@ class Heard(_Spoilt):
             if min(end, item.end) - max(start, item.start) > OVERLAP_S and bearing != true
         ]
         bearing = self._random.gauss(true, spoiling.bearing_spread) % 360 if self._array else None
-        hearing = replace(item, bearing=bearing, decided=now)
+        end = min(now, item.end + self._random.gauss(0, BLUR_S))
+        hearing = replace(item, end=end, bearing=bearing, decided=now)
         crowded = spoiling.shout_lost if phrase == Challenge() else spoiling.overlap_lost
         lost = self._happens(crowded if others else spoiling.words_lost)
         if lost and others and phrase == Challenge() and not self._array:
             return []  # It is drowned in the other voice.
-        if lost or None in others or phrase == Unclear():
+        if lost or None in others or phrase == Unclear() or type(phrase) not in self._kinds:
             return [replace(hearing, phrase=Unclear(), sure=False)]
-        if isinstance(phrase, Equation) and self._happens(spoiling.words_misheard):
+        if self._happens(spoiling.words_misheard):
             return [replace(hearing, phrase=self._misheard(phrase))]
         if not self._happens(spoiling.words_unsure):
             return [hearing]
@@ -170,10 +192,17 @@ class Heard(_Spoilt):
             return YesNo(not phrase.yes)
         if isinstance(phrase, Player):
             return Player(self._random.randrange(len(self._names)))
+        if isinstance(phrase, Remark) and phrase.seat is not None:
+            return replace(phrase, seat=self._random.randrange(len(self._names)))
+        if isinstance(phrase, Number):
+            return Number(self._near(phrase.value))
         if not isinstance(phrase, Equation):
             return phrase
         a, b, answer = phrase.a, phrase.b, phrase.answer
         face = self._random.randint(1, 12)
-        near = self._random.choice([answer // 10 * 10, answer + 1, answer - 1, answer + 10])
+        near = self._near(answer)
         a, b, answer = self._random.choice([(face, b, answer), (a, face, answer), (a, b, near)])
         return Equation(a, phrase.op, b, answer)
+
+    def _near(self, answer: int) -> int:
+        return self._random.choice([answer // 10 * 10, answer + 1, answer - 1, answer + 10])

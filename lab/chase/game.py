@@ -8,10 +8,12 @@ from typing import Protocol
 from lab.chase.bodies import Action
 from lab.chase.children import LETTER_S, Children
 from lab.chase.evidence import Heard, Seen, Spoiling, plain_length
+from lab.chase.scoring import marked
+from lab.chase.truth import Truth
 from speech.hearings import Hearing
 from tableref.games.chase.state import Chase
 from tableref.games.settings import Setup
-from tableref.referee.messages import Focus, Senses
+from tableref.referee.messages import Focus, Senses, Signal
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 from tableref.station.loop import MOST_LAG_S
@@ -22,8 +24,9 @@ NAMES = (
     *("Anna", "Ben", "Chloe", "David", "Emma", "Frank"),
     *("Grace", "Henry", "Ivy", "Jack", "Lucy", "Max"),
 )
-STALL_S = 60  # With no event for this long, a game has stalled.
-ENDLESS_S = 3600
+LAST_WORDS_S = 15  # The referee has this long after the table's game is over.
+LONGEST_S = 3600
+MOST_LAPS = 2
 
 
 class Sensor(Protocol):
@@ -35,7 +38,8 @@ class Sensor(Protocol):
 @dataclass(slots=True)
 class Played:
     umpire: Umpire[Chase]
-    tally: Counter[str]
+    truth: Truth
+    tally: Counter[str] = field(default_factory=Counter)
     seconds: float = 0
     actions: list[Action] = field(default_factory=list)
     evidence: list[tuple[float, Sighting | Hearing]] = field(default_factory=list)  # As it came.
@@ -49,7 +53,7 @@ def classic(seed: int) -> Setup:
 
 def from_evidence(seed: int, array: bool, spoiling: Spoiling) -> Played:
     setup = classic(seed)
-    children = Children(setup, seed, [""] * len(setup.players), plain_length)
+    children = Children(setup.players, seed, [""] * len(setup.players), plain_length)
     sensors = Seen(seed, spoiling), Heard(setup.players, seed, array, spoiling)
     return play(setup, children, sensors, step=0.3)
 
@@ -57,10 +61,10 @@ def from_evidence(seed: int, array: bool, spoiling: Spoiling) -> Played:
 def play(setup: Setup, children: Children, sensors: Sequence[Sensor], step: float) -> Played:
     referee = Referee(Senses(camera=True, microphone=True))
     referee.start(setup)
-    umpire, now, speaking, changed = referee.umpire, 0.0, 0.0, (0, 0.0)
+    umpire, truth, now, speaking = referee.umpire, children.truth, 0.0, 0.0
     assert umpire
-    played, focus = Played(umpire, children.tally), referee.focus()
-    while not umpire.game.over:
+    played, focus, watch, seen = Played(umpire, truth), referee.focus(), _Watch(umpire, truth), 0
+    while now < min(truth.over + LAST_WORDS_S, LONGEST_S):
         now += step
         reports = [sensor.until(now, focus) for sensor in sensors]
         for item in (item for report in reports for item in report.evidence):
@@ -69,24 +73,48 @@ def play(setup: Setup, children: Children, sensors: Sequence[Sensor], step: floa
         reached = {report.sense: report.reached for report in reports}
         referee.advance(max(now - MOST_LAG_S, min(reached.values())), reached["camera"])
         signals = referee.collect()
-        played.tally["questions"] += sum(signal.cue == "question" for signal in signals)
+        watch.step(signals)
         if words := " ".join(signal.text for signal in signals if signal.text):
             start = max(now, speaking)
             speaking = start + LETTER_S * len(words)
             played.announcements.append((start, speaking))
             for sensor in sensors:
                 sensor.deafen(start, speaking)
-        children.step(now, umpire, signals)
+        children.hear(now, signals, events := umpire.match.events[seen:])
+        children.act(now + step)
         while children.bodies.actions:
             played.actions.append(action := children.bodies.actions.pop(0))
             for sensor in sensors:
                 sensor.add(action)
-        if signals or len(umpire.match.events) != changed[0]:
-            focus = referee.focus()
-        if len(umpire.match.events) != changed[0]:
-            changed = len(umpire.match.events), now
-        if now - changed[1] > STALL_S or now > ENDLESS_S:
-            played.tally["stalled"] += 1
-            break
-    played.tally["calls"], played.seconds = len(children.truth.state.calls), now
+        if signals or events or any(report.evidence for report in reports):
+            focus, seen = referee.focus(), len(umpire.match.events)
+    played.tally, played.seconds = marked(umpire, truth, children.tally), now
+    played.tally.update(watch.tally(), ignored=not children.listen)
     return played
+
+
+class _Watch:
+    """Counts the questions, and for how long the referee has the wrong players in silence."""
+
+    def __init__(self, umpire: Umpire[Chase], truth: Truth) -> None:
+        self._umpire, self._truth = umpire, truth
+        self._questions = 0
+        self._by_ruling: Counter[int] = Counter()
+        self._turns, self._laps, self._lost = 0, 0.0, False
+
+    def step(self, signals: Sequence[Signal]) -> None:
+        truth, asked = self._truth, [signal for signal in signals if signal.cue == "question"]
+        self._questions += len(asked)
+        if truth.incident:
+            self._by_ruling[len(truth.incidents)] += len(asked)
+        turns, self._turns = len(truth.turns) - self._turns, len(truth.turns)
+        if turns and truth.pairs:
+            self._laps += turns / len(truth.pairs) / len(truth.playing)
+        says_so = any(one.query and one.query.topic in ("is out", "who is out") for one in signals)
+        if says_so or (turns and self._umpire.game.playing == truth.playing):
+            self._laps = 0
+        self._lost |= self._laps > MOST_LAPS
+
+    def tally(self) -> dict[str, int]:
+        most = max(self._by_ruling.values(), default=0)
+        return {"questions": self._questions, f"at most {most}": 1, "lost": self._lost}

@@ -14,6 +14,7 @@ class Throw:
     bearing: float
     dice: tuple[int, ...]  # Which physical dice; 2n and 2n + 1 make pair n.
     faces: tuple[int, ...]
+    before: float | None = None  # Or they are put down at the rim, on this bearing.
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,13 +100,16 @@ class Motion:
         rng = self.rng
         fist = toward(throw.bearing + rng.uniform(-10, 10)) * rng.uniform(15, 21)
         release = throw.at - rng.uniform(*TUMBLE_S)
+        if throw.before is not None:
+            fist, release = toward(throw.before) * 17, throw.at - 0.2
         moves = [(release - 0.04, fist, 0.0), (release + 0.1, fist * 0.92, 1.0)]
         self._reach(throw.bearing, moves, THROW_S - sum(TUMBLE_S) / 2 - 0.04)
         aim = cmath.rect(LANDING_CM * math.sqrt(rng.random()), rng.uniform(0, math.tau))
+        aim = aim if throw.before is None else fist
         for order, (die, face) in enumerate(zip(throw.dice, throw.faces, strict=True)):
             if die in self._dice:
                 self._end(self._dice, die, throw.at - THROW_S)
-            end = self._free_place(aim, 3.5, throw.at)
+            end = self._free_place(aim, 3.5 if throw.before is None else 1.5, throw.at)
             bend = (fist + end) / 2 + self._scatter(0.08 * abs(end - fist))
             if abs(end) > 13 and abs(end - fist) > 20 and rng.random() < 0.5:
                 bend = cmath.rect(LANDING_CM + 0.8, cmath.phase(end) + rng.uniform(-0.3, 0.3))

@@ -16,6 +16,7 @@ Topic = Literal[
     "who challenged", "who was first", "who is caught", "was it", "still in", "any challenge",
     "call again", "equations", "repeat", "correction", "last call", "your correction",
     "had rolled", "had corrected", "had shouted", "faces", "roll again",
+    "challenger", "had passed", "is out", "who is out",
 ]  # fmt: skip
 Pace = Literal["slow", "steady", "quick"]
 

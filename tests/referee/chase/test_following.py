@@ -1,14 +1,10 @@
 """Rolls, calls, passes and catches, from evidence that is doubtful, late or missing."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
 
-from lab.chase.evidence import Spoiling
-from lab.chase.game import from_evidence
 from speech.hearings import Equation, Hearing, Unclear
-from tableref.station import typed
 from vision.sightings import Lifted
 
 
@@ -174,21 +170,6 @@ def test_the_final_goes_on_after_a_die_that_was_missed(seated):
     table.says("Ana", "5 x 6 = 30")
     table.wait(1)
     assert table.result["winners"] == ["Ana"]
-
-
-@pytest.mark.parametrize("array", [True, False])
-def test_whole_games_from_badly_spoilt_evidence_are_fair_and_can_be_typed_again(array):
-    eyes = Spoiling(0.5, 0.05, 0.05, 0.1, 0, 0.1, 0.04, 8)
-    lost = {"words_lost": 0.1, "overlap_lost": 0.5, "shout_lost": 0.3}
-    late = {"sound_delay": 0.5, "words_held": 0.3, "bearing_spread": 6}
-    spoiling = replace(eyes, **lost, **late, words_unsure=0.3, words_misheard=0.01)
-    for seed in (0, 1, 2, 3, 5):
-        played = from_evidence(seed, array, spoiling)
-        assert (played.tally["unjust"], played.tally["stalled"]) == (0, 0)
-        again = typed.play(typed.transcript(played.umpire)).result()
-        ruled = played.umpire.result()
-        assert [out["player"] for out in again["out"]] == [out["player"] for out in ruled["out"]]
-        assert again["winners"] == ruled["winners"] != []
 
 
 def test_a_player_who_waits_for_a_verdict_is_asked_once_for_words_that_were_missed(seated):
