@@ -50,6 +50,10 @@ class Answers:
         quoted = [one for one in last.words if isinstance(one, Sum) and one != last.correction]
         if query.topic == "repeat" and last.correction:
             return [(last.challenger, (quoted or [turn.calls[0][1]])[0])]
+        if last.correction and self._chance(habits.AS_ASKED):
+            wrong = [one for one in last.words if isinstance(one, Sum) and one != last.correction]
+            said = (wrong or [turn.last_call(last.shouted or last.at) or turn.right])[0]
+            return [(last.challenger, said), (last.challenger, last.correction)]
         return [(last.challenger, words) for words in last.words]
 
     def _who(self, query: Query, last: Incident) -> list[Reply]:

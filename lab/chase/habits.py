@@ -32,6 +32,7 @@ ANY_HOLDERS = 0.5  # The dice go round again from anyone, and not from the loser
 # Of questions, at a table that listens.
 ANSWERED, TOO_EARLY, FOR_ANOTHER = 0.9, 0.15, 0.2
 PROTEST = 0.8  # A child who is falsely named as the challenger says so.
+AS_ASKED = 0.8  # A challenger who is asked for both equations gives both.
 
 
 @dataclass(frozen=True, slots=True)
