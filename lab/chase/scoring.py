@@ -38,5 +38,5 @@ def _slipped(truth: Truth, call: Call) -> bool:
         for turn in truth.turns
         if turn.seat == call.seat and sorted(turn.faces) == sorted(call.roll.faces)
         for at, called in turn.calls
-        if abs(at - call.at) < 10
+        if abs(at - call.at) < 10 or abs(turn.landed - call.roll.at) < CLOSE_S
     )
