@@ -33,6 +33,7 @@ class Heard:
     pitch: float
     pitch_step: float = 0.0  # The largest from one stretch to the next, in octaves.
     stray: bool = False  # It follows half a call, and may be the rest of it.
+    alone: bool = False  # The spotter was the only witness.
 
     def then(self, later: "Heard", listening: Listening) -> "Heard":
         # The pitch of a faint stretch is as likely to be the babble's.
@@ -71,11 +72,16 @@ class Choice:
     readings: dict[Meaning, list[Reading]]
     mass: dict[Meaning, float]  # How likely each is, by the witnesses' own scores.
 
-    @property
-    def rivals(self) -> tuple[Phrase, ...]:
+    def rivals(self, phrase: Phrase, chance: float) -> dict[Phrase, float]:
+        """The readings that came close share the doubt with the others, and with the unforeseen."""
         least = RIVAL * self.mass[self.phrases]
-        near = (one for one, mass in self.mass.items() if mass > least and one != self.phrases)
-        return tuple(one[0] for one in near if len(one) == 1)
+        others = {one: mass for one, mass in self.mass.items() if phrase not in one}
+        share = (1 - chance) / (sum(others.values()) + least)
+        return {
+            one[0]: min(share * mass, chance)
+            for one, mass in others.items()
+            if mass > least and len(one) == 1
+        }
 
 
 def ranked(readings: list[Reading], listening: Listening) -> list[Reading]:
@@ -105,6 +111,8 @@ def score(reading: Reading, listening: Listening) -> float:
     match phrases(reading.words, listening):
         case (Equation(a, _, b), *_):
             return reading.score + WHOLE_CALL * _is_usual(reading.words, a, b)
+        case (Number(),) if "it's" in reading.words:  # Or it would lose to "eight", a number more.
+            return reading.score + ONE_WORD + ONE_MORE
         case (Number(), *more):
             return reading.score + ONE_WORD + ONE_MORE * len(more)
         case (Challenge(seat=None), *_):

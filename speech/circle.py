@@ -38,7 +38,8 @@ class Circle:
         }
         for talker in list(separator.talkers):
             if talker not in self._listeners:
-                self._listeners[talker] = Listener(self._recognisers, self._gate.twin())
+                gate = self._gate.twin()
+                self._listeners[talker] = Listener(self._recognisers, gate, one_talker=True)
             listener = self._listeners[talker]
             off = min((apart(talker.bearing, seat) for seat in listening.seats), default=0)
             # Babble hides a talker's direction at times. Only a neighbour's echo needs guarding.

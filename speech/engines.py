@@ -1,4 +1,4 @@
-"""The recognisers: Vosk, and PocketSphinx as a stopgap for when Vosk has no model."""
+"""What hears beside the spotter: Vosk, or nothing when Vosk has no model."""
 
 import json
 import logging
@@ -38,10 +38,10 @@ def open_engine(model: Path | None, home: Path) -> Engine:
         return Vosk(vosk_model.find(model, home))
     except vosk_model.NotDownloaded as error:
         log.warning(
-            f"no Vosk model ({error}), so hearing with PocketSphinx, "
-            f"which is much poorer. Unpack {vosk_model.URL} and name it with --model."
+            f"no Vosk model ({error}), so hearing with the spotter alone, "
+            f"which is less often sure. Unpack {vosk_model.URL} and name it with --model."
         )
-        return PocketSphinx()
+        return SpotterAlone()
 
 
 class Recognisers:
@@ -50,7 +50,7 @@ class Recognisers:
     MOST_KEPT = 8
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self.engine = engine
         self._made_for: dict[Recogniser, Listening] = {}
         self._idle: list[Recogniser] = []
 
@@ -60,7 +60,7 @@ class Recognisers:
             if self._made_for[recogniser] == listening:
                 self._idle.remove(recogniser)
                 return recogniser
-        recogniser = self._engine.recogniser(phrase_list(listening))
+        recogniser = self.engine.recogniser(phrase_list(listening))
         self._made_for[recogniser] = listening
         return recogniser
 
@@ -109,44 +109,21 @@ class _VoskRecogniser:
         return {tuple(one["text"].split()): one["confidence"] - best for one in reversed(found)}
 
 
-class PocketSphinx:
-    name = "pocketsphinx"
+class SpotterAlone:
+    """No recogniser at all: it offers no reading, and leaves them all to the spotter."""
+
+    name = "spotter"
 
     def recogniser(self, phrases: Sequence[str]) -> Recogniser:
-        return _SphinxRecogniser(phrases)
+        return _NoRecogniser()
 
 
-class _SphinxRecogniser:
-    """A loop over the phrases' words, beside a loop over bare sounds for all other talk."""
-
-    SOUNDS = ("AA", "AE", "AH", "EH", "ER", "IH", "IY", "OW", "UW", "D", "K", "L", "M", "R", "S")
-
-    def __init__(self, phrases: Sequence[str]) -> None:
-        import pocketsphinx
-
-        self._decoder = pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
-        for sound in self.SOUNDS:
-            self._decoder.add_word(f"_{sound}", sound, False)
-        words = sorted(filter(self._decoder.lookup_word, set(" ".join(phrases).split())))
-        arcs = [(0, 0, 0.01, word) for word in words]
-        arcs += [(0, 0, 0.001, f"_{sound}") for sound in self.SOUNDS]
-        self._decoder.add_fsg("table", self._decoder.create_fsg("table", 0, 0, arcs))
-        self._decoder.activate_search("table")
-        self._sound = bytearray()
-
+class _NoRecogniser:
     def feed(self, samples: Audio) -> None:
-        self._sound += pcm(samples)
+        pass
 
     def readings(self) -> Readings:
-        sound, self._sound = bytes(self._sound), bytearray()
-        if not sound:
-            return {(): 0.0}
-        self._decoder.start_utt()
-        self._decoder.process_raw(sound, full_utt=True)
-        self._decoder.end_utt()
-        found = self._decoder.hyp()
-        words = found.hypstr.split() if found else []
-        return {tuple(UNKNOWN if word[0] == "_" else word for word in words): 0.0}
+        return {}
 
 
 def pcm(samples: Audio) -> bytes:

@@ -120,6 +120,7 @@ class Hearing:
     bearing: float | None = None
     rivals: tuple[Phrase, ...] = ()  # Readings that came close.
     probability: float = 1.0  # That the phrase is what was said.
+    rival_chances: tuple[float, ...] = ()  # The same for each rival. All together are at most 1.
 
 
 @dataclass(frozen=True, slots=True)

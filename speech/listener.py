@@ -18,12 +18,14 @@ LONGEST_CALL_S = 15.0
 CUT_SHORT_S = 1.0  # Sound lost sooner than this after "thirty" may well have held the "two".
 FORCED = 4.0  # Joining may cost this much log score, or it is bending the words to fit.
 FAINT_SHOUT = 0.2  # Babble is often this much like a challenge, and each would cost a question.
+SAME_VOICE_OCTAVES = 0.25  # "No, it's forty-two" any further from the call is a challenger's.
 WORD_S = 0.5
 SHORTEST_S = 0.2  # Less than this with no word in it is a die or a chair.
 
 
 class Listener:
-    def __init__(self, recognisers: Recognisers, gate: Gate) -> None:
+    def __init__(self, recognisers: Recognisers, gate: Gate, one_talker: bool = False) -> None:
+        self._one_talker = one_talker  # An array's stream. One microphone's holds everybody.
         self._stretches = Stretches(recognisers, gate)
         self._held: Heard | None = None
         self._held_until = 0.0
@@ -62,7 +64,7 @@ class Listener:
             if self._held and _broke_off(choose(self._held, listening), words):
                 self._broken_until = heard.end + THINKING_S
             hearings = self._release(now, listening)
-            heard = self._corrected(heard, words[0], listening) or heard
+            heard = self._corrected(heard, words, listening) or heard
         self._held, self._held_until = heard, heard.end + THINKING_S
         too_long = now - heard.start > LONGEST_CALL_S
         if too_long or not choose(heard, listening).may_go_on:
@@ -82,15 +84,18 @@ class Listener:
         unclear = spoken and not (hum and self._held)
         return [Hearing(Unclear(), False, noise.start, noise.end, now)] if unclear else []
 
-    def _corrected(self, heard: Heard, first: str, listening: Listening) -> Heard | None:
+    def _corrected(self, heard: Heard, words: Words, listening: Listening) -> Heard | None:
         """ "No, thirty-two" after a call already reported is that call again, mended."""
         last = self._last_call
         if not last or heard.start > last.end + THINKING_S:
             return None
-        if all(first != correction.split()[0] for correction in CORRECTIONS):
+        # "No, thirty-two" makes no phrase by itself, so another reading may have been favoured.
+        plainest = max(heard.readings, key=lambda reading: reading.score).words
+        if {*words[:1], *plainest[:1]}.isdisjoint(one.split()[0] for one in CORRECTIONS):
             return None
-        alone = choose(heard, listening).phrases  # A plain "no" may answer a question.
-        joined = None if alone else _joined(last, heard, listening)
+        alone = choose(heard, listening)
+        mends = not alone.phrases or "it's" in alone.words  # A plain "no" may answer a question.
+        joined = _joined(last, heard, listening) if mends else None
         return joined and replace(joined, start=heard.start)
 
     def _release(self, now: float, listening: Listening) -> list[Hearing]:
@@ -108,10 +113,17 @@ class Listener:
         self._last_call = heard if isinstance(choice.phrases[-1], Equation) else None
         each = (heard.end - heard.start) / len(choice.phrases)
         starts = (heard.start + n * each for n in range(len(choice.phrases)))
-        return [
-            Hearing(phrase, chance >= SURE, start, start + each, now, None, choice.rivals, chance)
-            for phrase, start, chance in zip(choice.phrases, starts, likely, strict=True)
-        ]
+        hearings = []
+        for phrase, start, chance in zip(choice.phrases, starts, likely, strict=True):
+            rivals = choice.rivals(phrase, chance)
+            if isinstance(phrase, Equation) and "it's" in choice.words and not self._one_talker:
+                chance /= 2  # A challenger's voice may be just like the caller's.
+                rivals |= {Number(phrase.answer): chance}
+            hearing = Hearing(phrase, chance >= SURE, start, start + each, now, probability=chance)
+            hearings.append(
+                replace(hearing, rivals=tuple(rivals), rival_chances=tuple(rivals.values()))
+            )
+        return hearings
 
 
 def doubted(hearing: Hearing) -> Hearing:
@@ -128,6 +140,8 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     """The two as one, if the later goes on where the earlier stopped."""
     both = earlier.then(later, listening)
     first, second, whole = (choose(heard, listening) for heard in (earlier, later, both))
+    if "it's" in second.words and abs(math.log2(earlier.pitch / later.pitch)) > SAME_VOICE_OCTAVES:
+        return None
     begun = not whole.phrases or (len(first.words) > 1 and first.words == second.words)
     fits = len(whole.phrases) == 1 or (begun and can_grow(whole.words, listening))
     adds = whole.words != first.words and whole.words[-1:] != (UNKNOWN,)

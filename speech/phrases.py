@@ -3,23 +3,49 @@
 from collections.abc import Iterator
 from itertools import cycle, product
 
-from speech.hearings import Amendment, Equation, Listening, Number, Pass, Pips, Player, TileCount
+from speech.hearings import (
+    Amendment,
+    Equation,
+    Listening,
+    Number,
+    Pass,
+    Pips,
+    Player,
+    Remark,
+    TileCount,
+)
 from speech.parser import name_words
-from speech.words import COMMANDS, CORRECTIONS, NO, OPERATORS, PLURALS, UNITS, YES, spell
+from speech.words import (
+    COMMANDS,
+    CORRECTIONS,
+    ITS,
+    NO,
+    OPERATORS,
+    PLURALS,
+    SAID_IN_PLAY,
+    SAID_OF_A_PLAYER,
+    UNITS,
+    YES,
+    spell,
+)
 
 
 def phrase_list(listening: Listening) -> list[str]:
     """Vosk keeps only which word follows which, so every pair of words is here at least once."""
     seats = [f"seat {spell(n + 1)}" for n in range(len(listening.names) or 12)]
-    names = [" ".join(name_words(name)) for name in listening.names]
-    players = [*seats, *filter(None, names), *(name.split()[0] for name in names if " " in name)]
+    names = _names(listening)
+    players = [*seats, *names]
     phrases = [*["challenge"] * 12, "i challenge", "how do we play", *YES, *NO]
     if Equation in listening.kinds:
         phrases += _calls()
     elif Number in listening.kinds:
         phrases += map(spell, range(200))
+    if Number in listening.kinds:
+        starts = (*range(20), *range(20, 110, 10))
+        phrases += [f"{its} {spell(n)}" for n, its in zip(starts, cycle(ITS))]
+    phrases += sayings(listening)
     phrases += [f"referee {command}" for command in COMMANDS] * 2
-    phrases += [f"referee caught {player}" for player in players if names]
+    phrases += [f"referee caught {player}" for player in players if listening.names]
     if Player in listening.kinds:
         phrases += players * 3
     if Pass in listening.kinds:
@@ -35,6 +61,22 @@ def phrase_list(listening: Listening) -> list[str]:
         phrases += [f"has {spell(n)} {of}" for n in range(1, 30) for of in ("tiles", "points")]
         phrases += [f"has {spell(n)} points" for n in (*range(30, 320, 10), *range(31, 320, 7))]
     return phrases
+
+
+def sayings(listening: Listening) -> list[str]:
+    """The phrases in which the spotter knows no word."""
+    forms = SAID_IN_PLAY if Remark in listening.kinds else ()
+    more = SAID_OF_A_PLAYER if Player in listening.kinds else ()
+    names = _names(listening)
+    return [
+        form.format(name) for form in (*forms, *more) for name in (names if "{}" in form else [""])
+    ]
+
+
+def _names(listening: Listening) -> list[str]:
+    """Whole, and first names by themselves."""
+    names = [" ".join(name_words(name)) for name in listening.names]
+    return [*filter(None, names), *(name.split()[0] for name in names if " " in name)]
 
 
 def _calls() -> Iterator[str]:

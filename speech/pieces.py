@@ -27,6 +27,7 @@ _WORDS = {spelling: word for word, spelling in _SPELLINGS.items()}
 _ALIKE = {"equals": "equal", "makes": "make", "nope": "no", "tiles": "tile", "points": "point"}
 _ALIKE |= dict.fromkeys(FILLERS, "um") | dict.fromkeys(YES, "yes")
 
+VOCABULARY = frozenset({*_SPELLINGS, *_ALIKE})
 BLANK = 0
 PIECES = ("", *dict.fromkeys(piece for spelling in _SPELLINGS.values() for piece in spelling))
 OTHER = PIECES.index(UNKNOWN)

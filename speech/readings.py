@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from speech.engines import Readings
 from speech.grammar import phrases
 from speech.hearings import Listening, Pass
 from speech.parser import name_words
-from speech.pieces import BLANK, OTHER, PIECES, Spelling, merged, pieces, spelled
-from speech.sounds import sounds
+from speech.phrases import sayings
+from speech.pieces import BLANK, OTHER, PIECES, VOCABULARY, Spelling, merged, pieces, spelled
+from speech.sounds import learn, sounds
 from speech.spotter import Spotted
-from speech.words import UNKNOWN, Words
+from speech.words import ITS, SAID_IN_PLAY, SAID_OF_A_PLAYER, UNKNOWN, Words
 
 BEAM = 24
 FAINTEST = 1e-5  # The spotter may doubt a piece this much, and no more.
@@ -26,6 +27,11 @@ OTHER_NAME = -1.0  # Vosk muddles names, so a vote for one is nearly a vote for 
 FAR_FETCHED, NEVER = -8.0, -200.0
 UNLISTED = -3.0  # The recogniser's score for a reading that it did not offer.
 NO_OPINION = -2.0
+PLAINLY, FAINTLY = -1.2, -5.0  # How well the sounds bear out words that the spotter does not know.
+STRAY_SOUNDS = 5  # Talk with more to spare is too long to be worth trying.
+_BY_SOUND = set(" ".join((*ITS, *SAID_IN_PLAY, *SAID_OF_A_PLAYER)).split()) - VOCABULARY - {"{}"}
+_ACCENTS = {"you're": ("your", "yaw", "yer")}  # Spelled so that espeak-ng says them.
+_ALWAYS_SOUNDED = VOCABULARY.union(_BY_SOUND, *_ACCENTS.values(), ["i"])
 _SMALL = {PIECES.index(piece) for piece in ("is", "are", "equal", "make", "um", "s", "a")}
 
 
@@ -64,7 +70,66 @@ def weigh(spotted: Spotted, offered: Readings, listening: Listening) -> list[Rea
         if spelling not in spellings.values():
             score = _log(chances[spelling])
             readings.append(Reading(spelled(spelling), score, gists[_gist(spelling)]))
-    return _filled_in(readings, spotted, listening)
+    learn(_ALWAYS_SOUNDED.union(*map(name_words, listening.names)))
+    readings = _unknown_to_the_spotter(readings, listening)
+    said = _sayings(readings, spotted, offered, listening)
+    return _with_its(_filled_in(readings, spotted, listening), spotted, offered, listening) + said
+
+
+def _unknown_to_the_spotter(readings: list[Reading], listening: Listening) -> list[Reading]:
+    """Vosk bends any talk toward its phrases, so its "not yet" is just talk until it is sounded."""
+    names = {word for name in listening.names for word in name_words(name)}
+    found: dict[Words, Reading] = {}
+    for one in readings:
+        if (_BY_SOUND - names).intersection(one.words):
+            one = Reading(spelled(pieces(one.words)), one.spotter, one.recogniser + OTHER_NAME)
+        found[one.words] = max(found.get(one.words, one), one, key=lambda one: one.score)
+    return list(found.values())
+
+
+def _sayings(
+    readings: list[Reading], spotted: Spotted, offered: Readings, listening: Listening
+) -> list[Reading]:
+    """As far as the spotter heard no phrase of its own, tries each saying against the sounds."""
+    talk = _log(sum(math.exp(one.spotter) for one in readings if not _is_known(one, listening)))
+    if talk < FAINTLY:
+        return []
+    heard = sum(sound != BLANK for sound, _ in groupby(spotted.sounds.argmax(axis=1).tolist()))
+    found = []
+    for words in dict.fromkeys(tuple(saying.split()) for saying in sayings(listening)):
+        if not sounds(words) or heard > len(sounds(words)) + STRAY_SOUNDS:
+            continue
+        accents = product(*(_ACCENTS.get(word, (word,)) for word in words))
+        fit = max(_fit(spotted.sounds, (), accent, ()) for accent in accents)
+        if fit > FAINTLY and phrases(words, listening):
+            listed = max(offered.get(words, UNLISTED), UNLISTED)
+            found.append(Reading(words, min(talk, 0) + fit, listed))
+    return found
+
+
+def _is_known(reading: Reading, listening: Listening) -> bool:
+    return VOCABULARY.issuperset(reading.words) and bool(phrases(reading.words, listening))
+
+
+def _with_its(
+    readings: list[Reading], spotted: Spotted, offered: Readings, listening: Listening
+) -> list[Reading]:
+    """An unknown word before a number becomes "it's", if it plainly sounds so."""
+    found = []
+    for one in readings:
+        if one.words.count(UNKNOWN) == 1 and one.spotter > FAR_FETCHED:
+            at = one.words.index(UNKNOWN)
+            before, after = one.words[:at], one.words[at + 1 :]
+            fits = {
+                words: _fit(spotted.sounds, before, its, after)
+                for its in (tuple(its.split()) for its in ITS)
+                if phrases(words := before + its + after, listening)
+            }
+            if fits and fits[words := max(fits, key=fits.__getitem__)] > PLAINLY:
+                listed = max(offered.get(words, UNLISTED), one.recogniser)
+                one = Reading(words, one.spotter + fits[words], listed)
+        found.append(one)
+    return found
 
 
 def _filled_in(readings: list[Reading], spotted: Spotted, listening: Listening) -> list[Reading]:

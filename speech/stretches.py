@@ -7,7 +7,7 @@ import numpy as np
 
 from speech.audio import RATE, STEP_S, Audio, pitch
 from speech.choice import Heard, ranked
-from speech.engines import Recogniser, Recognisers
+from speech.engines import Recogniser, Recognisers, SpotterAlone
 from speech.gate import LATE_ROWS, ROW_S, Gate
 from speech.grammar import is_finished, may_lengthen
 from speech.hearings import Listening
@@ -88,6 +88,7 @@ class Stretches:
             clarity=float(loudness - np.percentile(self._levels, 15)),
             voiced=stretch.voiced,
             pitch=pitch(sound),
+            alone=isinstance(self._recognisers.engine, SpotterAlone),
         )
 
     def _look(self, stretch: _Stretch, now: float) -> Heard | None:

@@ -8,7 +8,7 @@ from functools import cache
 
 from speech.choice import Choice, Heard, Meaning, score
 from speech.grammar import is_clipped_hundred, may_lengthen
-from speech.hearings import Challenge, Equation, Listening, Number, Phrase
+from speech.hearings import Challenge, Equation, Listening, Number, Phrase, Remark
 from speech.networks import FOLDER
 from speech.words import UNKNOWN
 
@@ -18,6 +18,7 @@ WEIGHTS = FOLDER / "sureness.json"
 SURE = 0.9
 DOUBTED = 0.5
 ONE_VOICE_OCTAVES = 0.6
+EVEN_REMARK = -3.7  # A remark with this score from the spotter is as likely to be other talk.
 
 
 def chances(heard: Heard, choice: Choice, listening: Listening) -> Iterator[float]:
@@ -33,7 +34,10 @@ def chances(heard: Heard, choice: Choice, listening: Listening) -> Iterator[floa
             ceiling = DOUBTED
         elif number and len(choice.phrases) < 3:  # Talk is full of numbers: "I've got twelve".
             ceiling = 1 / (1 + math.exp(-1.5 * signs["lead"]))
-        yield probability("call" if isinstance(phrase, Equation) else "other", signs, ceiling)
+        elif isinstance(phrase, Remark):  # And of near misses: "you're up".
+            ceiling = 1 / (1 + math.exp(EVEN_REMARK - signs["spotter"]))
+        kind = "call" if isinstance(phrase, Equation) else "other"
+        yield probability(f"{kind}, spotter alone" if heard.alone else kind, signs, ceiling)
 
 
 def probability(kind: str, signs: Signs, ceiling: float) -> float:

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import queue
 import re
 import subprocess
@@ -14,6 +13,7 @@ from pathlib import Path
 import soundfile
 
 from speech.audio import Audio
+from speech.sounds import espeak_environment
 
 PATIENCE_S = 10
 MOST_FAILURES = 3
@@ -58,8 +58,7 @@ class Voice:
             stdin=pipe,
             stdout=pipe,
             stderr=subprocess.DEVNULL,
-            # It plays nothing, but espeak-ng's search for a sound server leaves files in HOME.
-            env={**os.environ, "PULSE_SERVER": f"unix:{os.devnull}"},
+            env=espeak_environment(),
         )
         assert child.stdin
         child.stdin.write(json.dumps([text, str(path)]).encode() + b"\n")

@@ -32,6 +32,10 @@ REMARKS: dict[str, RemarkName] = {
     "youre out": "you're out",
     "you are out": "you're out",
 }
+# Spelled as Vosk does. The spotter knows these only by their sounds.
+ITS = ("it's", "no it's")
+SAID_IN_PLAY = ("never mind", "not yet", "you're out", "{} you're out")
+SAID_OF_A_PLAYER = ("it was {}", "{} did")
 COMMANDS: dict[str, CommandName] = {
     "new game": "new game",
     "pause": "pause",

@@ -1,44 +1,30 @@
-"""Cuts a line into its words, where PocketSphinx finds their edges."""
+"""Cuts a line into its words, where Vosk finds their edges."""
 
+import json
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
-import pocketsphinx
+import vosk
 
-from speech.audio import FRAME, RATE, Audio
-from speech.engines import pcm
-from speech.words import PLURALS, UNITS
+from lab import vosk_model
+from speech.audio import RATE, Audio
+from speech.engines import Vosk, pcm
 
 
-def cut(samples: Audio, text: str) -> list[tuple[str, Audio]]:
-    """Each word with its sound, and "" for a pause. Nothing, if the words cannot be found."""
-    aligner, words = _aligner(), text.lower().replace(",", "").strip("!").split()
-    if not all(map(aligner.lookup_word, words)):
-        return []
-    padded = np.pad(samples, RATE // 10)
+def cut(samples: Audio, text: str) -> list[Audio]:
+    """The sound of each word. Nothing, if the words cannot be found."""
+    words = text.lower().replace(",", "").strip("!").split()
+    padded = np.pad(samples, RATE // 4)
     hiss = np.random.default_rng(0).standard_normal(len(padded), np.float32) * 3e-4
-    aligner.set_align_text(" ".join(words))
-    aligner.start_utt()
-    aligner.process_raw(pcm(padded + hiss), full_utt=True)
-    aligner.end_utt()
-    spans = [
-        (one.word.split("(")[0] if one.word[0].isalpha() else "", one.start_frame)
-        for one in aligner.seg() or ()
-    ]
-    if [word for word, _ in spans if word] != words:
+    aligner = vosk.KaldiRecognizer(_engine().model, RATE, json.dumps([" ".join(words)]))
+    aligner.SetWords(True)
+    aligner.AcceptWaveform(pcm(padded + hiss))
+    found = json.loads(aligner.FinalResult()).get("result", [])
+    if [one["word"] for one in found] != words:
         return []
-    return [
-        (word, padded[start * FRAME : end * FRAME])
-        for (word, start), (_, end) in pairwise([*spans, ("", len(padded) // FRAME)])
-        if end > start
-    ]
+    return [padded[round(one["start"] * RATE) : round(one["end"] * RATE)] for one in found]
 
 
 @cache
-def _aligner() -> pocketsphinx.Decoder:
-    aligner = pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
-    for plural, value in PLURALS.items():
-        if not aligner.lookup_word(plural):
-            aligner.add_word(plural, f"{aligner.lookup_word(UNITS[value])} Z")
-    return aligner
+def _engine() -> Vosk:
+    return Vosk(vosk_model.folder())

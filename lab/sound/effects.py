@@ -28,7 +28,7 @@ def whispered(samples: Audio, rng: np.random.Generator) -> Audio:
 
 def hesitant(samples: Audio, text: str, rng: Random) -> Audio:
     """With pauses of up to three seconds before the last two words, and now and then a restart."""
-    words = [sound for word, sound in cut(samples, text) if word]
+    words = cut(samples, text)
     if not words:
         return samples
     runs = [words[:2]] * (rng.random() < 0.3) + [words[:-2], words[-2:-1], words[-1:]]

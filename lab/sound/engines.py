@@ -21,6 +21,7 @@ KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 KOKORO_VOICES = "kokoro-js@1.2.1"
 KOKORO_VOICES_SHA256 = "1f0d0383ef0349af0bd9440d81dc12abbea3a5392eb645283eda876f537f5860"
 PIPER = "rhasspy/piper-voices"
+WHISPER = "openai/whisper-tiny"
 
 
 def espeak(name: str, words: str) -> tuple[Audio, int]:

@@ -136,7 +136,7 @@ class Live:
         if panel.fault:
             referee.say(None, "I cannot use the lamps, the buzzer or the button.")
         if sound and sound.engine.name != "vosk":
-            referee.say(None, "My speech model is missing, so I will not hear well.")
+            referee.say(None, "My speech model is missing, so I may ask you to repeat things.")
         if not (referee.umpire or referee.roll_call):
             panel.show("ready")
             referee.say(None, "The referee is ready.")

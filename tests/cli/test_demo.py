@@ -55,17 +55,29 @@ def test_from_an_installed_wheel_the_referee_agrees_with_the_truth(tmp_path, pyt
         assert [entry["at"] for entry in game[field]] == pytest.approx(times, abs=slack)
 
 
-def test_the_stopgap_puts_nobody_out_unjustly(monkeypatch, capsys):
+@pytest.fixture
+def no_model(monkeypatch):
     def offline(*_):
         raise OSError("there is no network")
 
     monkeypatch.setattr("speech.model.download", offline)
     monkeypatch.delenv("TABLEREF_MODEL")
+
+
+def test_with_no_model_the_spotter_alone_referees_the_chase_to_its_winner(no_model, capsys, caplog):
     assert main(["demo", "--fast", "--json"]) == 0
     game = json.loads(capsys.readouterr().out)
-    assert game["engine"] == "pocketsphinx"
-    assert game["calls"]
-    assert all(out in timeless(TRUTH["out"]) for out in timeless(game["out"]))
+    assert (game["engine"], game["winners"]) == ("spotter", TRUTH["winners"])
+    for field in ("calls", "out"):
+        assert timeless(game[field]) == timeless(TRUTH[field])
+    assert caplog.text.count("hearing with the spotter alone") == 1
+
+
+def test_the_dominoes_demo_needs_no_model(no_model, capsys):
+    assert main(["demo", "--fast", "--json", "--game", "dominoes"]) == 0
+    game = json.loads(capsys.readouterr().out)
+    truth = typed.play((demo.FOLDER / "dominoes.txt").read_text()).result()
+    assert truth["sheet"] and {field: game[field] for field in truth} == truth
 
 
 def test_the_pins_keep_a_poker_face_until_the_challenge_is_settled():

@@ -9,7 +9,7 @@ from lab.table.actions import Speak
 from speech import arrays
 from speech.audio import RATE
 from speech.ears import Ears
-from speech.engines import PocketSphinx, Vosk
+from speech.engines import SpotterAlone, Vosk
 from speech.hearings import (
     Challenge,
     Command,
@@ -19,21 +19,29 @@ from speech.hearings import (
     Pass,
     Pips,
     Player,
+    Remark,
     TileCount,
     Unclear,
     YesNo,
     apart,
 )
+from speech.parser import parse
 
 ANA, BEN = ESPEAK[1], ESPEAK[0]
 ARRAY = arrays.positions("respeaker-usb")
 CALL, EQUATION = "eight times four is thirty two", Equation(8, "*", 4, 32)
 OTHER_CALL, OTHER_EQUATION = "seven plus nine equals sixteen", Equation(7, "+", 9, 16)
+IN_PLAY = {"kinds": frozenset({Equation, Number, Remark}), "names": ("Mary", "Ben")}
 
 
 @pytest.fixture(scope="module")
 def vosk(model_folder):
     return Vosk(model_folder)
+
+
+@pytest.fixture(params=["vosk", "spotter"])
+def engine(request, vosk):
+    return vosk if request.param == "vosk" else SpotterAlone()
 
 
 def speak(at, words, voice=ANA, bearing=0):
@@ -102,8 +110,8 @@ def test_thinking_aloud_is_one_call(vosk, parts):
     assert [one.phrase for one in heard if one.phrase != Unclear()] == [EQUATION]
 
 
-def test_a_correction_follows_the_call_it_mends(vosk):
-    heard = hear(vosk, in_turn("eight times four is thirty six", 0.8, "no, thirty two"))
+def test_a_correction_follows_the_call_it_mends(engine):
+    heard = hear(engine, in_turn("eight times four is thirty six", 0.8, "no, thirty two"))
     assert [one.phrase for one in heard] == [Equation(8, "*", 4, 36), EQUATION]
 
 
@@ -231,8 +239,8 @@ def test_numbers_at_another_rate_to_the_very_end(vosk):
     assert [one.phrase for one in heard] == [Number(7), Number(9), Number(15)]
 
 
-def test_the_stopgap_hears_a_plain_call():
-    assert [one.phrase for one in hear(PocketSphinx(), in_turn(CALL))] == [EQUATION]
+def test_the_spotter_alone_is_sure_of_a_plain_call_and_a_challenge():
+    assert sure(hear(SpotterAlone(), in_turn(CALL, 1, "challenge!"))) == [EQUATION, Challenge()]
 
 
 def test_a_call_after_a_long_quiet_is_heard_from_its_first_sound(vosk):
@@ -245,12 +253,10 @@ def test_a_call_after_a_long_quiet_is_heard_from_its_first_sound(vosk):
 
 def test_the_long_closure_of_sixty_does_not_end_the_call(vosk):
     voice = say(ANA, "eleven times six is sixty six")
-    *head, (_, sixty), (_, six) = (
-        part for part in cut(voice, "eleven times six is sixty six") if part[0]
-    )
+    *head, sixty, six = cut(voice, "eleven times six is sixty six")
     closure = np.zeros(RATE // 10, np.float32)
     at = len(sixty) * 7 // 10
-    parts = [*(sound for _, sound in head), sixty[:at], closure, sixty[at:], six]
+    parts = [*head, sixty[:at], closure, sixty[at:], six]
     sound = soundtrack([], 4, 0)
     add(sound, 0.6, np.concatenate(parts)[:, None])
     assert [one.phrase for one in hear(vosk, sound)] == [Equation(11, "*", 6, 66)]
@@ -275,3 +281,71 @@ def test_a_number_after_a_broken_call_is_not_sure(vosk, parts):
 def test_a_name_that_is_not_at_the_table_is_nobody(vosk):
     heard = hear(vosk, in_turn("challenge Oliver"), kinds=frozenset({Pass}), names=("Mary", "Ben"))
     assert heard and not any(phrase in (Challenge(0), Challenge(1)) for phrase in sure(heard))
+
+
+@pytest.mark.parametrize("name", ["Siobhan", "Zoë", "Oluwaseun"])
+def test_any_name_is_known_by_its_sounds(engine, name):
+    heard = hear(engine, in_turn(name), kinds=frozenset({Player}), names=("Ben", name, "Sophie"))
+    assert [one.phrase for one in heard] == [Player(1)]
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("no, it's forty two", Number(42)),
+        ("it's fifty six", Number(56)),
+        ("never mind", Remark("never mind")),
+        ("not yet", Remark("not yet")),
+        ("you're out", Remark("you're out")),
+        ("Ben, you're out", Remark("you're out", 1)),
+    ],
+)
+def test_what_players_say_to_each_other(engine, words, phrase):
+    assert [one.phrase for one in hear(engine, in_turn(words), **IN_PLAY)] == [phrase]
+    unasked = hear(engine, in_turn(words), kinds=frozenset({Equation}), names=IN_PLAY["names"])
+    assert {one.phrase for one in unasked} == {Unclear()}
+
+
+@pytest.mark.parametrize(("words", "seat"), [("it was Ben", 1), ("Ben did", 1), ("Mary did", 0)])
+def test_a_name_in_a_short_sentence_answers_who(engine, words, seat):
+    heard = hear(engine, in_turn(words), kinds=frozenset({Player}), names=("Mary", "Ben"))
+    assert [one.phrase for one in heard] == [Player(seat)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["you're up", "you're right", "not you", "I don't mind", "watch out", "I've got twelve"],
+)
+def test_talk_that_is_nearly_a_remark_is_never_sure(engine, words):
+    heard = hear(engine, in_turn(words), **IN_PLAY)
+    assert heard and not sure(heard)
+
+
+def test_listening_for_remarks_does_not_break_a_call_that_is_thought_aloud(engine):
+    heard = hear(
+        engine, in_turn("eight times four is", 1.5, "um", 2, "thirty", 2, "two"), **IN_PLAY
+    )
+    assert [one.phrase for one in heard if one.phrase != Unclear()] == [EQUATION]
+
+
+@pytest.mark.parametrize("answer", ["thirty six", "thirty"])
+def test_no_its_in_another_voice_leaves_the_call_as_it_was(engine, answer):
+    sound = in_turn(f"eight times four is {answer}", 0.8, (BEN, "no, it's thirty two"))
+    call, correction = hear(engine, sound)
+    assert (call.phrase, correction.phrase) == (parse(f"8 x 4 = {answer}"), Number(32))
+
+
+def test_no_its_in_the_same_voice_mends_the_call_but_only_an_array_is_sure(engine):
+    speaks = [speak(0.6, "eight times four is thirty six"), speak(3.8, "no, it's thirty two")]
+    _, mended = hear(engine, soundtrack(speaks, 6.5, 0, ARRAY), ARRAY)
+    assert (mended.phrase, mended.sure) == (EQUATION, True)
+    _, mended = hear(engine, soundtrack(speaks, 6.5, 0))
+    assert (mended.phrase, mended.sure) == (EQUATION, False)
+    assert mended.rival_chances[mended.rivals.index(Number(32))] == mended.probability
+
+
+def test_names_that_sound_alike_share_the_chances(engine):
+    (heard,) = hear(engine, in_turn("Jon"), kinds=frozenset({Player}), names=("John", "Jon", "Di"))
+    assert {heard.phrase, *heard.rivals} == {Player(0), Player(1)}
+    (chance,) = heard.rival_chances
+    assert 0 < chance <= heard.probability <= 1 - chance

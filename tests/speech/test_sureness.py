@@ -1,5 +1,7 @@
+import pytest
+
 from speech.choice import Heard, choose
-from speech.hearings import Listening
+from speech.hearings import Listening, Number
 from speech.readings import Reading
 from speech.sureness import SURE, chances
 
@@ -24,3 +26,10 @@ def test_a_shout_never_waits_for_more_even_if_it_sounds_like_half_a_call():
     readings = [Reading(("challenge",), -1, 0), Reading(("twelve", "times"), -2, -1)]
     choice = choose(Heard(readings, 0, 1, -7, 30, 1, 250), Listening())
     assert (choice.words, choice.may_go_on) == (("challenge",), False)
+
+
+def test_rivals_share_the_doubt_by_their_scores_and_talk_keeps_its_part():
+    scores = {"fifteen": 0, "fifty": -1, "sixteen": -2, "[unk]": 0, "twelve": -9}
+    readings = [Reading((word,), 0, score) for word, score in scores.items()]
+    rivals = choose(Heard(readings, 0, 1, -7, 30, 1, 250), Listening()).rivals(Number(15), 0.7)
+    assert rivals == pytest.approx({Number(50): 0.156, Number(16): 0.058}, abs=0.001)

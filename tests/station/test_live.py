@@ -18,7 +18,7 @@ from lab.sound.voices import ESPEAK
 from lab.standins import served_video
 from lab.table.actions import Lift, Speak, Throw
 from lab.table.film import FPS, film
-from speech.engines import PocketSphinx
+from speech.engines import SpotterAlone
 from tableref.games.match import Paused, Resumed
 from tableref.games.settings import Setup
 from tableref.station import live
@@ -128,7 +128,7 @@ def until(condition):
 def test_a_station_says_that_it_is_ready_and_what_it_must_do_without(station, broken):
     lacks = []
     if broken:
-        station.panel.fault, station.loop.sound = "no pins", Sound(PocketSphinx(), None)
+        station.panel.fault, station.loop.sound = "no pins", Sound(SpotterAlone(), None)
         lacks = ["I cannot use the lamps", "My speech model is missing"]
     station.loop.watchers.append(lambda _: station.said and station.live.stop.set())
     station.live.run()

@@ -1,10 +1,7 @@
-"""python -m lab.train.ears [gate] [spotter] [sureness]: all three, in this order, by default."""
+"""python -m lab.train.ears [gate] [spotter] [sureness] [alone]: by default all, in this order."""
 
 import importlib
 import sys
 
-import torch
-
-torch.set_num_threads(1)
-for name in sys.argv[1:] or ("gate", "spotter", "sureness"):
+for name in sys.argv[1:] or ("gate", "spotter", "sureness", "alone"):
     importlib.import_module(f"lab.train.ears.{name}").train()

@@ -1,12 +1,14 @@
 """What the simulated voices say when the ears are trained. No sum in it is meant to be true."""
 
+import json
+import re
 from collections.abc import Callable
 from functools import cache
 from random import Random
 
+from lab.sound.engines import WHISPER, fetched
 from lab.sound.phrasing import words
 from speech.hearings import Equation, Op
-from speech.sounds import dictionary
 from speech.words import COMMANDS, FILLERS, PLURALS, TENS, UNITS, spell
 
 _COMMON = """
@@ -144,4 +146,6 @@ _KINDS: dict[Callable[[Random], str], int] = {
 
 @cache
 def _rare() -> list[str]:
-    return [word for word in dictionary() if word.isalpha() and 3 < len(word) < 9][::8]
+    """Any words will do. Among Whisper's tokens, "Ġ" marks the start of one."""
+    tokens = json.loads(fetched(WHISPER, "vocab.json").read_bytes())
+    return sorted(token[1:] for token in tokens if re.fullmatch("Ġ[a-z]{5,8}", token))

@@ -6,10 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lab.real import CACHE
-
-FOLDER = CACHE / "ears"
 WARM_UP = 100
+
+torch.set_num_threads(1)
 
 
 def device() -> str:

@@ -13,15 +13,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 
-from lab.sound.engines import fetched
+from lab.sound.engines import WHISPER, fetched
 from lab.train.ears.fitting import device, fit
 from lab.train.ears.scenes import Scenes
 from speech.audio import BANDS
 from speech.pieces import BLANK, PIECES, pieces
-from speech.sounds import SOUNDS, sounds
+from speech.sounds import SOUNDS, learn, sounds
 from speech.spotter import LONGEST_FRAMES, ROW_FRAMES, WEIGHTS
 
-WHISPER = "openai/whisper-tiny"
 WIDTH, HEADS = 384, 6
 STEPS, BATCH_FRAMES = 4250, 12_000
 LENGTHS = (120, 200, 300, 160, 240, 400, 80, 200, 300, LONGEST_FRAMES)
@@ -98,6 +97,7 @@ class Batches(Dataset):
             "mel": torch.tensor(np.stack([scene.mel for scene in batch])),
             "overlapped": torch.tensor([float(scene.overlapped) for scene in batch]),
         }
+        learn(word for scene in batch for word in scene.words)
         for name, spell in (("pieces", pieces), ("sounds", sounds)):
             spellings = [spell(scene.words) for scene in batch]
             made[name] = torch.tensor([one for run in spellings for one in run], dtype=torch.long)

@@ -13,7 +13,7 @@ from lab.sound import marking
 from lab.sound.conditions import ANSWERS, CONDITIONS, Condition, Recording, Utterance, record
 from lab.sound.voices import younger
 from lab.train.ears.drills import NAMES
-from lab.train.ears.talkers import Line, clear_talkers, halting_talkers, talkers
+from lab.train.ears.talkers import Line, Talker, clear_talkers, halting_talkers, talkers
 from speech import sureness
 from speech.audio import RATE, Audio
 from speech.engines import Engine, Vosk
@@ -31,20 +31,24 @@ CAUTION = 1.0  # Keeps the weights small, for the mistakes are few.
 
 
 def train() -> None:
-    engine = Vosk(vosk_model.folder())
-    found = [example for recording in recordings() for example in examples(engine, recording)]
-    weights = {kind: fitted([one for one in found if one[0] == kind]) for kind in ("call", "other")}
+    fit(Vosk(vosk_model.folder()), [talkers("tuning"), clear_talkers(), halting_talkers()], ROUNDS)
+
+
+def fit(engine: Engine, casts: list[list[Talker]], rounds: int) -> None:
+    """Replaces this engine's weights, and keeps the other's."""
+    found = [example for one in recordings(casts, rounds) for example in examples(engine, one)]
+    weights = json.loads(sureness.WEIGHTS.read_bytes())
+    for kind in sorted({kind for kind, *_ in found}):
+        weights[kind] = fitted(these := [one for one in found if one[0] == kind])
+        print(f"{kind}: {len(these)} hearings, {sum(not right for *_, right in these)} wrong")
     sureness.WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
 
 
-def recordings() -> Iterator[Recording]:
+def recordings(casts: list[list[Talker]], rounds: int) -> Iterator[Recording]:
     """Every condition, and more of those in which most mistakes are made."""
-    casts = [
-        [(line, talker.pitch) for talker in cast for line in talker.lines]
-        for cast in (talkers("tuning"), clear_talkers(), halting_talkers())
-    ]
-    for seed in range(ROUNDS * len(everything := (*CONDITIONS, *HARD, *ODDS, *NUMBERS))):
-        yield recording(everything[seed % len(everything)], casts, seed)
+    lines = [[(line, talker.pitch) for talker in cast for line in talker.lines] for cast in casts]
+    for seed in range(rounds * len(everything := (*CONDITIONS, *HARD, *ODDS, *NUMBERS))):
+        yield recording(everything[seed % len(everything)], lines, seed)
 
 
 def recording(condition: Condition, casts: list[Lines], seed: int) -> Recording:

@@ -11,11 +11,10 @@ from typing import Literal
 
 import numpy as np
 
+from lab.real import CACHE
 from lab.sound.voices import LEVEL, TUNING, say, trimmed
 from lab.train.ears.accents import lexicon
-from lab.train.ears.blends import blend
 from lab.train.ears.drills import figures, line
-from lab.train.ears.fitting import FOLDER
 from speech.audio import RATE, Audio, pitch
 
 Purpose = Literal["training", "tuning"]
@@ -44,6 +43,8 @@ _CLEAR = {
     "piper/en_US-john-medium": 96,
     "piper/en_GB-cori-high": 64,
 }
+_SLOW = {**dict.fromkeys(TUNING[::2], 8), "piper/en_GB-cori-high": 16}
+_QUICK = {"piper/en_US-john-medium": 260, "flite/awb": 260}
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,21 @@ def halting_talkers() -> list[Talker]:
     return _kept("halting voices", _halting, [*_CLEAR, "flite/awb"])
 
 
+def few_talkers() -> list[list[Talker]]:
+    """For tuning: mixed, clear and halting casts that one core makes in minutes."""
+    return [
+        _kept("few mixed voices", _plain, (_QUICK | _SLOW).items()),
+        _kept("few clear voices", _clear, _SLOW.items()),
+        _kept("few halting voices", _halting, _QUICK),
+    ]
+
+
 def _kept(name: str, make: Callable[..., Talker | None], jobs: Iterable[object]) -> list[Talker]:
-    saved = FOLDER / f"{name}.pickle"
+    saved = CACHE / "ears" / f"{name}.pickle"
     if not saved.exists():
         with multiprocessing.get_context("spawn").Pool(min(os.cpu_count() or 1, 8)) as pool:
             made = list(filter(None, pool.imap(make, jobs)))
+        saved.parent.mkdir(parents=True, exist_ok=True)
         saved.write_bytes(pickle.dumps(made))
     return list(pickle.loads(saved.read_bytes()))
 
@@ -112,6 +123,8 @@ def _halting(voice: str) -> Talker | None:
 
 
 def _blended(purpose: Purpose, number: int) -> Talker | None:
+    from lab.train.ears.blends import blend  # The other talkers need no PyTorch.
+
     return _talker("kokoro", blend(_KOKORO[purpose].split(), f"{purpose} {number}"))
 
 

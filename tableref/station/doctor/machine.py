@@ -36,7 +36,7 @@ def disk() -> Check:
 def speech_model() -> Check:
     """Whether it is there; nothing is downloaded."""
     if not (os.environ.get("TABLEREF_MODEL") or model.is_model(home() / model.NAME)):
-        found = "not downloaded; the stopgap hears less, and puts nobody out"
+        found = "not downloaded; the spotter hears alone, and is less often sure"
         mend = f"Run the referee once while online, or unpack {model.URL} in {home()}"
         return Check("model", "warning", found, mend)
     try:
