@@ -1,4 +1,4 @@
-"""Our ears beside stock Vosk: python -m lab.bench.hearing [--full | --calls N]."""
+"""Our ears beside stock Vosk and the spotter alone: python -m lab.bench.hearing [--full]."""
 
 import argparse
 import re
@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 from statistics import median
@@ -21,14 +22,14 @@ from lab.kept import EARS, kept
 from lab.real import labels
 from lab.sound import marking
 from lab.sound.conditions import ARRAY, CONDITIONS, Condition, Recording, Utterance, record
-from lab.sound.corpus import NAMES, SHOUT, answer, babble, calls
+from lab.sound.corpus import NAMES, NEAR_MISSES, SAYINGS, SHOUT, answer, babble, calls
 from lab.sound.room import ONE_MICROPHONE
 from lab.sound.soundtrack import soundtrack
 from lab.sound.voices import SCORING, say
 from lab.table.actions import Speak
 from speech.audio import RATE, Audio
-from speech.engines import Vosk
-from speech.hearings import Challenge, Equation, Hearing, Listening, Number
+from speech.engines import SpotterAlone, Vosk
+from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Player, Remark
 from speech.parser import parse
 
 Row = dict[str, Any]
@@ -36,7 +37,11 @@ Result = dict[str, dict[str, Any]]  # By who heard: counts, and lists to be join
 HEARERS: dict[str, Callable[[Vosk, Recording], list[Hearing]]] = {
     "ours": marking.ours,
     "stock": marking.stock,
+    "alone": lambda _, recording: marking.ours(SpotterAlone(), recording),
 }
+IN_PLAY = Listening(frozenset({Equation, Number, Remark}), NAMES)
+ASKED_WHO = Listening(IN_PLAY.kinds | {Player}, NAMES)
+SAYING_VOICES = tuple(SCORING[n + child] for n in (2, 14, 20) for child in (0, 1))
 FULL = 1008
 SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 13, 20, 7))
 SAMPLE_CLIPS = 10
@@ -57,10 +62,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", dest="calls", action="store_const", const=FULL)
     parser.add_argument("--calls", type=int, help="in each simulated row, with all the real clips")
-    count = parser.parse_args().calls
+    parser.add_argument("--only", choices=PARTS)
+    args = parser.parse_args()
     print(
         f"{'':34}{'right':>15}{'of them sure':>15}{'sure, misheard':>15}   stock: right, misheard"
     )
+    for name in [args.only] if args.only else PARTS:
+        PARTS[name](args.calls)
+
+
+def _print_simulated(count: int | None) -> None:
     rounds = range(max(1, count // len(SCORING))) if count else [None]
     results = {}
     for condition in CONDITIONS:
@@ -72,6 +83,9 @@ def main() -> None:
     _print_idle_cost()
     if count:
         _print_memory()
+
+
+def _print_real(count: int | None) -> None:
     if not labels("voice"):
         print("No real recordings: the babble was simulated, and the real rows are skipped.")
         return
@@ -88,8 +102,34 @@ def main() -> None:
         print(
             f"{who}, in {found['seconds']:.0f} s of real talk and noise: {found['challenges']} "
             f"challenges ({found['sure challenges']} sure), {found['equations']} sure equations, "
-            f"{found['numbers']} sure numbers, {found['others']} other sure phrases"
+            f"{found['numbers']} sure numbers, {found['others']} other sure phrases, "
+            f"{found['remarks']} remarks ({found['sure remarks']} sure)"
         )
+
+
+def _print_sayings(count: int | None) -> None:
+    """A near miss makes no phrase, so "misheard" is its one figure."""
+    voices = SAYING_VOICES if count else SAYING_VOICES[:2]
+    for name, texts in {**{text: (text,) for text in SAYINGS}, "near misses": NEAR_MISSES}.items():
+        lines = [(voice, text) for text in texts for voice in voices]
+        for condition in CONDITIONS[:2]:
+            _print_row(f"{name}, {condition.name[:6]}", _said(condition, lines))
+
+
+def _said(condition: Condition, lines: list[tuple[str, str]]) -> Result:
+    meant = [parse(text, NAMES) for _, text in lines]
+    said = [
+        Utterance(text, say(voice, text), (phrase,) if phrase else ())
+        for (voice, text), phrase in zip(lines, meant, strict=True)
+    ]
+    listening = ASKED_WHO if isinstance(meant[0], Player) else IN_PLAY
+    recording = replace(record(condition, said, [], NAMES, _babble(0), 0), listening=listening)
+    return {
+        who: marking.mark(recording, hear(_engine(), recording)) for who, hear in HEARERS.items()
+    }
+
+
+PARTS = {"simulated": _print_simulated, "sayings": _print_sayings, "real": _print_real}
 
 
 def _simulated(condition: Condition, turn: int | None) -> Result:
@@ -138,11 +178,13 @@ def _talk(row: Row) -> Result:
         Challenge: "sure challenges",
         Equation: "equations",
         Number: "numbers",
+        Remark: "sure remarks",
     }
     for who, hear in HEARERS.items():
         heard = hear(_engine(), recording)
         result[who] = {
             **Counter(names.get(type(one.phrase), "others") for one in heard if one.sure),
+            "remarks": sum(isinstance(one.phrase, Remark) for one in heard),
             "challenges": sum(isinstance(one.phrase, Challenge) for one in heard),
             "seconds": len(recording.samples) / RATE,
         }
@@ -151,7 +193,7 @@ def _talk(row: Row) -> Result:
 
 def _recording(row: Row) -> Recording:
     samples = soundfile.read(row["path"], dtype="float32", always_2d=True)[0]
-    return Recording(np.asarray(samples, np.float32), None, Listening(), [])
+    return Recording(np.asarray(samples, np.float32), None, IN_PLAY, [])
 
 
 def _babble(seed: int) -> Audio:
@@ -188,13 +230,15 @@ def _share(part: int, whole: int) -> str:
 
 
 def _print_row(name: str, result: Result) -> None:
-    ours, stock = result["ours"], result["stock"]
+    ours, stock, alone = result["ours"], result["stock"], result["alone"]
     seat = f"   right seat {ours['seat']}/{ours['right']}" if "seat" in ours else ""
     if ours["numbers"] > ours["said"]:
         seat = f"   right numbers that are sure {ours['sure_numbers']}/{ours['numbers']}"
     print(
         f"{name:34}{_share(ours['right'], ours['said'])}{_share(ours['sure'], ours['right'])}"
-        f"{ours['misheard']:15}{_share(stock['right'], stock['said'])}{stock['misheard']:6}{seat}",
+        f"{ours['misheard']:15}{_share(stock['right'], stock['said'])}{stock['misheard']:6}{seat}"
+        f"\n{'  the spotter alone':34}{_share(alone['right'], alone['said'])}"
+        f"{_share(alone['sure'], alone['right'])}{alone['misheard']:15}",
         flush=True,
     )
 
