@@ -49,6 +49,7 @@ train: .venv/for-lab
 	@sh systemd/packages.sh flite
 	$(BIN)/python -m lab.train
 	$(BIN)/python -m lab.train.ears
+	$(BIN)/python -m lab.train.stories
 
 # Keeps the pins that still fit; UPGRADE=--upgrade takes the newest. Only Linux is pinned.
 lock: .venv/for-test

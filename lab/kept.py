@@ -14,7 +14,7 @@ T = TypeVar("T")
 ROOT = Path(__file__).parents[1]
 EYES = ("vision", "lab/table", "lab/render")
 EARS = ("speech", "lab/sound")
-REFEREE = ("tableref/games", "tableref/referee")
+REFEREE = ("tableref/games", "tableref/hosting", "tableref/referee")
 
 
 def kept(name: str, folders: tuple[str, ...], work: Callable[[], T]) -> T:

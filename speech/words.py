@@ -35,7 +35,7 @@ REMARKS: dict[str, RemarkName] = {
 # Spelled as Vosk does. The spotter knows these only by their sounds.
 ITS = ("it's", "no it's")
 SAID_IN_PLAY = ("never mind", "not yet", "you're out", "{} you're out")
-SAID_OF_A_PLAYER = ("it was {}", "{} did")
+SAID_OF_A_PLAYER = ("it was {}", "{} did", "{} wins")
 COMMANDS: dict[str, CommandName] = {
     "new game": "new game",
     "pause": "pause",

@@ -23,8 +23,9 @@ from random import Random
 from tableref.classroom import games
 from tableref.classroom.journal import FILE, opened
 from tableref.games.settings import Setup
+from tableref.hosting.dealing import Dealing
 from tableref.referee.games import umpire_for
-from tableref.referee.messages import Dealing, Senses, Signal
+from tableref.referee.messages import Senses, Signal
 from tableref.station.announcer import Announcer
 from tableref.station.classroom import Classroom
 from tableref.station.loop import Loop

@@ -23,7 +23,7 @@ class Answers:
     def to(self, query: Query) -> list[Reply]:
         """Who says what, in order."""
         last = self._truth.incidents[-1] if self._truth.incidents else Incident(0)
-        if query.topic in ("equations", "repeat", "correction", "call again"):
+        if query.topic in ("equations", "call again"):
             return self._again(query, last)
         if query.topic.startswith("who "):
             return self._who(query, last)
@@ -45,11 +45,6 @@ class Answers:
         if last.challenger is None or not turn:
             finalist = query.to if query.to in self._truth.playing else last.winner
             return [(finalist, turn.right)] if turn and finalist is not None else []
-        if query.topic == "correction" and last.correction:
-            return [(last.challenger, last.correction)]
-        quoted = [one for one in last.words if isinstance(one, Sum) and one != last.correction]
-        if query.topic == "repeat" and last.correction:
-            return [(last.challenger, (quoted or [turn.calls[0][1]])[0])]
         if last.correction and self._chance(habits.AS_ASKED):
             wrong = [one for one in last.words if isinstance(one, Sum) and one != last.correction]
             said = (wrong or [turn.last_call(last.shouted or last.at) or turn.right])[0]
@@ -88,10 +83,6 @@ class Answers:
             case "last call", Sum() as said:
                 called = theirs[-1].last_call(shouted) if theirs else None
                 return bool(called and called.same_as(said)), helping(said.true)
-            case "your correction", Sum() as said:
-                mine = last.correction
-                wants = {} if last.challenger is None else {last.challenger: said.true}
-                return bool(mine and mine.answer == said.answer), wants
             case "had rolled", _:
                 return bool(turn and turn.closed <= shouted), helping(True)
             case "had corrected", _:
@@ -111,9 +102,7 @@ class Answers:
                 return subject in truth.out, {subject or 0: False}
             case "faces", Sum(a=int(a), b=int(b)):
                 return bool(turn and sorted(turn.faces) == sorted((a, b))), {}
-            case "had shouted", _:
-                return last.shouts > 1, helping(False)
-        return bool(truth.incident and last.challenger is not None), {}
+        return False, {}
 
     def _name(self, seat: Seat) -> str:
         name = self._names[seat]

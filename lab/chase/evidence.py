@@ -185,7 +185,8 @@ class Heard(_Spoilt):
         chance, other = self._random.uniform(0.1, 0.9), self._misheard(phrase)
         best, rival = (phrase, other) if self._happens(chance) else (other, phrase)
         rivals = (rival,) if rival != best and (best != phrase or self._happens(0.5)) else ()
-        return [replace(hearing, phrase=best, sure=False, rivals=rivals, probability=chance)]
+        unsure = replace(hearing, phrase=best, sure=False, probability=chance)
+        return [replace(unsure, rivals=rivals, rival_chances=(1 - chance,) * len(rivals))]
 
     def _misheard(self, phrase: Phrase) -> Phrase:
         if isinstance(phrase, YesNo):

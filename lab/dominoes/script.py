@@ -10,7 +10,8 @@ from tableref.games.dominoes import state
 from tableref.games.dominoes.tiles import ALL_TILES, Tile, pips
 from tableref.games.match import Event, Seat
 from tableref.games.settings import Setup
-from tableref.referee.dominoes import computer, lines
+from tableref.hosting.dominoes import computer
+from tableref.referee.dominoes import lines
 from tableref.referee.games import umpire_for
 from tableref.referee.messages import Senses
 from tableref.referee.umpire import Umpire

@@ -10,7 +10,8 @@ from typing import get_args
 
 from speech.parser import parse
 from tableref.cli import options, results, terminal
-from tableref.referee.messages import Pace, Signal
+from tableref.hosting.dealing import Pace
+from tableref.referee.messages import Signal
 from tableref.station.announcer import SILENT, Announcer
 from tableref.station.live import Live
 from tableref.station.loop import Loop

@@ -1,18 +1,10 @@
 """Moves that the referee or a computer player means to make after a while."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tableref.games.match import Event
-
-
-@dataclass(frozen=True, slots=True)
-class Wish:
-    """A move to make once `cause` has held for `after` seconds. The move's own time is unused."""
-
-    cause: Hashable
-    after: float
-    move: Event
+from tableref.hosting.dealing import Wish
 
 
 class Agenda:

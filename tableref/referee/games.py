@@ -3,9 +3,10 @@
 from typing import Any
 
 from tableref.games.settings import BadSetting, Setup
+from tableref.hosting.dealing import Dealing
 from tableref.referee.chase.umpire import ChaseUmpire
 from tableref.referee.dominoes.umpire import DominoesUmpire
-from tableref.referee.messages import Dealing, Senses
+from tableref.referee.messages import Senses
 from tableref.referee.umpire import Umpire
 
 GAMES: dict[str, type[Umpire[Any]]] = {"chase": ChaseUmpire, "dominoes": DominoesUmpire}

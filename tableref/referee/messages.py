@@ -13,12 +13,10 @@ Cue = Literal[
     "challenge", "caught", "out", "win", "help",
 ]  # fmt: skip
 Topic = Literal[
-    "who challenged", "who was first", "who is caught", "was it", "still in", "any challenge",
-    "call again", "equations", "repeat", "correction", "last call", "your correction",
-    "had rolled", "had corrected", "had shouted", "faces", "roll again",
-    "challenger", "had passed", "is out", "who is out",
+    "who challenged", "challenger", "equations", "last call", "had rolled", "had corrected",
+    "who is caught", "had passed", "who was first", "was it", "faces", "roll again", "call again",
+    "is out", "who is out",
 ]  # fmt: skip
-Pace = Literal["slow", "steady", "quick"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +37,6 @@ class Senses:
 
     camera: bool = False
     microphone: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Dealing:
-    """With no camera, the referee keeps the game moving by itself."""
-
-    seed: int
-    own_dice: bool = False  # Players roll real dice that it cannot see.
-    computers: dict[Seat, Pace] = field(default_factory=dict)
-    # Facts from earlier games that each seat should practise, such as ("*", 7, 8).
-    missed: dict[Seat, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,8 @@ class Question:
     patience: int  # A silence uses up two, and a muffled answer one.
     likely: frozenset[Phrase]  # The answers that other evidence points to.
     seats: set[Seat]  # Those who may be named.
-    otherwise: str  # If any, a question for a yes or a no that will do when no name is heard.
-    query: Query | None = None
+    query: Query | None
+    by_ear: bool  # Or else only a tap answers it, and whoever asked weighs what is said.
     repeated: bool = False
     guess: Player | None = None  # The name that is being put to the table, for a yes or a no.
     _support: dict[Phrase, float] = field(default_factory=dict)  # An answer needs 1 in all.
@@ -28,11 +28,7 @@ class Question:
 
     @property
     def kinds(self) -> frozenset[type[Phrase]]:
-        return self.wanted | {YesNo} if self._narrowed else self.wanted
-
-    @property
-    def _narrowed(self) -> bool:
-        return bool(self.guess or (self.repeated and self.otherwise))
+        return self.wanted | {YesNo} if self.guess else self.wanted
 
     def meant(self, phrase: Phrase) -> Phrase:
         """Where a name is wanted, a number is a seat's."""
@@ -56,7 +52,7 @@ class Question:
         named, contested = isinstance(answer, Player), len(alike) > 1
         if hearing.sure and not (named and contested):
             return True
-        likely = self.likely | {YesNo(True)} if self._narrowed else self.likely
+        likely = self.likely | {YesNo(True)} if self.guess else self.likely
         weight = 0 if contested and alike - likely else min(hearing.probability, 0.9)
         if not isinstance(answer, YesNo | Player):
             weight = max(weight, LIKELY)  # Among so many answers, chance seldom agrees.
@@ -66,7 +62,7 @@ class Question:
 
     def repeat(self) -> None:
         """Names that sound alike would sound alike again, and "yes" is easier to hear."""
-        guess = None if self.otherwise else next(filter(self.allows, self._names), None)
+        guess = next(filter(self.allows, self._names), None)
         if guess != self.guess:
             self._support.pop(YesNo(True), None)
             self._support.pop(YesNo(False), None)

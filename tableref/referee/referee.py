@@ -9,8 +9,9 @@ from typing import Any
 from speech.hearings import Command, Hearing, Phrase, YesNo
 from tableref.games.match import Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
+from tableref.hosting.dealing import Dealing
 from tableref.referee.games import GAMES, umpire_for
-from tableref.referee.messages import Cue, Dealing, Focus, Message, Senses, Signal, Told
+from tableref.referee.messages import Cue, Focus, Message, Senses, Signal, Told
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
 from vision.sightings import Sighting
@@ -177,6 +178,8 @@ class Referee:
 
     def _answers(self, umpire: Umpire[Any], words: Told | Hearing) -> bool:
         if not (question := umpire.question):
+            return False
+        if isinstance(words, Hearing) and not question.by_ear:
             return False
         phrase = question.meant(words.phrase)
         if question.accepts(words) if isinstance(words, Hearing) else question.allows(phrase):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from speech.hearings import Equation, Hearing, Listening, Number, Player, YesNo
+from speech.hearings import Equation, Hearing, Listening, Number, Player, YesNo, apart
 from tableref.games.match import Seat
 from tableref.referee.messages import Message, Senses, Signal, Told
-from tableref.referee.seating import Seating, as_heard
+from tableref.referee.seating import CLEAR_BY, Seating, as_heard
 from vision.sightings import Settled
 
 WAIT_S = 12
@@ -56,8 +56,8 @@ class RollCall:
         """For those present. Whoever was not placed keeps the place of their seat number."""
         even = Seating.even(len(self.present)).hands
         places = list(zip(self.present, even, strict=True))
-        hands = tuple(self._hands.get(seat, usual) for seat, usual in places)
-        heard = {self.present.index(seat): voice for seat, voice in self._voices.items()}
+        hands = tuple(_distinct(self._hands).get(seat, usual) for seat, usual in places)
+        heard = {self.present.index(seat): at for seat, at in _distinct(self._voices).items()}
         return Seating(hands, as_heard(hands, heard), learnt=bool(heard))
 
     def _here(self) -> None:
@@ -70,3 +70,12 @@ class RollCall:
         if not self.done:
             task = "roll the dice and call them" if self._senses.camera else "say yes"
             self.signals.append(Signal(now, "question", f"{self.players[self.seat]}, {task}."))
+
+
+def _distinct(bearings: dict[Seat, float]) -> dict[Seat, float]:
+    """One child may answer for several, and we cannot tell whose place that is."""
+    return {
+        seat: bearing
+        for seat, bearing in bearings.items()
+        if sum(apart(bearing, other) < CLEAR_BY for other in bearings.values()) == 1
+    }

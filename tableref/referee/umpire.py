@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Generic
 from speech.hearings import Hearing, Listening, Number, Phrase, Player, Unclear, YesNo
 from tableref.games.match import Event, Match, Refusal, S, Seat
 from tableref.games.settings import Setup
-from tableref.referee.agenda import Agenda, Wish
-from tableref.referee.messages import Cue, Dealing, Focus, Query, Senses, Signal, Told
+from tableref.hosting.dealing import Dealing, Wish
+from tableref.referee.agenda import Agenda
+from tableref.referee.messages import Cue, Focus, Query, Senses, Signal, Told
 from tableref.referee.questions import Question
 from tableref.referee.seating import Seating
 from vision.sightings import Die, Domino, Sighting
@@ -182,8 +183,8 @@ class Umpire(ABC, Generic[S]):
         insist: bool = False,
         likely: Iterable[Phrase] = (),
         among: Iterable[Seat] | None = None,
-        otherwise: str = "",
         query: Query | None = None,
+        by_ear: bool = True,
     ) -> None:
         """With `insist`, it is asked again after silences and muffled answers."""
         until = self.present + ANSWER_S
@@ -197,8 +198,8 @@ class Umpire(ABC, Generic[S]):
             patience,
             frozenset(likely),
             seats,
-            otherwise,
             query,
+            by_ear,
         )
         self.say("question", text, query=query)
 
@@ -236,6 +237,11 @@ class Umpire(ABC, Generic[S]):
             if sound.end > start and sound.start < end
             if seat is None or self.seating.may_be_from(sound.bearing, seat)
         ]
+
+    def heard_since(self, at: float) -> list[Hearing]:
+        """In order, up to now."""
+        sounds = (sound for sound in self.sounds_between(at, self.now) if sound.end <= self.now)
+        return sorted(sounds, key=lambda sound: sound.end)
 
     def lull(self, at: float, seat: Seat | None = None) -> float:
         """This time, or the end of what was being said when we came to it."""
@@ -300,10 +306,8 @@ class Umpire(ABC, Generic[S]):
             return
         question.repeat()
         guess = question.guess and self.game.players[question.guess.seat]
-        query = Query("still in") if question.otherwise else question.query
-        query = Query("was it", about=question.guess.seat) if question.guess else query
-        text = f"Was it {guess}?" if guess else question.otherwise or question.text
-        self.say("question", text, query=query)
+        query = Query("was it", about=question.guess.seat) if question.guess else question.query
+        self.say("question", f"Was it {guess}?" if guess else question.text, query=query)
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

@@ -28,7 +28,7 @@ from tableref.classroom.pin import Pin
 from tableref.classroom.standings import Standing
 from tableref.games.match import Paused, Resumed
 from tableref.games.settings import Setup
-from tableref.referee.messages import Dealing
+from tableref.hosting.dealing import Dealing
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
 from tableref.station.copier import Copier

@@ -6,8 +6,9 @@ from typing import Any, get_args
 
 from tableref.games.errors import BadInput
 from tableref.games.settings import Setup, find_seat, not_playing
+from tableref.hosting.dealing import Dealing, Pace
 from tableref.referee.games import GAMES, umpire_for
-from tableref.referee.messages import Dealing, Pace, Senses
+from tableref.referee.messages import Senses
 
 
 @dataclass(frozen=True, slots=True)

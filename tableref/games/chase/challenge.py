@@ -5,7 +5,6 @@ from dataclasses import replace
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Challenge, Chase, Why, spread, swap
 from tableref.games.chase.sums import Sum
-from tableref.games.chase.turn import WHOLE_SUM
 from tableref.games.match import Decision, Event, Refusal, Seat
 
 
@@ -21,18 +20,41 @@ def argue(game: Chase, challenge: Challenge, move: e.Said) -> Decision:
     """One of the challenger's equations."""
     if move.seat != challenge.seat:
         return Refusal("Only the challenger speaks now.")
-    calls = _open_calls(game)
+    said, calls = move.sum, _open_calls(game)
     if challenge.pair is not None:
-        calls = {challenge.pair: calls[challenge.pair]}
-    short = any(game.levels[call.roll.seat].short_answers for call in calls.values())
-    if move.sum.bare and not short:
-        return Refusal(WHOLE_SUM, move.seat)
-    if challenge.pair is not None:
-        return settle(game, move.at, challenge.pair, move.sum)
-    pair, repeat = pick(game, move.sum)
+        call = calls[challenge.pair]
+        again = said.bare and not call.sum.bare and said.answer == call.sum.answer
+        return (
+            [e.Repeated(move.at, challenge.pair)]
+            if again
+            else settle(game, move.at, challenge.pair, said)
+        )
+    pair, repeat = pick(game, said)
+    if pair is None and said.bare and not _was_mended(game, said):
+        others = {pair: call for pair, call in calls.items() if call.seat != challenge.seat}
+        fitting = [pair for pair, call in others.items() if _puts_right(game, said, call)]
+        if not fitting and len(others) > 1:
+            return [e.Offered(move.at, said)]
+        pair = next(iter(fitting or others), None)
     if pair is None or calls[pair].seat == challenge.seat:
         return drop(game, e.Dropped(move.at, "no open call"))
-    return [e.Repeated(move.at, pair)] if repeat else settle(game, move.at, pair, move.sum)
+    return [e.Repeated(move.at, pair)] if repeat else settle(game, move.at, pair, said)
+
+
+def name(game: Chase, challenge: Challenge, move: e.Named) -> Decision:
+    if move.seat != challenge.seat or not challenge.offered:
+        return Refusal("that is not a call.", move.seat)
+    theirs = (pair for pair, call in _open_calls(game).items() if call.seat == move.caller)
+    return conclude(game, challenge, move.at, next(theirs, None), challenge.offered)
+
+
+def conclude(
+    game: Chase, challenge: Challenge, at: float, pair: int | None, correction: Sum | None
+) -> list[Event]:
+    call = None if pair is None else game.open_call(pair)
+    if pair is None or not call or call.seat == challenge.seat:
+        return drop(game, e.Dropped(at, "no open call"))
+    return settle(game, at, pair, correction)
 
 
 def pick(game: Chase, first: Sum) -> tuple[int | None, bool]:
@@ -41,7 +63,7 @@ def pick(game: Chase, first: Sum) -> tuple[int | None, bool]:
     for pair, call in calls.items():
         if _repeats(game, first, call):
             return pair, True
-    if any(c.corrected and c.verdict == "wrong" and _repeats(game, first, c) for c in game.calls):
+    if _was_mended(game, first):
         return None, False
     for pair, call in calls.items():
         if game.levels[call.roll.seat].names(first, call.roll.faces):
@@ -62,7 +84,22 @@ def _repeats(game: Chase, said: Sum, call: Call) -> bool:
         return said.same_as(call.sum)
     level = game.levels[call.roll.seat]
     fits = said.bare or (said.op == level.operation and level.names(said, call.roll.faces))
-    return level.short_answers and fits and said.answer == call.sum.answer
+    return fits and said.answer == call.sum.answer
+
+
+def _was_mended(game: Chase, said: Sum) -> bool:
+    """An answer alone is too like any other to stand for a slip from an earlier roll."""
+    lying = {place for pair in game.pairs if pair.roll for place in pair.roll.calls}
+    return any(
+        call.corrected and call.verdict == "wrong" and _repeats(game, said, call)
+        for place, call in enumerate(game.calls)
+        if place in lying or not said.bare
+    )
+
+
+def _puts_right(game: Chase, said: Sum, call: Call) -> bool:
+    level, roll = game.levels[call.roll.seat], call.roll
+    return call.verdict == "wrong" and level.judge(said, roll.faces, roll.sure) == "right"
 
 
 def settle(game: Chase, at: float, pair: int, correction: Sum | None) -> list[Event]:

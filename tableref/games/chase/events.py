@@ -72,7 +72,7 @@ class Reopened(Event):
 class Dropped(Event):
     """The challenge ends, and nobody has lost it."""
 
-    why: Literal["no open call", "silence", "doubt"]
+    why: Literal["no open call", "silence", "doubt", "withdrawn"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +100,48 @@ class Caught(Event):
 @dataclass(frozen=True, slots=True)
 class GotAway(Event):
     """The catch is off: the player passed at the same instant, or play had already stopped."""
+
+
+@dataclass(frozen=True, slots=True)
+class HeldBack(Event):
+    """The catch is off, even in a challenge: the dice had not left their holder's hand."""
+
+
+@dataclass(frozen=True, slots=True)
+class Argued(Event):
+    """All of a challenge at once, in whatever form it was made. None is no correction."""
+
+    pair: int
+    correction: Sum | None
+
+
+@dataclass(frozen=True, slots=True)
+class Named(Event):
+    """The challenger says whose call their answer is about."""
+
+    seat: Seat
+    caller: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Doubted(Event):
+    """This pair's newest call turns out to be perhaps somebody else's."""
+
+    pair: int
+
+
+@dataclass(frozen=True, slots=True)
+class Benched(Event):
+    """The table has put a player out by itself."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Reinstated(Event):
+    """A player who was put out has gone on playing."""
+
+    seat: Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +191,13 @@ class Repeated(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Offered(Event):
+    """A challenger's answer, which could be about more than one call."""
+
+    sum: Sum
+
+
+@dataclass(frozen=True, slots=True)
 class Nudged(Event):
     """A silent challenger is asked to speak."""
 
@@ -169,6 +218,8 @@ class Spread(Event):
 
 @dataclass(frozen=True, slots=True)
 class Won(Event):
+    """Also a move, when the table names the winner of a call that we missed."""
+
     seat: Seat
 
 

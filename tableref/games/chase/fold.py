@@ -53,12 +53,17 @@ def apply(game: Chase, event: Event) -> Chase:
             return replace(game, catch=replace(catch, held_up=(*catch.held_up, seat)))
         case e.GotAway() if catch:
             return catch.before
+        case e.HeldBack() if catch:
+            waiting = challenge and replace(challenge, before=catch.before)
+            return replace(catch.before, challenge=waiting)
         case e.Shouted(seat=shouter):
             return replace(game, challenge=Challenge(at, shouter, later(at, SILENCE_S), game))
         case e.Identified(seat=seat) if challenge:
             return _waiting(game, replace(challenge, seat=seat, asked=False), at)
         case e.Repeated(pair=pair) if challenge:
             return _waiting(game, replace(challenge, pair=pair, asked=False), at)
+        case e.Offered(sum=answer) if challenge:
+            return _waiting(game, replace(challenge, offered=answer, asked=False), at)
         case e.Reopened(pair=pair):
             return game.with_pair(pair, Pair(game.holders[pair], game.pairs[pair].earlier))
         case e.Nudged() if challenge:
@@ -67,13 +72,21 @@ def apply(game: Chase, event: Event) -> Chase:
             return replace(game, challenge=None)
         case e.Lost():
             return _lost(game, event)
+        case e.Benched(seat=seat):
+            lives, out = swap(game.lives, seat, 0), (*game.out, Out(at, seat, "table"))
+            return replace(game, lives=lives, out=out, ruling=Ruling(event, game, game))
+        case e.Reinstated(seat=seat):
+            lives, out = swap(game.lives, seat, 1), tuple(o for o in game.out if o.seat != seat)
+            back = replace(game, lives=lives, out=out, winner=None, over=False)
+            return replace(back, ruling=Ruling(event, game, game))
         case e.Spread(holders=holders):
             return game.spread_to(holders)
         case e.Tied():
             before = game.lead.before if game.lead else game
             return replace(game.spread_to(()), ruling=Ruling(event, before, game))
         case e.Won(seat=seat):
-            ruling = Ruling(event, game.lead.before, game) if game.lead else game.ruling
+            before = game.lead.before if game.lead else game
+            ruling = Ruling(event, before, game) if game.in_final else game.ruling
             return replace(game.spread_to(()), winner=seat, over=True, ruling=ruling)
         case e.Ended():
             return replace(game, over=True, catch=None)

@@ -27,6 +27,8 @@ def _decide(game: Chase, move: Event) -> Decision:
         return [move] if undo_point(game) else Refusal("There is nothing to undo.")
     if isinstance(move, Overruled):
         return _overrule(game, move)
+    if isinstance(move, e.Reinstated) and any(out.seat == move.seat for out in game.out):
+        return [move, e.Spread(move.at, spread(apply(game, move), move.seat))]
     if game.over:
         return Refusal("The game is over.")
     seat = getattr(move, "seat", None)
@@ -35,6 +37,8 @@ def _decide(game: Chase, move: Event) -> Decision:
     match move:
         case e.Reread():
             return _reread(game, move)
+        case e.Doubted(pair=pair) if game.pairs and (roll := game.pairs[pair].roll) and roll.calls:
+            return [e.Rejudged(move.at, roll.calls[-1], "unsure")]
         case e.Joined() | e.Left():
             return _reseat(game, move)
         case _ if game.paused is not None:
@@ -56,6 +60,8 @@ def _decide(game: Chase, move: Event) -> Decision:
             return [move]
         case e.Placed(holders=holders) if len(set(holders) & {*game.playing}) == len(game.pairs):
             return [move]
+        case e.Benched() if game.competing:
+            return [move, challenge.respread(apply(game, move), move.at, move.seat)]
         case e.Caught() if len(game.pairs) > 1:
             return [move]
     return Refusal("That does not fit the game just now.")
@@ -68,6 +74,12 @@ def _while_stopped(game: Chase, move: Event) -> Decision:
             return turn.pass_at_catch(game, move) or STOPPED
         case e.GotAway() if not pending:
             return [move]
+        case e.HeldBack() if game.catch:
+            return [move]
+        case e.Named() if pending:
+            return challenge.name(game, pending, move)
+        case e.Argued(pair=pair, correction=correction) if pending:
+            return challenge.conclude(game, pending, move.at, pair, correction)
         case e.Said() if pending:
             return challenge.argue(game, pending, move)
         case e.Dropped() if pending:
@@ -88,7 +100,7 @@ def _in_final(game: Chase, move: Event) -> Decision:
     match move:
         case e.Rolled() if not game.lead:
             return [move] if len(move.faces) == 1 else Refusal("roll one die.", move.seat)
-        case e.Tied():
+        case e.Tied() | e.Won():
             return [move]
         case e.Said(seat=seat):
             if not game.final_roll:

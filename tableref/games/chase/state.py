@@ -7,7 +7,7 @@ from tableref.games.chase.sums import Faces, Level, Sum, Verdict
 from tableref.games.match import Event, Seat
 
 Mode = Literal["classic", "strict", "coach", "practice"]
-Why = Literal["caught", "wrong call", "wrong challenge"]
+Why = Literal["caught", "wrong call", "wrong challenge", "table"]
 T = TypeVar("T")
 
 
@@ -76,6 +76,7 @@ class Challenge:
     before: "Chase" = field(compare=False, repr=False)
     pair: int | None = None  # Whose call has been repeated.
     asked: bool = False
+    offered: Sum | None = None  # An answer that waits to be told whose call it puts right.
 
 
 @dataclass(frozen=True, slots=True)

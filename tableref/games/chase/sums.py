@@ -75,3 +75,7 @@ class Level:
 
 def work_out(a: int, op: Op, b: int) -> int:
     return {"*": a * b, "+": a + b, "-": a - b}[op]
+
+
+def operands(called: Sum) -> Faces:
+    return tuple(sorted(number for number in (called.a, called.b) if number is not None))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import apply
-from tableref.games.chase.state import Chase, Roll
+from tableref.games.chase.state import Call, Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Decision, Event, Refusal, Seat
 
@@ -99,3 +99,24 @@ def pass_at_catch(game: Chase, move: e.Passed) -> Decision | None:
             events.append(event)
             game = apply(game, event)
     return events
+
+
+def right_sum(game: Chase, call: Call) -> Sum | None:
+    """The right call nearest to this one."""
+    said, roll = call.sum, call.roll
+    level = game.levels[roll.seat if call.seat is None else call.seat]
+    faces = roll.faces if roll.sure else ()
+    if not faces and said.a is not None and said.b is not None:
+        faces = (said.a, said.b)
+    rights = level.right_sums(faces) if faces else []
+    return max(rights, key=lambda right: (right.a, right.b) == (said.a, said.b), default=None)
+
+
+def finished(game: Chase, pair: int) -> bool:
+    """Whether the pair may go on: it has been called, or the referee has given the answer."""
+    call, roll = game.open_call(pair), game.pairs[pair].standing
+    if not (call and roll):
+        return False
+    if game.options.mode == "classic" or call.verdict == "right":
+        return True
+    return not game.competing and game.misses(roll) >= 2

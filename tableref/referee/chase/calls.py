@@ -1,24 +1,22 @@
 """Finds whose call an equation is."""
 
-from speech.hearings import Challenge, Hearing
+from speech.hearings import Hearing
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
-from tableref.games.chase.sums import Sum
-from tableref.games.chase.turn import WHOLE_SUM
+from tableref.games.chase.sums import Sum, operands
+from tableref.games.chase.turn import WHOLE_SUM, finished
+from tableref.hosting.chase.typed import as_sum
 from tableref.referee.chase import lines
-from tableref.referee.chase.dealer import finished
-from tableref.referee.chase.follower import CALL_S, Follower
-from tableref.referee.chase.testimony import with_faces
+from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.witnesses import (
-    SHORTEST_CALL_S,
-    as_sum,
     could_be_call,
     faces_named,
-    operands,
+    sounds_like,
     surely_said,
+    with_faces,
 )
 from tableref.referee.messages import Query
-from tableref.referee.seating import nearest, same_voice
+from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
 
 BLUR_S = 0.3  # By this much the end of a sound may be misplaced.
@@ -29,8 +27,6 @@ class Calls:
         self._umpire, self._follower = umpire, follower
         self._reminded: Roll | None = None
         self._asked: Roll | None = None
-        # Of each pair's newest call: its bearing, and whether it may hold somebody's afterthought.
-        self._newest: dict[int, tuple[float | None, bool]] = {}
 
     def hear(self, hearing: Hearing, called: Sum) -> None:
         umpire = self._umpire
@@ -50,11 +46,21 @@ class Calls:
             own = [pair for pair in named if rolls[pair].seat == speaker]
             pair = min(own or named, key=lambda pair: (bool(rolls[pair].calls), rolls[pair].at))
             unread = [p for p, roll in rolls.items() if not (roll.sure or roll.calls or p == pair)]
+            if (
+                umpire.seating.speaker(hearing.bearing) not in (None, rolls[pair].seat)
+                and speaker is None
+            ):
+                return  # Those who are out like to help.
             theirs = (
                 len(named) == 1 and not unread if speaker is None else speaker == rolls[pair].seat
             )
-            if lying := self._follower.pairs.get(pair):
-                lying.voiced |= speaker == lying.seat and len(named) == 1
+            if (
+                (lying := self._follower.pairs.get(pair))
+                and speaker == lying.seat
+                and len(named) == 1
+            ):
+                lying.voiced = True
+                umpire.seating = umpire.seating.moved(speaker, voice=hearing.bearing)
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)
@@ -69,7 +75,17 @@ class Calls:
             if umpire.seating.may_be_from(sound.bearing, roll.seat)
             if could_be_call(sound, game.levels[roll.seat].short_answers)
         ]
-        if game.options.mode != "classic" and len(waiting) == 1 and waiting[0] != self._asked:
+        if game.options.mode == "classic" and sound.bearing is None:
+            for pair in filter(self._follower.in_view, range(len(game.pairs))):
+                call = game.open_call(pair)
+                if (
+                    call
+                    and call.verdict == "wrong"
+                    and sound.start > call.at
+                    and could_be_call(sound, False)
+                ):
+                    umpire.move(e.Doubted(sound.end, pair), quietly=True)  # This may be the call.
+        elif game.options.mode != "classic" and len(waiting) == 1 and waiting[0] != self._asked:
             self._asked = waiting[0]
             query = Query("call again", waiting[0].seat)
             umpire.say("question", lines.question(game, query), query=query)
@@ -103,40 +119,11 @@ class Calls:
         if len(named) == 1 and (roll := named[0][1]) and not (roll.seat_sure or roll.calls):
             self._follower.thrown_by(named[0][0], speaker)
 
-    def is_last_word(self, pair: int, shouted: float) -> bool:
-        """Whether we can have missed no correction of a pair's call before it was challenged."""
-        umpire, game = self._umpire, self._umpire.game
-        call, roll = game.open_call(pair), game.pairs[pair].roll
-        assert call and roll
-        level, (voice, afterthought) = game.levels[roll.seat], self._newest.get(pair, (None, False))
-        others = [held.roll for held in game.pairs if held.roll and held.roll is not roll]
-        again = len(roll.calls) > 1 or afterthought
-        if call.verdict != "right" and again and (voice is None or not call.sure):
-            return False  # It may have been a bystander who spoke last.
-        for sound in umpire.sounds_between(call.at + BLUR_S, shouted, roll.seat):
-            if isinstance(sound.phrase, Challenge) or not same_voice(sound.bearing, voice):
-                continue
-            said = as_sum(sound.phrase)
-            if said and not sound.sure and sound.bearing is None:
-                said = None  # Two voices at once often make one doubtful call.
-            if said and sound.sure and said.same_as(call.sum):
-                continue
-            if said and not level.names(said, roll.faces):
-                if any(game.levels[other.seat].names(said, other.faces) for other in others):
-                    continue
-            elif sound.end > shouted + BLUR_S and (said or sound.bearing is not None):
-                continue  # Unless it ran together with other voices, it came too late.
-            if sound.start > shouted - SHORTEST_CALL_S:
-                continue
-            if could_be_call(sound, level.short_answers):
-                return False
-        return True
-
     def _unnamed(self, hearing: Hearing, called: Sum, rolls: dict[int, Roll]) -> None:
         """A bare answer, a call about other numbers, or one for a throw that we missed."""
         umpire, game = self._umpire, self._umpire.game
         for pair, roll in rolls.items():
-            if (fitted := with_faces(hearing, game, roll)) != hearing:
+            if (fitted := with_faces(hearing, game.levels[roll.seat], roll.faces)) != hearing:
                 self._call(fitted, as_sum(fitted.phrase) or called, pair, theirs=False)
                 return
         waiting = [pair for pair, roll in rolls.items() if self._awaits(pair, roll, called)]
@@ -187,13 +174,33 @@ class Calls:
             return
         if old and old.sure and not hearing.sure and called.same_as(old.sum):
             return
-        faces, lying = roll.faces if roll.sure else (), self._follower.pairs.get(pair)
-        gone = bool(lying and lying.lifted and lying.lifted < hearing.start)
-        long = not hearing.sure and hearing.end - hearing.start > CALL_S
-        self._newest[pair] = hearing.bearing, gone or long
+        faces = roll.faces if roll.sure else ()
         sure = theirs and surely_said(hearing, level, faces)
+        if game.options.mode == "classic" and umpire.senses.camera and len(game.pairs) > 1:
+            # Players say each other's sums, and at a table that has changed we may misplace them.
+            own = faces and level.names(called, faces) and not self._follower.attendance.astray
+            sure &= bool(own) or called.true or called.bare
+        if hearing.bearing is None and len(game.pairs) > 1 and faces:
+            wrong = level.judge(called, faces) == "wrong"
+            sure &= not (
+                wrong
+                and any(sounds_like(called.answer, one.answer) for one in level.right_sums(faces))
+            )
+            if game.options.mode == "classic":
+                sure &= not wrong or self._is_alone(hearing, pair)
+                if old and old.verdict == "wrong":
+                    umpire.move(e.Doubted(hearing.end, pair), quietly=True)
         umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)
+
+    def _is_alone(self, hearing: Hearing, pair: int) -> bool:
+        """One microphone takes a neighbour's blurt for a slip, unless it is the only call."""
+        game, follower = self._umpire.game, self._follower
+        lying = follower.pairs.get(pair)
+        gone = lying and lying.lifted and lying.lifted < hearing.start
+        return not (
+            gone or game.open_call(pair) or follower.may_have_called(pair, hearing.start, deaf=True)
+        )
 
     def _check_touch(self, hearing: Hearing, pair: int, first: bool) -> None:
         """Dice that were picked up before half of the call was out are a foul."""

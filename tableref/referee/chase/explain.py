@@ -2,8 +2,9 @@
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
+from tableref.games.chase.turn import right_sum
 from tableref.games.match import Event
-from tableref.referee.chase.lines import FOULS, right_sum, spoken, tally
+from tableref.referee.chase.lines import FOULS, spoken, tally
 from tableref.referee.wording import counted, listed
 
 
@@ -48,6 +49,12 @@ def _ruled(upon: Chase, event: Event) -> str:
             return _caught(upon, losers[-1][0])
         case e.Fouled(seat=seat, foul=foul):
             return f"That was a foul. {upon.players[seat]}, {FOULS[foul]} Nobody is out for it."
+        case e.Benched(seat=seat):
+            return f"The table played on without {upon.players[seat]}, so I followed."
+        case e.Reinstated(seat=seat):
+            return f"{upon.players[seat]} went on playing in turn, so I took my ruling back."
+        case e.Won(seat=seat) if not upon.lead:
+            return f"The table said that {upon.players[seat]} was first."
         case e.Won() if upon.calls:
             return f"{_evidence(upon, upon.calls[-1])} The first right call wins the final."
     return "I could not tell who was first, so the dice are rolled again."

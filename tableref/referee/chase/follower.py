@@ -1,24 +1,25 @@
 """Follows the pairs round the table from what the camera sees."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from speech.hearings import apart
+from speech.hearings import Equation, Hearing, Number, apart
 from tableref.games.chase import events as e
-from tableref.games.chase.state import Chase
-from tableref.games.match import Seat, Undone
-from tableref.referee.chase.testimony import sums
-from tableref.referee.chase.witnesses import could_be_call, may_be_pattern
+from tableref.games.chase.state import Chase, Roll
+from tableref.games.match import Seat
+from tableref.referee.chase.attendance import Attendance
+from tableref.referee.chase.witnesses import could_be_call, may_be_pattern, sums_heard
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
-THROW_S = 1.9  # From lifting a pair, the soonest that the next player's throw lies still.
-AIR_S = 1.6  # Dice that were on their way at a shout have landed.
+AIR_S = 1.6  # Dice that were on their way when play stopped have landed.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
+LONGEST_HOLD_S = 15
 SIDE_SPREAD = 18  # Degrees by which a hand's side usually misses its seat.
 ANOTHERS = 2.5 * SIDE_SPREAD  # A hand that is further off than this is somebody else's.
 CLOSE = 15  # Degrees: half way to the next seat at a table of twelve.
@@ -36,15 +37,50 @@ class Lying:
     clear: float | None  # Since when no hand has been on it.
     lifted: float | None = None
     voiced: bool = False  # It was called from this player's seat.
+    landed: float = 0
+    lies: float = 0
     guess: Settled | None = None  # The throw, if no hand showed whose it was.
+    put_down: float | None = None  # When it was set before the next player, and not thrown.
+    held: bool = False  # The catch that it seemed to make is off.
 
     @property
     def dice(self) -> tuple[Die, ...]:
         return tuple(die for dice in self.throws.values() for die in dice)
 
     @property
+    def left(self) -> float | None:
+        """When it left its thrower's place."""
+        return self.put_down - REACH_S if self.put_down else self.lifted
+
+    @property
     def colours(self) -> frozenset[str | None]:
         return frozenset(die.colour for die in self.dice)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A roll that a challenge may be about."""
+
+    pair: int
+    roll: Roll
+    dice: tuple[Die, ...]
+    landed: float
+    closed: float  # When the same pair next landed.
+    trusted: bool
+
+    def told_calls(self, game: Chase, heard: Sequence[Hearing]) -> Iterator[Hearing]:
+        """Its calls that came by no sound, being tapped or a computer's, as sure hearings."""
+        for call in (game.calls[place] for place in self.roll.calls):
+            if call.sure and not any(
+                sums_heard(sound) and abs(sound.end - call.at) < 5 for sound in heard
+            ):
+                a, op, b = call.sum.a, call.sum.op, call.sum.b
+                said = (
+                    Equation(a, op, b, call.sum.answer)
+                    if a and op and b
+                    else Number(call.sum.answer)
+                )
+                yield Hearing(said, True, call.at, call.at, call.at)
 
 
 def reading(dice: tuple[Die, ...], wanted: int) -> tuple[tuple[int, ...], bool]:
@@ -56,70 +92,108 @@ def reading(dice: tuple[Die, ...], wanted: int) -> tuple[tuple[int, ...], bool]:
 
 
 class Follower:
-    def __init__(self, umpire: Umpire[Chase]) -> None:
-        self._umpire = umpire
+    def __init__(self, umpire: Umpire[Chase], attendance: Attendance) -> None:
+        self._umpire, self.attendance = umpire, attendance
         self.pairs: dict[int, Lying] = {}
+        self._earlier: dict[int, Lying] = {}  # Each pair's throw before the newest.
         self._colours: dict[int, frozenset[str | None]] = {}
-        self.put_off: dict[int, Settled] = {}  # Throws that landed after a shout, and still lie.
-        self.wary = False  # There may have been a shout, so no pair catches up with another.
-        self._strays = 0  # Throws in a row that were made while play had stopped.
-        self.went_on = -1.0  # When the last stop ended.
+        self._put_off: dict[int, Settled] = {}  # Throws that landed while play had stopped.
+        self._gone: set[int] = set()  # Those of them that have been lifted again.
+        self._stopped = self.went_on = -1.0  # When the last stop began, and ended.
 
-    def forget(self) -> None:
-        """The pairs have been gathered up and dealt out again."""
-        self.pairs.clear()
-        self._colours.clear()
-        self.put_off.clear()
+    @property
+    def gathered(self) -> bool:
+        """Play has stopped, and the table has taken up the dice without waiting for us."""
+        since = self._stopped + AIR_S
+        lifted = [lying.left for lying in self.pairs.values()]
+        taken = any(at and at > since for at in lifted)
+        return self._stopped > self.went_on and (taken or bool(self.throws_since(since)))
 
-    def copy_to(self, other: "Follower") -> None:
-        other.pairs = {
-            pair: replace(one, throws={**one.throws}) for pair, one in self.pairs.items()
-        }
-        other._colours, other.went_on = dict(self._colours), self.went_on
+    def stop(self) -> None:
+        self._stopped = self._umpire.now
+
+    def deal_again(self, lying: Sequence[Settled] = ()) -> None:
+        """The pairs have new holders. Throws that the table has made already are taken up."""
+        self.pairs, self._earlier, self._colours = {}, {}, {}
+        thrown = [one for one in self._put_off.values() if one.at > self._stopped + AIR_S]
+        self._put_off = {one.throw: one for one in (*thrown, *lying)}
 
     def go_on(self) -> None:
-        """A pair that was between hands when play stopped catches nobody: who knows who waited?"""
+        """After a stop, a pair that was on its way catches nobody: who knows who waited?"""
         self.went_on = self._umpire.now
         for lying in self.pairs.values():
-            lying.trusted &= lying.lifted is None
+            lying.held = lying.lifted is not None
+
+    def turns(self) -> list[Turn]:
+        game, found = self._umpire.game, []
+        for pair, held in enumerate(game.pairs):
+            closed = math.inf
+            lying = self.pairs.get(pair)
+            if lying and (lying.lifted is not None or lying.put_down):
+                after = self.throws_since(lying.landed).items()
+                closed = min(
+                    (at for at, seat in after if seat == game.left_of(lying.seat)), default=closed
+                )
+            for roll, throw in ((held.roll, lying), (held.earlier, self._earlier.get(pair))):
+                if roll:
+                    seen = throw if throw and throw.seat == roll.seat else None
+                    trusted = roll.seat_sure or bool(seen and seen.trusted)
+                    landed = seen.landed if seen else roll.at
+                    found.append(
+                        Turn(pair, roll, seen.dice if seen else (), landed, closed, trusted)
+                    )
+                    closed = landed
+        return found
+
+    def throws_since(self, at: float) -> dict[float, Seat | None]:
+        """Who has thrown while play was stopped, by when."""
+        hands, playing = self._umpire.seating.hands, self._umpire.game.playing
+        return {
+            one.at: nearest(one.side, hands, playing)
+            for one in self._put_off.values()
+            if one.at > at
+        }
+
+    def looming(self, sightings: Sequence[Sighting], seen: float) -> Seat | None:
+        """Who is about to be caught, going by the camera alone and by sightings yet to be taken."""
+        game = self._umpire.game
+        if any(isinstance(one, Settled) for one in sightings) or self.attendance.astray:
+            return None
+        stirred = {
+            one.throw: one for one in sightings if isinstance(one, Touched | Uncovered | Lifted)
+        }
+        for pair, lying in self.pairs.items():
+            lifts = (
+                one.at
+                for n, one in stirred.items()
+                if n in lying.throws and isinstance(one, Lifted)
+            )
+            lifted, ahead = next(lifts, lying.lifted), self._in_the_way(pair)
+            if (
+                lifted is not None
+                and lifted + REACH_S <= seen
+                and ahead
+                and stirred.keys().isdisjoint(ahead.throws)
+            ):
+                return game.left_of(lying.seat)
+        return None
+
+    def _in_the_way(self, pair: int) -> Lying | None:
+        """The next player's dice, if they plainly lie there and both throws are surely theirs."""
+        game, lying = self._umpire.game, self.pairs[pair]
+        ahead = game.held_by(game.left_of(lying.seat)) if game.pairs[pair].standing else None
+        other = None if ahead is None or not game.pairs[ahead].standing else self.pairs.get(ahead)
+        plain = other and other.trusted and other.clear is not None and not other.put_down
+        return other if plain and lying.trusted and not lying.held else None
 
     def _catch_up(self) -> None:
-        """Play goes on after a challenge, with the dice that were in the air at the shout."""
-        self._landed(self.put_off.pop(min(self.put_off)))
-
-    def played_on(self, throws: int) -> bool:
-        """Whether so many throws have followed a shout, and not all were in the air at it."""
-        pending, times = self._umpire.game.challenge, [one.at for one in self.put_off.values()]
-        return pending is not None and len(times) >= throws and max(times) > pending.at + AIR_S
+        settled = self._put_off.pop(min(self._put_off))
+        if settled.throw not in self._gone:
+            self._landed(settled)
 
     def in_view(self, pair: int) -> bool:
-        return pair in self.pairs and self.pairs[pair].lifted is None
-
-    def may_be_thrown(self, pair: int, by: float) -> bool:
-        """Whether the next player was free to throw a lifted pair, and had the time."""
         lying = self.pairs.get(pair)
-        if not lying or lying.lifted is None or lying.lifted + THROW_S >= by:
-            return False
-        ahead = self._umpire.game.left_of(lying.seat)
-        return not any(
-            other.seat == ahead and other.lifted is None for other in self.pairs.values()
-        )
-
-    def landed_by(self, pair: int, by: float) -> bool:
-        """Whether a throw that came after a shout, and by this time, may be the next player's."""
-        lying, game = self.pairs.get(pair), self._umpire.game
-        if not lying or lying.lifted is None:
-            return False
-        sides = (settled.side for settled in self.put_off.values() if settled.at < by)
-        ahead = game.left_of(lying.seat)
-        return any(side is None or self._off(side, ahead) < ANOTHERS for side in sides)
-
-    def starts_afresh(self, settled: Settled) -> bool:
-        """Whether a catch has had its time, the dice have been gathered up, and this is a throw."""
-        game = self._umpire.game
-        if not game.catch or game.challenge or settled.at < game.catch.deadline + PLAIN_S:
-            return False
-        return settled.side is not None and not any(map(self.in_view, self.pairs))
+        return lying is not None and lying.lifted is None and not lying.put_down
 
     def may_have_called(self, pair: int, before: float, deaf: bool) -> bool:
         """Whether a sound since the roll may have been a call. With `deaf`, lost audio may too."""
@@ -129,32 +203,39 @@ class Follower:
         sounds = umpire.sounds_between(roll.at, before, roll.seat)
         muffled = (sound for sound in sounds if not sound.sure and (deaf or sound.phrase != LOST))
         # Where two pairs show the same faces, the call may have been put down to the other.
-        named = (not said.bare and level.names(said, roll.faces) for said in sums(sounds))
+        named = (
+            not said.bare and level.names(said, roll.faces)
+            for sound in sounds
+            for said, _ in sums_heard(sound)[:1]
+        )
         return any(could_be_call(sound, level.short_answers) for sound in muffled) or any(named)
 
     def see(self, sighting: Sighting) -> None:
         throw = getattr(sighting, "throw", None)
         pair = next((pair for pair, lying in self.pairs.items() if throw in lying.throws), None)
         if pair is None:
-            if isinstance(sighting, Lifted) and sighting.throw in self.put_off:
-                del self.put_off[sighting.throw]  # A whole turn has gone by unheeded.
-                for lying in self.pairs.values():
-                    lying.trusted = False
+            if isinstance(sighting, Lifted) and sighting.throw in self._put_off:
+                self._gone.add(sighting.throw)  # A whole turn has gone by unheeded.
             elif isinstance(sighting, Settled) and sighting.dice:
                 self._landed(sighting)
             return
         lying = self.pairs[pair]
         match sighting:
+            case Settled() if lying.put_down or self._is_put_down(pair, sighting):
+                lying.put_down = lying.put_down or sighting.at
             case Settled():
                 self._read_again(pair, sighting)
             case Touched():
                 lying.clear = None
             case Uncovered(at=at):
                 lying.clear = at
+            case Lifted(at=at) if lying.put_down:
+                lying.clear, lying.lifted = None, at
             case Lifted(at=at, side=side):
                 lying.clear, lying.lifted = None, at
                 if side is not None and self._off(side, lying.seat) > ANOTHERS:
-                    lying.trusted &= lying.voiced  # Someone else took them.
+                    grabbed = self._off(side, self._umpire.game.left_of(lying.seat)) < CLOSE
+                    lying.trusted &= lying.voiced or (grabbed and not self._in_the_way(pair))
                 elif (
                     nearest(side, self._umpire.seating.hands, self._umpire.game.playing)
                     == lying.seat
@@ -172,12 +253,12 @@ class Follower:
 
     def alarms(self) -> Iterator[Alarm]:
         game = self._umpire.game
-        if game.catch or game.challenge or self.wary:
+        if game.catch or game.challenge:
             return
-        if self.put_off and not self._umpire.question:
+        if self._put_off:
             yield self._umpire.now, self._catch_up
         for pair, lying in self.pairs.items():
-            if lying.lifted is not None and (at := self._arrival(pair, lying.lifted)) is not None:
+            if lying.left is not None and (at := self._arrival(pair, lying.left)) is not None:
                 yield at, partial(self._arrive, pair)
 
     def _arrival(self, pair: int, lifted: float) -> float | None:
@@ -194,17 +275,38 @@ class Follower:
         if ahead is None:
             return lifted + REACH_S
         # A catch needs a call, or the dice may only have been picked up to be rolled again.
-        other, theirs = self.pairs.get(ahead), game.pairs[ahead].standing
-        if not (other and theirs and other.trusted and self.pairs[pair].trusted):
+        other, lying = self._in_the_way(pair), self.pairs[pair]
+        if not other or other.clear is None or self.attendance.astray:
             return None
-        if theirs.at > lifted + REACH_S and not other.colours.isdisjoint(self.pairs[pair].colours):
+        if other.landed > lifted + REACH_S and not other.colours.isdisjoint(lying.colours):
             return None  # What lies there may be the very pair that was passed.
         # Over a roll that lay through a stop, muffled words were the argument and not a call.
         fresh = roll.at > self.went_on
-        heard = call or (fresh and self.may_have_called(pair, lifted, deaf=False))
-        if other.clear is None or (self._umpire.senses.microphone and not heard):
+        heard = call or lying.put_down or (fresh and self.may_have_called(pair, lifted, deaf=False))
+        if self._umpire.senses.microphone and not heard:
             return None
         return max(lifted + REACH_S, other.clear + PLAIN_S)
+
+    def _is_put_down(self, pair: int, settled: Settled) -> bool:
+        """Whether dice that have been called now lie before the next player, left by this one."""
+        game, lying = self._umpire.game, self.pairs[pair]
+        roll, neighbour = game.pairs[pair].roll, game.left_of(lying.seat)
+        if not roll or roll.seat != lying.seat or neighbour == lying.seat or len(settled.dice) != 2:
+            return False
+        if settled.throw in lying.throws:  # They were slid across.
+            left = lying.clear is None or lying.clear > lying.landed + PLAIN_S
+            left &= apart(settled.lies, lying.lies) > 2 * CLOSE
+        else:
+            hands = self._umpire.seating.hands
+            theirs = (
+                settled.side is None
+                or nearest(settled.side, hands, (lying.seat, neighbour)) == lying.seat
+            )
+            left = (
+                lying.lifted is not None and theirs and settled.at < lying.lifted + LONGEST_HOLD_S
+            )
+        called = roll.calls or self.may_have_called(pair, settled.at, deaf=True)
+        return bool(left and called and self._off(settled.lies, neighbour) < 2 * CLOSE)
 
     def _arrive(self, pair: int) -> None:
         umpire, game = self._umpire, self._umpire.game
@@ -232,12 +334,20 @@ class Follower:
         umpire = self._umpire
         if may_be_pattern(settled) and len(umpire.game.players) > 1:
             return
+        for pair, lying in self.pairs.items():
+            if not lying.put_down and self._is_put_down(pair, settled):
+                lying.throws[settled.throw] = ()
+                lying.put_down, lying.lifted, lying.held = settled.at, None, False
+                return
         if len(settled.dice) == 1:
             for pair, lying in self.pairs.items():
                 if len(lying.dice) == 1 and self.in_view(pair) and not umpire.game.open_call(pair):
                     self._read_again(pair, settled)
                     return
-        if not self._in_play(settled):
+        game = umpire.game
+        if game.catch or game.challenge:
+            self._put_off[settled.throw] = settled
+        if game.catch or game.challenge or game.over or game.paused is not None or not game.pairs:
             return
         ranked = sorted(
             (self._cost(settled, pair, seat), pair, seat)
@@ -256,34 +366,15 @@ class Follower:
             return  # A stray die is no reason to forget a roll that still lies there.
         displaces = self.in_view(pair) and settled.side is not None
         guess = self.pairs[pair].guess if displaces else None
+        self.attendance.followed(trusted)
+        if game.out and settled.side is not None and seat == self._expected(pair):
+            umpire.seating = umpire.seating.closed_up(game.playing, seat, settled.side)
+        if hand == seat or (near and agreed) or (trusted and settled.side is not None):
+            umpire.seating = umpire.seating.moved(seat, hand=settled.side)
         if self._bring(pair, seat, trusted):
             self._roll(settled, pair, seat, trusted)
         if guess and not all(map(self.in_view, range(len(umpire.game.pairs)))):
             self._landed(guess)  # That throw still lies there, so it was another pair's.
-
-    def _in_play(self, settled: Settled) -> bool:
-        """Whether a throw counts. When players carry on through a stop, we follow them."""
-        umpire, game = self._umpire, self._umpire.game
-        if game.over or game.paused is not None:
-            return False
-        if game.catch and game.catch.pair is not None and not game.challenge:
-            passer = game.catch.before.holders[game.catch.pair]
-            hand = nearest(settled.side, umpire.seating.hands, game.playing)
-            # The dice were only picked up to be rolled again, or the neighbour's had gone already.
-            if hand == passer or (hand == game.catch.seat and settled.at < game.catch.deadline):
-                umpire.move(Undone(settled.at))
-        elif game.challenge and settled.at > game.challenge.at + CALL_S:
-            self._strays += 1
-            if self._strays > len(game.pairs):
-                umpire.move(e.Dropped(settled.at, "doubt"))
-        if not umpire.game.challenge:
-            self._strays = 0
-        if umpire.game.catch:
-            for lying in self.pairs.values():
-                lying.trusted = False
-        elif umpire.game.challenge:
-            self.put_off[settled.throw] = settled
-        return not (umpire.game.catch or umpire.game.challenge)
 
     def _expected(self, pair: int) -> Seat:
         """Who throws a pair next, by the order of turns."""
@@ -352,14 +443,18 @@ class Follower:
             old is not None
             and trusted
             and old.seat_sure
+            and old.at > self.went_on
             and pair in self.pairs
             and umpire.game.options.mode != "practice"
             and umpire.silent_since(old.at)
         )
         faces, sure = reading(settled.dice, 2)
+        if pair in self.pairs:
+            self._earlier[pair] = self.pairs[pair]
         self.pairs[pair] = Lying(
             {settled.throw: settled.dice}, seat, trusted, settled.side, settled.at
         )
+        self.pairs[pair].landed, self.pairs[pair].lies = settled.at, settled.lies
         if settled.side is None:
             self.pairs[pair].guess = settled
         if trusted and len(settled.dice) == 2:

@@ -3,6 +3,7 @@
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Sum
+from tableref.games.chase.turn import right_sum
 from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
 from tableref.referee.messages import Cue, Query, Topic
 from tableref.referee.wording import counted, listed
@@ -18,27 +19,27 @@ FOULS: dict[e.Foul, str] = {
 DROPPED = {
     "no open call": "That call cannot be challenged.",
     "silence": "The challenge is dropped.",
+    "withdrawn": "Never mind, then.",
     "doubt": "I am not sure enough to rule on that challenge.",
 }
 QUESTIONS: dict[Topic, str] = {
     "who challenged": "who challenged?",
     "who was first": "who was first?",
+    "was it": "was it {about}?",
     "who is caught": "who is caught?",
-    "still in": "is the challenger still in the game?",
-    "any challenge": "did someone challenge?",
+    "challenger": "did you challenge?",
     "call again": "say that again?",
-    "equations": "say that again?",
-    "repeat": "what did {about} say?",
-    "correction": "say the right one again?",
+    "equations": "challenger, say the wrong call, then the right one.",
     "last call": "was your last call {sum}?",
-    "your correction": "did you say {sum}?",
     "had rolled": "had you rolled before the shout?",
     "had corrected": "had you corrected it before the shout?",
-    "had shouted": "had you shouted once already?",
+    "had passed": "had you passed the dice?",
     "faces": "do the dice show {faces}?",
     "roll again": "I can see only one die. Roll them both again?",
+    "is out": "is {about} out?",
+    "who is out": "I have lost track. Who is out?",
 }
-CATCH_OFF = "I am not sure about that catch. Play on!"
+CATCH_OFF = "No catch. Play on!"
 LESSON = (
     "Roll your two dice and call the whole equation, like eight times four is thirty-two. "
     "Then pass them to your left, quickly. If the other pair reaches you while you still have "
@@ -57,26 +58,12 @@ def asked(called: Sum) -> str:
 
 
 def question(game: Chase, query: Query) -> str:
-    if query.topic == "repeat" and query.about is None:
-        text = "what was the wrong call?"
-    else:
-        text = QUESTIONS[query.topic].format(
-            about=None if query.about is None else game.players[query.about],
-            sum=query.sum and spoken(query.sum),
-            faces=query.sum and listed([query.sum.a, query.sum.b]),
-        )
+    text = QUESTIONS[query.topic].format(
+        about=None if query.about is None else game.players[query.about],
+        sum=query.sum and spoken(query.sum),
+        faces=query.sum and listed([query.sum.a, query.sum.b]),
+    )
     return text[0].upper() + text[1:] if query.to is None else f"{game.players[query.to]}, {text}"
-
-
-def right_sum(game: Chase, call: Call) -> Sum | None:
-    """The right call nearest to this one."""
-    said, roll = call.sum, call.roll
-    level = game.levels[roll.seat if call.seat is None else call.seat]
-    faces = roll.faces if roll.sure else ()
-    if not faces and said.a is not None and said.b is not None:
-        faces = (said.a, said.b)
-    rights = level.right_sums(faces) if faces else []
-    return max(rights, key=lambda right: (right.a, right.b) == (said.a, said.b), default=None)
 
 
 def briefing(game: Chase) -> str:
@@ -120,6 +107,14 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
             return "caught" if loud else "hint", f"{names[seat]} is caught!"
         case e.GotAway() if before.catch:
             return None, f"{names[before.catch.seat]} got away just in time."
+        case e.HeldBack() if not game.challenge:
+            return "go", CATCH_OFF
+        case e.Offered() if game.challenge:
+            return "question", "Whose call?"
+        case e.Benched(seat=seat):
+            return None, f"I see that {names[seat]} is out."
+        case e.Reinstated(seat=seat):
+            return None, f"I see that {names[seat]} is still in."
         case e.Shouted(seat=None):
             return "challenge", ""
         case e.Shouted(seat=int(seat)):

@@ -1,32 +1,50 @@
 """Referees Math Dice Chase."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase, Player, Unclear
+from speech.hearings import (
+    Challenge,
+    Command,
+    Equation,
+    Hearing,
+    Number,
+    Phrase,
+    Player,
+    Remark,
+    Unclear,
+    YesNo,
+)
 from tableref.games.chase import events as e
 from tableref.games.chase import setup as chase
+from tableref.games.chase.challenge import pick
 from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
-from tableref.games.chase.state import Catch, Chase
+from tableref.games.chase.state import Chase
 from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
-from tableref.referee.agenda import Wish
-from tableref.referee.chase import computer, dealer, explain, lines, typed, views
+from tableref.hosting.chase import computer, dealer, typed, views
+from tableref.hosting.chase.typed import as_sum
+from tableref.hosting.dealing import Dealing, Wish
+from tableref.referee.chase import explain, lines
+from tableref.referee.chase.attendance import Attendance
 from tableref.referee.chase.calls import BLUR_S, Calls
+from tableref.referee.chase.case import Case
 from tableref.referee.chase.final import Final
-from tableref.referee.chase.follower import REACH_S, Follower
-from tableref.referee.chase.interview import FRUITLESS_S, WAIT_S
-from tableref.referee.chase.shouts import Shouts
-from tableref.referee.chase.witnesses import as_sum
-from tableref.referee.messages import Cue, Dealing, Focus, Query, Senses, Told, Topic
+from tableref.referee.chase.follower import Follower
+from tableref.referee.messages import Cue, Focus, Query, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from tableref.referee.wording import listed
-from vision.sightings import Lifted, Settled, Sighting
+from vision.sightings import Settled, Sighting
 
-UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, e.Dropped, Undone, Overruled)
+UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, Undone, Overruled)
+OUTCOMES = (e.Lost, e.Spread, e.Dropped, e.HeldBack)
+LIKE_A_SHOUT = 0.6  # One that is less likely needs a second, or a challenger's words, to stop play.
+LEANING = 25  # Degrees.
+EARLIER_S = 8  # A shout may repeat one that was made this long ago.
 
 
 class ChaseUmpire(Umpire[Chase]):
@@ -37,12 +55,14 @@ class ChaseUmpire(Umpire[Chase]):
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
         super().__init__(setup, senses, dealing)
-        self._follower, self._final = Follower(self), Final(self)
+        self._attendance, self._final = Attendance(self), Final(self)
+        self._follower = Follower(self, self._attendance)
         self._calls = Calls(self, self._follower)
-        self._shouts = Shouts(self, self._follower, self._calls)
+        self._case: Case | None = None  # The challenge, catch or final that waits for a ruling.
         self._lit: dict[Hearing, Cue] = {}  # Cues that were given before their hearing's turn came.
         self._early: Cue | None = None
-        self._foreseen: Catch | None = None  # Announced before its turn came.
+        self._unsaid: list[str] = []
+        self._foreseen: tuple[Seat, float] | None = None  # A catch named ahead of its turn.
 
     def new_match(self) -> Match[Chase]:
         return Match(RULES, chase.start(self.setup.players, self.setup.settings))
@@ -54,9 +74,16 @@ class ChaseUmpire(Umpire[Chase]):
         return replace(setup, settings=(*kept, *shared))
 
     def see(self, sighting: Sighting) -> None:
-        if isinstance(sighting, Settled) and self._follower.starts_afresh(sighting):
-            self.record(self.match.due(sighting.at))  # The table has not waited for us.
-        (self._final if self.game.in_final else self._follower).see(sighting)
+        game = self.game
+        single = isinstance(sighting, Settled) and len(sighting.dice) == 1
+        if single and self._case and (game.catch or game.challenge):
+            self._case.weigh(may_ask=False)  # The table has gone on to the final.
+        if game.competing and game.paused is None:
+            self._attendance.see(sighting)
+        if self.game.in_final:
+            self._final.see(sighting)
+        else:
+            self._follower.see(sighting)
 
     def glimpse(self, hearing: Hearing) -> None:
         super().glimpse(hearing)
@@ -72,31 +99,25 @@ class ChaseUmpire(Umpire[Chase]):
 
     def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
         """Words under way hold us up for seconds, and the table should stop at a catch at once."""
-        game, follower = self.game, self._follower
-        stopped = game.catch or game.challenge or game.paused is not None or self.question
-        if stopped or self._foreseen or game.options.mode != "classic" or not game.pairs:
+        game = self.game
+        if (
+            self._case
+            or self._foreseen
+            or game.options.mode != "classic"
+            or game.paused is not None
+        ):
             return
-        lifts = [one.at for one in sightings if isinstance(one, Lifted)]
-        lifts += [one.lifted or seen for p, one in follower.pairs.items() if game.pairs[p].standing]
         words = (sound.phrase for sound in self.sounds_between(self.now - CATCH_S, seen))
-        if min(lifts, default=seen) + REACH_S > seen or Challenge() in words or follower.wary:
-            return
-        scout = ChaseUmpire(self.setup, self.senses, None)
-        scout.match.state, scout.seating, scout.now = game, self.seating, self.now
-        scout.sounds.extend([*self.sounds, Hearing(Unclear(), False, self.now, seen, seen)])
-        follower.copy_to(scout._follower)
-        for sighting in sightings:
-            scout.run_until(sighting.at)
-            scout.see(sighting)
-        scout.run_until(seen)
-        if catch := scout.game.catch:
-            self._foreseen, self._shouts.announced = catch, seen
-            self.signals.append(scout.said[-1])
-            self.said.append(scout.said[-1])
+        if (
+            Challenge() not in words
+            and (seat := self._follower.looming(sightings, seen)) is not None
+        ):
+            self._foreseen = seat, seen
+            self.say(*lines.about(game, game, e.Caught(seen, seat)) or (None,))
 
     def _take_back_catch(self) -> None:
         self._foreseen = None
-        if not (self.game.catch or self.game.challenge):
+        if not self._case:
             self._follower.go_on()
             self.say("go", lines.CATCH_OFF)
 
@@ -110,28 +131,68 @@ class ChaseUmpire(Umpire[Chase]):
         if game.over or game.paused is not None:
             return
         if isinstance(hearing.phrase, Challenge):
-            self._shouts.hear(hearing)
+            self._shouted(hearing, hearing.sure or hearing.probability >= LIKE_A_SHOUT)
         elif isinstance(hearing.phrase, Command):
             if not self.question:
                 plain = hearing.sure and not hearing.rivals  # Or it may be another name.
                 self._caught(hearing.phrase, plain)
         elif game.challenge:
-            self._shouts.hear_challenger(hearing)
-        elif not called:
-            if hearing.phrase == Unclear() and not (game.catch or self.question):
-                self._calls.missed(hearing)
+            computers = self.dealing.computers if self.dealing else {}
+            if called and game.challenge.seat not in computers:
+                at = game.challenge.at
+                self._take_up_challenge([Hearing(Challenge(), True, at, at, at)])
+        elif called and not game.in_final and pick(game, called)[1] and self._shouts(hearing):
+            self._shouted(hearing, True)  # A call is repeated after something like a shout.
+        elif game.catch:
+            return
+        elif isinstance(remark := hearing.phrase, Remark):
+            if remark.name == "you're out" and remark.seat is not None:
+                self._attendance.suspect([remark.seat])
         elif game.in_final:
-            self._final.hear(hearing, called)
-        elif not self._shouts.follow_up(hearing, called) and not game.catch:
+            if called:
+                self._final.hear(hearing, called)
+        elif called:
             self._calls.hear(hearing, called)
+        elif hearing.phrase == Unclear() and not self.question:
+            self._calls.missed(hearing)
+
+    def _shouts(self, last: Hearing) -> list[Hearing]:
+        """What has sounded like a shout from a player, since play last went on."""
+        game, seating = self.game, self.seating
+        sounds = self.heard_since(max(last.start - EARLIER_S, self._follower.went_on))
+        return [
+            sound
+            for sound in sounds
+            if isinstance(sound.phrase, Challenge)
+            if any(seating.may_be_from(sound.bearing, seat, LEANING) for seat in game.playing)
+            or seating.speaker(sound.bearing) is None
+        ]
+
+    def _shouted(self, hearing: Hearing, plain: bool) -> None:
+        shouts = self._shouts(hearing)
+        if (
+            shouts
+            and (plain or len(shouts) > 1)
+            and self.move(e.Shouted(self.now, None), quietly=True)
+        ):
+            self._take_up_challenge(shouts)
+
+    def _take_up_challenge(self, shouts: list[Hearing]) -> None:
+        self._case = self._case or Case(self, self._follower)
+        self._case.shouts = self._case.shouts or shouts
 
     def told(self, told: Told) -> None:
+        pending = self.game.challenge
         if isinstance(told.phrase, Challenge):
             self.move(e.Shouted(told.at, told.seat))
         elif isinstance(told.phrase, Command):
             self._caught(told.phrase)
         elif called := as_sum(told.phrase):
             self.move(e.Said(told.at, told.seat, called))
+        elif pending and told.seat == pending.seat and told.phrase == Remark("never mind"):
+            self.move(e.Dropped(told.at, "withdrawn"))
+        elif pending and told.seat is not None and isinstance(told.phrase, Player):
+            self.move(e.Named(told.at, told.seat, told.phrase.seat))
         else:
             self.say(None, self.addressed(told.seat, "that is not a call."))
 
@@ -153,23 +214,20 @@ class ChaseUmpire(Umpire[Chase]):
 
     def announce(self, before: Chase, event: Event) -> None:
         game = self.game
-        if isinstance(event, UPSETS):
-            self.question = None
-            self._shouts.interview = self._foreseen = None
-            if not isinstance(event, e.Dropped):
-                self._follower.forget()
-                self._final.forget()
-        if isinstance(event, e.Dropped | Resumed):
-            self._follower.go_on()
-        if isinstance(event, e.Caught) and self._foreseen and self._foreseen.seat == event.seat:
+        last = self.match.events[-2] if self.match.events[1:] else None
+        overtaken = isinstance(event, OUTCOMES) and self._follower.gathered
+        followed = isinstance(last, e.Benched | e.Reinstated) or (
+            overtaken and isinstance(event, e.Spread)
+        )
+        self._keep_track(event, followed)
+        self._open_or_close_case(event)
+        if followed and not isinstance(event, e.Won):
+            return  # The table is playing on, and needs no telling who has the dice.
+        if isinstance(event, e.Caught) and self._foreseen and self._foreseen[0] == event.seat:
+            if self._case:
+                self._case.announced = self._foreseen[1]
             self._foreseen = None
             return
-        if game.catch and not before.catch:
-            self._shouts.announced = self.present
-        if interview := self._shouts.interview:
-            interview.give_up_at = self.now + FRUITLESS_S
-            if isinstance(event, e.Nudged):
-                interview.patient_until = self.present + WAIT_S
         if len(self.seating.hands) != len(game.players):
             self.seating = Seating.even(len(game.players))
         if self.dealing and (told := self._dealt(event, self.dealing)):
@@ -177,6 +235,15 @@ class ChaseUmpire(Umpire[Chase]):
         if line := lines.about(before, game, event):
             cue, text = line
             caption = views.caption(game) if isinstance(event, e.Called) else ""
+            seen = isinstance(event, e.Benched | e.Reinstated) and self._attendance.in_final
+            if overtaken and not isinstance(event, e.Lost):
+                text, caption = "", text
+            elif seen or (overtaken and len(game.playing) == 2):
+                self._unsaid.append(text)  # We would be deaf to the finalists' calls.
+                return
+            if text and self._unsaid:
+                self.say(None, " ".join(self._unsaid))
+                self._unsaid.clear()
             if (
                 isinstance(event, e.Shouted | e.GotAway)
                 and self.senses.microphone
@@ -186,12 +253,38 @@ class ChaseUmpire(Umpire[Chase]):
             if isinstance(event, e.Called) and cue == "question" and self._is_outdated(event):
                 return
             query = None
-            if isinstance(event, e.Nudged) and game.challenge:
-                topic: Topic = "equations" if game.challenge.pair is None else "correction"
-                query = Query(topic, game.challenge.seat)
-            elif isinstance(event, e.Called) and cue == "question":
+            if isinstance(event, e.Called) and cue == "question":
                 query = Query("roll again" if event.sure else "call again", event.seat)
             self.say(None if cue == self._early else cue, text, caption, query)
+
+    def _keep_track(self, event: Event, followed: bool) -> None:
+        """Tells those who follow the dice what has changed."""
+        game = self.game
+        if isinstance(event, (*UPSETS, e.Dropped, e.HeldBack, Resumed)):
+            self._follower.go_on()
+        if isinstance(event, UPSETS):
+            lying = self._attendance.lying if followed else []
+            self._foreseen = None
+            self._follower.deal_again([] if game.in_final else lying)
+            self._final.forget()
+            if not followed:
+                self._attendance.regather()
+            for settled in lying if game.in_final else ():
+                self._final.see(settled, again=True)
+        if isinstance(event, e.Shouted | e.Caught):
+            self._attendance.regather()
+            self._follower.stop()
+
+    def _open_or_close_case(self, event: Event) -> None:
+        game, sensed = self.game, self.senses.camera and not self.dealing
+        race = self._case and self._case.race
+        racing = race and not game.over and game.final_roll and game.final_roll.at == race[0].at
+        if self._case and not (game.catch or game.challenge or racing):
+            self._case = self.question = None
+        if sensed and game.catch and not self._case:
+            self._case = Case(self, self._follower)
+        elif self.senses.microphone and game.final_roll and isinstance(event, e.Rolled):
+            self._case = Case(self, self._follower, (game.final_roll, self._final.dice))
 
     def _is_outdated(self, unsure: e.Called) -> bool:
         """They, or the other finalist, have called by the time that we could ask again."""
@@ -230,34 +323,19 @@ class ChaseUmpire(Umpire[Chase]):
 
     def alarms(self) -> Iterator[Alarm]:
         yield from self._follower.alarms()
-        yield from self._shouts.alarms()
+        if self._case:
+            yield from self._case.alarms()
         if self._foreseen:
-            yield self._foreseen.at + CATCH_S, self._take_back_catch
+            yield self._foreseen[1] + CATCH_S, self._take_back_catch
 
     def grace(self) -> float:
-        game = self.game
-        if not self.senses.microphone:
-            return 0
-        if pending := game.challenge:
-            interview = self._shouts.interview
-            patient = max(pending.deadline, interview.patient_until if interview else 0)
-            return self.lull(patient, pending.seat) - pending.deadline
-        if not game.catch:
-            return BLUR_S / 3 if game.lead else 0
-        return self._shouts.final_at(game.catch) - game.catch.deadline
+        """The rules' own clocks wait for a case."""
+        return math.inf if self._case and not self.game.lead else 0
 
-    def time_out(self, events: list[Event]) -> None:
-        pending = self.game.challenge
-        ends = pending is not None and pending.asked and isinstance(events[0], e.Lost | e.Dropped)
-        if ends and pending and self.senses != Senses() and not self._left_in_silence(pending.at):
-            self.move(e.Dropped(events[0].at, "doubt"))
-        elif pending or not (self.game.catch and self._shouts.query(self.game.catch)):
-            self.record(events)
-
-    def _left_in_silence(self, shouted: float) -> bool:
-        """Only sure silence fails a challenge."""
-        repeated = next((ev.at for ev in self.match.events[::-1] if isinstance(ev, e.Repeated)), 0)
-        return self.silent_since(max(shouted, repeated))
+    def run_out(self) -> None:
+        if self._case:
+            self._case.weigh(may_ask=False)
+        super().run_out()
 
     def briefing(self) -> str:
         return lines.briefing(self.game)
@@ -274,7 +352,11 @@ class ChaseUmpire(Umpire[Chase]):
         if game.challenge:
             callers = {*game.playing} if game.challenge.seat is None else {game.challenge.seat}
         stopped = self.question and (game.challenge or game.in_final)
-        kinds = (Number,) if stopped else (Equation, Number)
+        kinds: list[type[Phrase]] = [Number, Remark] if stopped else [Equation, Number, Remark]
+        if game.in_final:
+            kinds.append(Player)
+        if self._case and self.question:
+            kinds.append(YesNo)
         listening = self.listening(kinds, sorted(callers or game.playing))
         listening = replace(listening, twice=bool(game.challenge or game.in_final))
         return Focus(

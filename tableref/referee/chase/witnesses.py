@@ -1,9 +1,12 @@
 """Weighs the dice and the words against each other. An answer never decodes an answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from speech.hearings import Equation, Hearing, Number, Phrase
-from tableref.games.chase.sums import Faces, Level, Sum
+from speech.hearings import Equation, Hearing, Number, Phrase, Unclear
+from tableref.games.chase.sums import Faces, Level, Sum, operands
+from tableref.hosting.chase.typed import as_sum
 from vision.sightings import Die, Settled
 
 SHORTEST_CALL_S = 0.8
@@ -17,17 +20,42 @@ def could_be_call(sound: Hearing, short_answers: bool) -> bool:
     return not sound.sure and (short_answers or sound.end - sound.start >= SHORTEST_CALL_S)
 
 
-def as_sum(phrase: Phrase | None) -> Sum | None:
-    match phrase:
-        case Equation(a, op, b, answer):
-            return Sum(a, op, b, answer)
-        case Number(value):
-            return Sum(None, None, None, value)
-    return None
+def readings(sound: Hearing) -> list[tuple[Phrase, float]]:
+    """The best first, each with its probability."""
+    rivals = zip(sound.rivals, sound.rival_chances, strict=True)
+    return [(sound.phrase, sound.probability), *rivals]
 
 
-def operands(called: Sum) -> Faces:
-    return tuple(sorted(number for number in (called.a, called.b) if number is not None))
+@lru_cache(maxsize=512)
+def sums_heard(sound: Hearing) -> list[tuple[Sum, float]]:
+    return [(said, chance) for phrase, chance in readings(sound) if (said := as_sum(phrase))]
+
+
+def is_muffled(sound: Hearing) -> bool:
+    """Somebody spoke, and it may have been anything."""
+    return sound.phrase == Unclear()
+
+
+def nearly(one: Sum, other: Sum) -> bool:
+    """The same, but for one operand at most."""
+    shared = one.bare or other.bare or bool({*operands(one)} & {*operands(other)})
+    return shared and one.answer == other.answer and (one.bare or other.op in (None, one.op))
+
+
+def with_faces(word: Hearing, level: Level, faces: Faces) -> Hearing:
+    """The faces choose between unsure readings that differ in an operand, never in the answer."""
+    said = as_sum(word.phrase)
+    for phrase in (word.phrase, *word.rivals) if said and not word.sure else ():
+        reading = as_sum(phrase)
+        if said and reading and nearly(said, reading) and level.names(reading, faces):
+            return replace(word, phrase=phrase)
+    return word
+
+
+def sounds_like(said: int, right: int) -> bool:
+    """Another voice can take a word out of a number, or turn "-ty" into "-teen"."""
+    tens, units = divmod(right, 10)
+    return said in (10 * tens, units, 10 + tens, 10 * units if tens == 1 else right, right % 100)
 
 
 def may_be_pattern(settled: Settled) -> bool:

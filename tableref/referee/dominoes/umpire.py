@@ -24,14 +24,15 @@ from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import paired
 from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
 from tableref.games.settings import Setup
-from tableref.referee.agenda import Wish
-from tableref.referee.dominoes import dealer, lines, typed, views
+from tableref.hosting.dealing import Dealing, Wish
+from tableref.hosting.dominoes import dealer, typed, views
+from tableref.hosting.dominoes.dealer import Dealer
+from tableref.referee.dominoes import lines
 from tableref.referee.dominoes.count import Count
-from tableref.referee.dominoes.dealer import Dealer
 from tableref.referee.dominoes.inquiry import Inquiry
 from tableref.referee.dominoes.table import Table
 from tableref.referee.dominoes.throws import Throws, is_roll
-from tableref.referee.messages import Dealing, Focus, Senses, Told
+from tableref.referee.messages import Focus, Senses, Told
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Parse, Umpire
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
@@ -274,7 +275,7 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def view(self) -> dict[str, Any]:
         dealt = self.dealer.view() if self.dealer else None
-        return {**views.view(self.game), "dealt": dealt}
+        return {**views.view(self.game, lines.verdict), "dealt": dealt}
 
     def result(self) -> dict[str, Any]:
         return views.result(self.game)

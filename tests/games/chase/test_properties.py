@@ -48,6 +48,7 @@ def any_move(game, at, random):
         standing = game.pairs[held].standing
         return moves[bool(standing) + bool(standing and standing.calls)]
     rare = [Undone(at), Overruled(at), Paused(at), e.Fouled(at, seat, "touched")]
+    rare += [e.HeldBack(at), e.Benched(at, anyone), e.Reinstated(at, anyone)]
     if game.paused is not None:
         return random.choice([Resumed(at), Resumed(at), Undone(at), *moves])
     return random.choice([*moves, moves[1], e.Shouted(at, anyone), random.choice(rare)])
@@ -90,6 +91,7 @@ def test_nobody_who_is_out_acts(seed):
         events
         for game, move, events in steps(seed)
         if hasattr(move, "seat") and move.seat not in game.playing
+        if not isinstance(move, e.Reinstated)
     ]
     assert tries
     assert not any(tries)
@@ -99,7 +101,8 @@ def test_undo_restores_the_state_before(seed):
     undone = 0
     for before, _, events in steps(seed):
         starts = events and isinstance(events[0], e.Fouled | e.Caught | e.Shouted)
-        if starts and not before.catch:
+        again = starts and before.ruling and before.ruling.event == events[0]
+        if starts and not before.catch and not again:
             after = reduce(apply, events, before)
             assert after != before
             assert apply(after, Undone(events[0].at)) == before

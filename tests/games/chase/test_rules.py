@@ -295,3 +295,38 @@ def test_why_tells_the_faces_the_words_and_the_rule():
 def test_missed_facts_are_gone_over_without_names():
     game = play(FINAL + "Ana says 8 x 4 = 36; Ben says 8 x 4 = 32", players=2)
     assert game["said"][-1]["text"] == "Ben wins! To practise: 8 times 4 is 32."
+
+
+TWO_OPEN = "Cy rolls 3 3; Cy says 3 x 3 = 9; " + RIGHT + "Di says challenge; Di says no it's 30; "
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (WRONG + "Di says challenge; Di says no, it's thirty-two", [("Ana", "wrong call")]),
+        (WRONG + "Di says challenge; Di says 36; Di says 32", [("Ana", "wrong call")]),
+        (WRONG + "Di says challenge; Di says 8 x 4 = 36; Di says 32", [("Ana", "wrong call")]),
+        (WRONG + "Di says challenge; Di says 8 x 4 = 32", [("Ana", "wrong call")]),
+        (WRONG + "Di says challenge; Di says 30", [("Di", "wrong challenge")]),
+        (RIGHT + "Di says challenge; Di says 30", [("Di", "wrong challenge")]),
+        (WRONG + "Di says challenge; Di says 8 x 4 = 36; Di says never mind", []),
+        (RIGHT + "Di says challenge; Di says never mind", []),
+        (TWO_OPEN + "Di says Ana", [("Di", "wrong challenge")]),
+        (TWO_OPEN + "Di says Ben", []),
+    ],
+)
+def test_nobody_loses_a_challenge_for_its_form(lines, expected):
+    assert outs(play(lines)) == expected
+
+
+def test_held_dice_call_a_catch_off_and_leave_the_pair_where_it_was():
+    game = play(CATCH + "held")
+    assert (outs(game), game["holders"]) == ([], ["Ben", "Cy"])
+
+
+def test_the_tables_own_outs_can_be_taken_back_with_the_win_that_followed():
+    lines = "Di sits out; Cy sits out; Ana rolls 8; Ben rolls 4; Ben wins"
+    game = play(lines)
+    assert (outs(game), game["winners"]) == ([("Di", "table"), ("Cy", "table")], ["Ben"])
+    game = play(lines + "; Cy plays on")
+    assert (outs(game), game["winners"]) == ([("Di", "table")], [])

@@ -3,7 +3,7 @@ import pytest
 from speech.hearings import Hearing, Unclear
 from speech.parser import parse
 from tableref.games.settings import Setup
-from tableref.referee.messages import Senses
+from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 from vision.sightings import Die, Lifted, Settled, Touched
 
@@ -51,8 +51,13 @@ class Table:
         rivals = (parse(rival, self.names),) if rival else ()
         sure = sure and phrase is not None
         times, chance = (start, self.now, self.now), 1 if sure else chance
-        self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, chance))
+        chances = chance, (max(0.05, 1 - chance),) * len(rivals)
+        self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, *chances))
         self.wait(0)
+
+    def taps(self, words):
+        self.give(Told(self.now, None, parse(words, self.names)))
+        self.wait(0.1)
 
     def turn(self, name, a, b, answer=None):
         self.rolls(name, a, b)
@@ -63,7 +68,7 @@ class Table:
         self.says(name, "challenge", seconds=0.6)
         for equation in equations:
             self.says(name, equation)
-        self.wait(2)
+        self.wait(4)
 
     def give(self, evidence):
         self.evidence.append(evidence)

@@ -4,7 +4,8 @@ import pytest
 
 from speech.hearings import Command, Equation
 from tableref.games.settings import Setup
-from tableref.referee.messages import Dealing, Senses, Told
+from tableref.hosting.dealing import Dealing
+from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 
 
@@ -95,3 +96,10 @@ def test_a_catch_that_is_called_unclearly_is_asked_about(table):
     table.says("Ana", "referee caught Cy", sure=False)
     table.wait(30)
     assert (table.questions[0], table.out) == ("Who is caught?", [])
+
+
+def test_a_name_that_is_half_heard_twice_calls_a_catch(table):
+    table.says("Ana", "referee caught Cy", sure=False)
+    table.says("Ana", "Cy", sure=False)
+    table.wait(15)
+    assert (table.questions, table.out) == (["Who is caught?"], [("Cy", "caught")])

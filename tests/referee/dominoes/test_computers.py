@@ -4,7 +4,8 @@ from speech.hearings import Challenge, Command, Pass, Pips
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.tiles import third_copy
 from tableref.games.settings import Setup
-from tableref.referee.messages import Dealing, Senses, Told
+from tableref.hosting.dealing import Dealing
+from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 
 NAMES = ("You", "Ada", "Bit", "Cog", "Dot", "Eve", "Fig")

@@ -1,6 +1,7 @@
 """The umpire before a camera and a microphone that are late, unsure or wrong."""
 
-from tableref.referee.messages import Dealing, Senses
+from tableref.hosting.dealing import Dealing
+from tableref.referee.messages import Senses
 from tests.referee.dominoes.tabletop import ANA, BEN, CY, DI, DOWN, Table, laid, nearly_over
 
 

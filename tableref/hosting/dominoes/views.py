@@ -1,10 +1,12 @@
 """A game of Challenge as JSON: its result, and what onlookers see of it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tableref.games.dominoes.events import Judged
 from tableref.games.dominoes.state import Dominoes
-from tableref.referee.dominoes import lines
+
+Wording = Callable[[Dominoes, Judged], str]
 
 
 def result(game: Dominoes) -> dict[str, Any]:
@@ -19,7 +21,7 @@ def result(game: Dominoes) -> dict[str, Any]:
     }
 
 
-def view(game: Dominoes) -> dict[str, Any]:
+def view(game: Dominoes, wording: Wording) -> dict[str, Any]:
     throw, challenge, last = game.throw, game.challenge, game.ruling and game.ruling.event
     fresh = isinstance(last, Judged) and game.ruling and game.ruling.before.throws == game.throws
     scored = {hand.seat: hand for hand in game.scored}
@@ -43,7 +45,7 @@ def view(game: Dominoes) -> dict[str, Any]:
         ],
         "challenge": challenge
         and {"seat": challenge.seat if challenge.sure else None, "target": challenge.target},
-        "verdict": _verdict(game, last) if fresh and isinstance(last, Judged) else None,
+        "verdict": _verdict(game, last, wording) if fresh and isinstance(last, Judged) else None,
         "sheet": [list(row) for row in game.sheet],
         "winners": game.winners,
     }
@@ -57,10 +59,10 @@ def _phase(game: Dominoes) -> str:
     return "lay" if game.laying else "challenge"
 
 
-def _verdict(game: Dominoes, judged: Judged) -> dict[str, Any]:
+def _verdict(game: Dominoes, judged: Judged, wording: Wording) -> dict[str, Any]:
     return {
         "seat": judged.seat,
         "tiles": [list(tile) for tile in judged.tiles],
         "honest": judged.honest,
-        "text": lines.verdict(game, judged),
+        "text": wording(game, judged),
     }

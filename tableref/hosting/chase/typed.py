@@ -1,19 +1,26 @@
 """The lines of a typed game of Math Dice Chase, read and written."""
 
+from collections.abc import Callable
+
+from speech.hearings import Equation, Number, Phrase
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Sum
 from tableref.games.errors import BadInput
 from tableref.games.match import Event, Seat
 from tableref.games.settings import not_playing, seat_named
-from tableref.referee.chase.witnesses import as_sum
-from tableref.referee.umpire import Parse
 
 # These record a doubt that the senses had, so that a saved game replays to the same end.
 UNSURE, UNHEARD, UNSEEN = "unsure", "unheard", "unseen"
 
 
-def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Parse) -> Event:
+def read(
+    game: Chase,
+    at: float,
+    seat: Seat | None,
+    words: list[str],
+    parse: Callable[[str], Phrase | None],
+) -> Event:
     verb, *rest = words
     sure, silent = UNSURE not in rest, UNHEARD not in rest
     plain = [word for word in rest if word not in (UNSURE, UNHEARD)]
@@ -50,6 +57,18 @@ def read(game: Chase, at: float, seat: Seat | None, words: list[str], parse: Par
             return e.Dropped(at, "no open call" if sure else "doubt")
         case "safe", None, []:
             return e.GotAway(at)
+        case "held", None, []:
+            return e.HeldBack(at)
+        case "argued", None, [pair, *correction]:
+            return e.Argued(at, _pair(game, pair), _sum(correction, parse) if correction else None)
+        case "doubt", None, [pair]:
+            return e.Doubted(at, _pair(game, pair))
+        case "sits", int(seat), ["out"]:
+            return e.Benched(at, seat)
+        case "plays", int(seat), ["on"]:
+            return e.Reinstated(at, seat)
+        case "wins", int(seat), []:
+            return e.Won(at, seat)
         case "tie", None, []:
             return e.Tied(at)
     if seat is None:
@@ -92,6 +111,20 @@ def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
             return None, ["drop", *[UNSURE] * (why == "doubt")]
         case e.GotAway():
             return None, ["safe"]
+        case e.HeldBack():
+            return None, ["held"]
+        case e.Argued(pair=pair, correction=said):
+            return None, ["argued", str(pair + 1), *(written(said).split() if said else ())]
+        case e.Named(seat=seat, caller=caller):
+            return seat, ["says", "seat", str(caller + 1)]
+        case e.Doubted(pair=pair):
+            return None, ["doubt", str(pair + 1)]
+        case e.Benched(seat=seat):
+            return seat, ["sits", "out"]
+        case e.Reinstated(seat=seat):
+            return seat, ["plays", "on"]
+        case e.Won(seat=seat):
+            return seat, ["wins"]
         case e.Tied():
             return None, ["tie"]
     raise ValueError(f"{move} is no move")
@@ -112,7 +145,7 @@ def _faces(game: Chase, words: list[str]) -> Faces:
     return tuple(map(int, words))
 
 
-def _sum(words: list[str], parse: Parse) -> Sum:
+def _sum(words: list[str], parse: Callable[[str], Phrase | None]) -> Sum:
     if not (called := as_sum(parse(" ".join(words)))):
         raise BadInput(f"{' '.join(words)!r} is no equation")
     return called
@@ -123,3 +156,12 @@ def _pair(game: Chase, word: str) -> int:
     if word not in map(str, range(1, pairs + 1)):
         raise BadInput(f"there is no pair {word!r}")
     return int(word) - 1
+
+
+def as_sum(phrase: Phrase | None) -> Sum | None:
+    match phrase:
+        case Equation(a, op, b, answer):
+            return Sum(a, op, b, answer)
+        case Number(value):
+            return Sum(None, None, None, value)
+    return None

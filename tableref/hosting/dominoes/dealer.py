@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from speech.hearings import Challenge, Pass, Phrase, Pips, Player
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import STALL, Dominoes
 from tableref.games.dominoes.tiles import ALL_TILES, Tile, paired
-from tableref.games.match import Event, Paused, Resumed, Seat
-from tableref.referee.agenda import Wish
-from tableref.referee.dominoes import computer
-from tableref.referee.dominoes.typed import written
-from tableref.referee.messages import Dealing, Pace
-from tableref.referee.umpire import Umpire
+from tableref.games.match import Event, Match, Paused, Resumed, Seat
+from tableref.hosting.dealing import Dealing, Pace, Wish
+from tableref.hosting.dominoes import computer
+from tableref.hosting.dominoes.typed import written
 
 THINK_S: dict[Pace, float] = {"slow": 1.5, "steady": 1, "quick": 0.5}
 SHOW_S = 1.0
@@ -28,10 +26,23 @@ def roll(game: Dominoes, seed: int) -> e.Rolled:
     return e.Rolled(0, game.roller, (random.randint(1, 6), random.randint(1, 6)))
 
 
+class Table(Protocol):
+    """What a dealer needs of the referee."""
+
+    now: float
+    match: Match[Dominoes]
+
+    @property
+    def game(self) -> Dominoes: ...
+    def move(self, move: Event) -> bool: ...
+    def say(self, cue: None, text: str, caption: str = "") -> None: ...
+    def addressed(self, seat: Seat | None, text: str) -> str: ...
+
+
 class Dealer:
     """The tiles are never stored, so a game that is resumed is dealt afresh at the same sizes."""
 
-    def __init__(self, umpire: Umpire[Dominoes], dealing: Dealing) -> None:
+    def __init__(self, umpire: Table, dealing: Dealing) -> None:
         self._umpire, self._dealing = umpire, dealing
         self.hands: list[list[Tile]] = []
         self.laid: list[tuple[Tile, ...]] = []

@@ -5,11 +5,10 @@ from random import Random
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
-from tableref.games.chase.sums import Faces, Level, Sum
+from tableref.games.chase.sums import Faces, Level, Sum, operands
+from tableref.games.chase.turn import finished
 from tableref.games.match import Seat
-from tableref.referee.agenda import Wish
-from tableref.referee.chase.witnesses import operands
-from tableref.referee.messages import Dealing
+from tableref.hosting.dealing import Dealing, Wish
 
 ROLL_S = 1.0
 PASS_S = 1.0
@@ -45,16 +44,6 @@ def wishes(game: Chase, dealing: Dealing, turn: int) -> Iterator[Wish]:
             after += BRIEFING_S
         move = e.Rolled(0, seat, rolled, silent=False)
         yield Wish(("roll", pair, held), 0 if dealing.own_dice else after, move)
-
-
-def finished(game: Chase, pair: int) -> bool:
-    """Whether the pair may go on: it has been called, or the referee has given the answer."""
-    call, roll = game.open_call(pair), game.pairs[pair].standing
-    if not (call and roll):
-        return False
-    if game.options.mode == "classic" or call.verdict == "right":
-        return True
-    return not game.competing and game.misses(roll) >= 2
 
 
 def _faces(game: Chase, seat: Seat, dealing: Dealing, roll: str) -> Faces:

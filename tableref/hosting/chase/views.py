@@ -3,7 +3,7 @@
 from typing import Any
 
 from tableref.games.chase.state import Call, Chase, Roll
-from tableref.referee.chase.typed import written
+from tableref.hosting.chase.typed import written
 
 
 def result(game: Chase) -> dict[str, Any]:

@@ -7,11 +7,10 @@ from random import Random
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
+from tableref.games.chase.turn import right_sum
 from tableref.games.match import Seat
-from tableref.referee.agenda import Wish
-from tableref.referee.chase.dealer import meant
-from tableref.referee.chase.lines import right_sum
-from tableref.referee.messages import Pace
+from tableref.hosting.chase.dealer import meant
+from tableref.hosting.dealing import Pace, Wish
 
 THINK_S: dict[Pace, float] = {"slow": 8, "steady": 5, "quick": 3}  # From the roll to the last word.
 ERRS = 0.12

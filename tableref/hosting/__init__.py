@@ -1,0 +1,1 @@
+"""What a game needs besides a referee: dealing, computer players, its typed form and its views."""

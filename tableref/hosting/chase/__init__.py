@@ -1,0 +1,1 @@
+"""Hosts Math Dice Chase."""
