@@ -13,8 +13,9 @@ from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Sum, operands
 from tableref.games.match import Event
 from tableref.referee.chase import signs
-from tableref.referee.chase.follower import Follower, Turn
+from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.signs import TOO_CLOSE_S, weighs
+from tableref.referee.chase.throws import Turn
 from tableref.referee.chase.witnesses import could_be_call, is_muffled, sums_heard
 from tableref.referee.doubt import Signs, Story
 from tableref.referee.messages import Query
