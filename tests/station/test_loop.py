@@ -27,26 +27,26 @@ def loop(engine):
 
 @pytest.fixture
 def challenged(loop):
-    """Ana has been challenged and must go out at 9 s, but the camera has only got to 2 s."""
+    """Ana has been challenged and must go out by 10.5 s, but the camera has only got to 2 s."""
     loop.start(PLAN)
     loop.report(Report("camera", [Settled(1, 1, DICE, 0, 0)], 2))
     words = [(WRONG, 3, 0), (Challenge(), 5, 270), (WRONG, 7, 270), (RIGHT, 9, 270)]
     heard = [Hearing(phrase, True, end - 1, end, end, side) for phrase, end, side in words]
-    loop.report(Report("microphone", heard, 9.5))
-    loop.step(9.5)
+    loop.report(Report("microphone", heard, 10.5))
+    loop.step(10.5)
     return loop
 
 
 def test_an_out_waits_for_both_sensors(challenged):
     assert not challenged.referee.umpire.game.out
-    challenged.report(Report("camera", [], 9.5))
-    challenged.step(9.5)
+    challenged.report(Report("camera", [], 10.5))
+    challenged.step(10.5)
     assert challenged.referee.umpire.game.playing == [1, 2, 3]
     assert challenged.focus.holders == (1, 2)
 
 
 def test_a_sensor_that_falls_far_behind_stalls_nothing(challenged):
-    challenged.step(9.5 + MOST_LAG_S)
+    challenged.step(10.5 + MOST_LAG_S)
     assert challenged.referee.umpire.game.playing == [1, 2, 3]
 
 
