@@ -115,10 +115,10 @@ def _table(stories: Sequence[Story]) -> sparse.csr_array:
 def calibration(data: Sequence[Weighing]) -> None:
     likeliest = [(doubt.likeliest(doubt.chances(one.stories, LIKELIHOODS)), one) for one in data]
     print("| sureness | weighings | mean sureness | right |\n|---|---|---|---|")
-    for least, most in ((0.5, 0.9), (0.9, 0.99), (0.99, 0.999), (0.999, 1.1), (0.99, 1.1)):
+    for least, most in ((0.5, 0.9), (0.9, 0.99), (0.99, 1)):
         some = [(p, ruling == one.due) for (p, ruling), one in likeliest if least <= p < most]
         mean, right = np.mean(some, axis=0)
-        print(f"| {least} to {min(most, 1)} | {len(some)} | {mean:.2%} | {right:.2%} |")
+        print(f"| {least} to {most} | {len(some)} | {mean:.2%} | {right:.2%} |")
 
 
 def played(seeds: range) -> list[Weighing]:
