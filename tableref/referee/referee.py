@@ -227,7 +227,7 @@ class Referee:
             dealing = self.dealing and replace(self.dealing, seed=self.dealing.seed + 1)
             self.start(old.setup if old else self.setup, dealing)
             if old and self.umpire and old.game.players == self.umpire.game.players:
-                self.umpire.seating = old.seating
+                self.umpire.seating = old.full_table()
 
         if not self.setup:
             self.say(None, "Set up a game on the page first.")

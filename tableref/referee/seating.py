@@ -2,8 +2,9 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from speech.hearings import apart
 from tableref.games.match import Seat
@@ -27,32 +28,20 @@ class Seating:
         bearings = tuple(360 * seat / seats for seat in range(seats))
         return cls(bearings, bearings)
 
-    def moved(self, seat: Seat, hand: float | None = None, voice: float | None = None) -> "Seating":
-        """Players shuffle along as others go out, so each sure bearing draws the seat toward it."""
+    def heard_at(self, seat: Seat, voice: float) -> "Seating":
+        """Children shift in their seats, so each sure bearing draws the place toward it."""
+        off, voices = turn(self.voices[seat], voice), list(self.voices)
+        if STRAYED < abs(off) < ASTRAY:
+            voices[seat] = round(voices[seat] + off / 3) % 360
+        return replace(self, voices=tuple(voices))
 
-        def drawn(places: tuple[float, ...], bearing: float | None) -> tuple[float, ...]:
-            off = 0 if bearing is None else _turn(places[seat], bearing)
-            place = (
-                round(places[seat] + off / 3) % 360 if STRAYED < abs(off) < ASTRAY else places[seat]
-            )
-            return (*places[:seat], place, *places[seat + 1 :])
-
-        return replace(self, hands=drawn(self.hands, hand), voices=drawn(self.voices, voice))
-
-    def closed_up(self, playing: Sequence[Seat], seat: Seat, hand: float) -> "Seating":
-        """Those who are left may all spread out, so one hand tells of everybody's place."""
-        hands, voices = _to_even(self.hands, playing), _to_even(self.voices, playing)
-        off = _turn(self.hands[seat], hand)
-        others = (apart(hand, self.hands[other]) for other in playing if other != seat)
-        if not STRAYED < abs(off) < ASTRAY or min(others, default=180) < 2 * STRAYED:
-            return self
-        share = 0.8 * off * hands[seat] / (max(way * way for way in hands) + STRAYED**2)
-        share = max(-0.5, min(share, 0.5))
-
-        def drawn(places: Sequence[float], ways: Sequence[float]) -> tuple[float, ...]:
-            return tuple((at + share * way) % 360 for at, way in zip(places, ways, strict=True))
-
-        return replace(self, hands=drawn(self.hands, hands), voices=drawn(self.voices, voices))
+    def moved(self, hands: Sequence[float]) -> "Seating":
+        """Each voice goes with its hands, the other way if the array is mirrored."""
+        around = sum(turn(a, b) for a, b in pairwise((*self.voices, self.voices[0])))
+        way = 1 if len(hands) < 3 else math.copysign(1, around)
+        moves = zip(self.voices, self.hands, hands, strict=True)
+        voices = ((voice + way * turn(old, new)) % 360 for voice, old, new in moves)
+        return replace(self, hands=tuple(hand % 360 for hand in hands), voices=tuple(voices))
 
     def speaker(self, bearing: float | None) -> Seat | None:
         """Of all who sit at the table, in or out."""
@@ -63,11 +52,11 @@ class Seating:
         return bearing is None or alone or apart(bearing, self.voices[seat]) <= within
 
 
-def _turn(start: float, end: float) -> float:
+def turn(start: float, end: float) -> float:
     return (end - start + 180) % 360 - 180
 
 
-def _to_even(places: Sequence[float], playing: Sequence[Seat]) -> list[float]:
+def to_even(places: Sequence[float], playing: Collection[Seat]) -> list[float]:
     """How far each seat is from an even spacing of those who are playing, in the same order."""
     ring = sorted(playing, key=lambda seat: places[seat] % 360)
     ways = {seat: 360 * n / len(ring) - places[seat] % 360 for n, seat in enumerate(ring)}

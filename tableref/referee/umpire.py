@@ -213,6 +213,10 @@ class Umpire(ABC, Generic[S]):
         else:
             question.answer(question.guess or phrase if phrase == YesNo(True) else phrase)
 
+    def full_table(self) -> Seating:
+        """Where everyone will sit for the next game."""
+        return self.seating
+
     def listening(self, kinds: Iterable[type[Phrase]], callers: Iterable[Seat]) -> Listening:
         voices = self.seating.voices
         if self.question:

@@ -166,7 +166,7 @@ class Rotation:
         if last:  # Those who answered the roll call play again.
             self._loop.start(Plan(last.setup, gentle=gentle), vouched=True)
             assert referee.umpire
-            referee.umpire.seating = last.seating
+            referee.umpire.seating = last.full_table()
         else:
             self._roll_calls += 1
             self._loop.start(

@@ -1,208 +1,130 @@
-"""Notices who is really playing, when the table has settled something by itself."""
+"""Follows the table when it has settled something by itself, or has moved its seats."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from speech.hearings import Phrase, Player, YesNo, apart
+from speech.hearings import Phrase, Player, YesNo
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat
 from tableref.referee.chase import lines
+from tableref.referee.chase.lineups import Lineups, Throw
+from tableref.referee.chase.witnesses import may_be_pattern
+from tableref.referee.doubt import SURE
 from tableref.referee.messages import Query
-from tableref.referee.seating import CLEAR_BY, nearest
 from tableref.referee.umpire import Umpire
 from vision.sightings import Lifted, Settled, Sighting
 
-PASS_S = (0.8, 7.0)  # From a pair's being lifted to the next player's throw.
-TOGETHER_S = 1.2  # Pairs that are all lifted within this are being gathered up.
-FINAL_S = 3.0  # The finalists' dice land within this of each other.
-PASSED_OVER = 2
-IDLE_LAPS = 3
-
-
-@dataclass(slots=True)
-class Throw:
-    settled: Settled
-    seat: Seat
-    lifted: float | None = None
+OBEYED, ENFORCED = 0.97, 0.7  # That a table makes an out good: if we rule on it, and if not.
+IN_STEP = 0.8  # Below this chance that we have the right players, we are astray.
+WORTH_ASKING = 0.9
+YES, NO = 10, 0.2  # By how much an answer moves the odds. A child who is out may deny it.
+FORGOTTEN_S = 40  # Dice that seem to have lain this long were lifted unseen.
 
 
 class Attendance:
     def __init__(self, umpire: Umpire[Chase]) -> None:
         self._umpire = umpire
-        self._throws: dict[int, Throw] = {}  # Those that lie, or are on their way to the next.
-        self._passed_over: dict[Seat, int] = {}  # Since each last threw.
-        self._last_threw: dict[Seat, float] = {}
-        self._idle: dict[Seat, int] = {}  # The others' throws since each last threw.
-        self._asked: set[Seat] = set()
-        self._gatecrasher: Seat | None = None  # One who is out, and has thrown.
-        self._thrown_since = 0  # The dice were last gathered up.
-        self._strange = 0  # Throws in a row that we could not follow.
-
-    @property
-    def astray(self) -> bool:
-        """The table may have other players than we think."""
-        return self._gatecrasher is not None or any(self._passed_over.values())
+        self._lying: dict[int, Settled] = {}
+        self._seating = self.full_table = umpire.seating  # As we last left it; and with nobody out.
+        self._playing: frozenset[Seat] = frozenset()  # The game's, when we last looked.
+        self._lineups = Lineups((), (), 0)
+        self._raised: set[Seat] = set()  # Whose being out has been asked, or ruled on and let go.
+        self._thrown_at = 0.0
+        self._strange = 0  # Throws since we went astray, or last said so.
+        self.astray = False  # The table may have other players than we think.
 
     @property
     def lying(self) -> list[Settled]:
-        return [throw.settled for throw in self._throws.values() if throw.lifted is None]
+        return list(self._lying.values())
 
     @property
     def in_final(self) -> bool:
         return [len(settled.dice) for settled in self.lying] == [1, 1]
 
-    def regather(self) -> None:
-        """Play has stopped, so whoever throws next need not follow whoever threw last."""
-        self._throws.clear()
-        self._thrown_since = 0
+    @property
+    def _busy(self) -> bool:
+        """It is no time to ask. After a single die, the next will tell who is in the final."""
+        game, single = self._umpire.game, any(len(one.dice) == 1 for one in self.lying)
+        return bool(single or self._umpire.question or game.challenge or game.catch)
 
-    def suspect(self, seats: Iterable[Seat]) -> None:
-        """The table may have put them out, and that counts as being passed over once."""
-        for seat in {*seats} & {*self._umpire.game.playing}:
-            self._passed_over[seat] = max(1, self._passed_over.get(seat, 0))
+    def stop(self) -> None:
+        self._catch_up()
+        self._lineups.stop(self._umpire.now)
+
+    def suspect(self, seats: Iterable[Seat], chance: float = 1) -> None:
+        """The table may put them out, though we have not."""
+        if (losers := frozenset(seats)) and chance > 1 - SURE:
+            self._catch_up()
+            self._lineups.rumour(self._umpire.now, losers, ENFORCED * chance)
+            self._raised |= losers
 
     def see(self, sighting: Sighting) -> None:
-        throw = self._throws.get(getattr(sighting, "throw", -1))
-        if isinstance(sighting, Lifted) and throw:
-            throw.lifted = sighting.at
-            together = [
-                t for t in self._throws.values() if t.lifted and t.lifted > sighting.at - TOGETHER_S
-            ]
-            if len(together) > 1 and not self.lying:
-                self.regather()
-        elif isinstance(sighting, Settled) and throw:
-            throw.settled = sighting
-        elif isinstance(sighting, Settled) and sighting.side is not None:
-            self._thrown(sighting, self._seat(sighting.side, final=len(sighting.dice) == 1))
+        if isinstance(sighting, Lifted):
+            self._lying.pop(sighting.throw, None)
+        elif isinstance(sighting, Settled) and sighting.dice:
+            old = (one for one in self.lying if one.at > sighting.at - FORGOTTEN_S)
+            self._lying = {one.throw: one for one in old}
+            if sighting.throw in self._lying:
+                self._lying[sighting.throw] = sighting
+            elif not may_be_pattern(sighting) and len(self._umpire.game.playing) > 1:
+                self._thrown(sighting)
 
-    def followed(self, surely: bool) -> None:
-        """After a lap of throws that fit nobody's turn, it says that it is lost."""
-        self._strange = 0 if surely else self._strange + 1
-        game = self._umpire.game
-        if self._strange > len(game.playing) * len(game.pairs) and not self._umpire.question:
-            self._strange = 0
-            self._ask(Query("who is out"), Player)
-
-    def _seat(self, side: float, final: bool) -> Seat:
-        """Those who are still in may have shuffled toward an empty place."""
-        game, hands = self._umpire.game, self._umpire.seating.hands
-        ruled_out = {out.seat for out in game.out if out.why != "table"} - {self._gatecrasher}
-        seats = [seat for seat in range(len(hands)) if not (final and seat in ruled_out)]
-        return min(seats, key=lambda s: apart(side, hands[s]) + CLEAR_BY * (not game.lives[s]))
-
-    def _thrown(self, settled: Settled, seat: Seat) -> None:
-        game, before = self._umpire.game, self._passer(settled.at, seat)
-        self._throws[settled.throw] = Throw(settled, seat)
-        self._last_threw[seat], self._passed_over[seat] = settled.at, 0
-        self._thrown_since += 1
-        self._asked.discard(seat)
-        self._count_idle(seat)
-        if len(settled.dice) == 1:
-            self._see_final(settled)
-        elif not game.lives[seat]:
-            self._gatecrasher = seat
-        elif before is not None and not game.lives[before]:
-            self._see_return(before, seat)
-        elif before is not None and before != seat:
-            if self._gatecrasher in self._between(before, seat, range(len(game.players))):
-                self._gatecrasher = None
-            skipped = self._between(before, seat, game.playing)
-            for other in skipped if len(skipped) <= 2 else ():
-                self._pass_over(other)
-
-    def _passer(self, at: float, seat: Seat) -> Seat | None:
-        """Who last threw the pair that this player has just thrown."""
-        game, soonest, latest = self._umpire.game, *PASS_S
-        self._throws = {n: t for n, t in self._throws.items() if (t.lifted or at) > at - latest}
-        lifted = {n: t for n, t in self._throws.items() if t.lifted is not None}
-        own = [n for n, t in lifted.items() if t.seat == seat]
-        passed = [n for n, t in lifted.items() if (t.lifted or at) < at - soonest]
-        pair = min(
-            passed, key=lambda n: (seat - lifted[n].seat - 1) % len(game.players), default=None
-        )
-        if pair is None or game.left_of(lifted[pair].seat) != seat:
-            if own:
-                pair = own[-1]  # They have put the dice down, or thrown them again.
-            elif self._thrown_since < len(game.pairs):
-                pair = None  # It is the first throw of another pair.
-        return None if pair is None else self._throws.pop(pair).seat
-
-    def _count_idle(self, thrower: Seat) -> None:
-        playing = self._umpire.game.playing
-        self._idle = {seat: self._idle.get(seat, 0) + 1 for seat in playing} | {thrower: 0}
-        for seat in playing:
-            if self._idle[seat] > IDLE_LAPS * len(playing):
-                self._idle[seat] -= len(playing)
-                self.suspect([seat])
-                self._pass_over(seat)
-
-    def _between(self, before: Seat, after: Seat, among: Iterable[Seat]) -> list[Seat]:
-        seats = len(self._umpire.game.players)
-        return [s for s in among if 0 < (s - before) % seats < (after - before) % seats]
-
-    def _see_return(self, seat: Seat, next_player: Seat) -> None:
-        """Both neighbours must be in their own places, or one of them has only moved up."""
+    def _thrown(self, throw: Settled) -> None:
         umpire, game = self._umpire, self._umpire.game
-        went = next((out.at for out in game.out if out.seat == seat), None)
-        behind = min(game.playing, key=lambda other: (seat - other) % len(game.players))
-        if (
-            went is not None
-            and next_player == game.left_of(seat)
-            and self._last_threw.get(behind, 0) > went
-        ):
-            self._gatecrasher = None
-            umpire.move(e.Reinstated(umpire.now, seat), quietly=True)
+        self._catch_up()
+        quiet_s, self._thrown_at = throw.at - self._thrown_at, throw.at
+        self._lineups.thrown(Throw(throw, dict(self._lying), len(game.pairs), quiet_s))
+        self._lying[throw.throw] = throw
+        _, likeliest = self._lineups.weighed[0]
+        self._seating = umpire.seating = umpire.seating.moved(likeliest.places)
+        if self._lineups.chance(range(len(game.players))) >= IN_STEP:
+            self.full_table = self._seating
+        if game.competing and not game.over:
+            self._follow()
+            self._strange = self._strange + 1 if self.astray else 0
+            lap = len(likeliest.playing) * len(game.pairs)
+            if self._strange > lap and not self._busy:
+                self._strange = 0
+                self._ask(Query("who is out"), Player)
 
-    def _see_final(self, settled: Settled) -> None:
-        umpire = self._umpire
-        lying = [throw for throw in self._throws.values() if throw.lifted is None]
-        finalists = {
-            t.seat
-            for t in lying
-            if len(t.settled.dice) == 1 and t.settled.at > settled.at - FINAL_S
-        }
-        if not len(lying) == len(finalists) == 2 or (umpire.game.in_final and not self.astray):
-            return
-        hands, seats = umpire.seating.hands, {*umpire.game.playing, *finalists}
-        if all(
-            nearest(one.settled.side, hands, seats) == one.seat
-            and apart(one.settled.side or 0, hands[one.seat]) < 1.5 * CLEAR_BY
-            for one in lying
-        ):
-            for seat in finalists - {*umpire.game.playing}:
-                umpire.move(e.Reinstated(umpire.now, seat), quietly=True)
-            for seat in sorted(seats - finalists, key=lambda seat: self._last_threw.get(seat, 0)):
-                self._bench(seat)
-            self._passed_over, self._gatecrasher = {}, None
-        elif not umpire.game.in_final:
-            self._ask(Query("who is out"), Player)
+    def _catch_up(self) -> None:
+        """Rulings, a roll call or a new player may have changed the table since we last looked."""
+        umpire, playing = self._umpire, frozenset(self._umpire.game.playing)
+        if not self._playing or umpire.seating.hands != self._seating.hands:
+            self._lineups = Lineups(playing, umpire.seating.hands, len(umpire.game.pairs))
+            self.full_table = umpire.seating
+        elif back := playing - self._playing:
+            self._lineups.returned(back)
+        elif gone := self._playing - playing:
+            self._lineups.rumour(umpire.now, gone, OBEYED)
+        self._playing, self._seating = playing, umpire.seating
 
-    def _pass_over(self, seat: Seat) -> None:
-        self._passed_over[seat] = self._passed_over.get(seat, 0) + 1
-        if self._passed_over[seat] < PASSED_OVER:
-            return
-        if seat in self._asked:
-            self._bench(seat)
-        elif not (self._umpire.question or self._umpire.game.challenge or self._umpire.game.catch):
-            self._asked.add(seat)
-            self._ask(Query("is out", about=seat), YesNo)
+    def _follow(self) -> None:
+        umpire, game, lineups = self._umpire, self._umpire.game, self._lineups
+        for out in game.out:
+            if 1 - lineups.absent(out.seat) >= SURE:
+                umpire.move(e.Reinstated(umpire.now, out.seat), quietly=True)
+        for seat in umpire.game.playing:
+            chance = lineups.absent(seat)
+            if chance >= SURE and (seat in self._raised or self.in_final):
+                umpire.move(e.Benched(umpire.now, seat), quietly=True)
+            elif chance >= WORTH_ASKING and seat not in self._raised and not self._busy:
+                self._raised.add(seat)
+                self._ask(Query("is out", about=seat), YesNo)
+            elif chance < 1 - SURE:
+                self._raised.discard(seat)
+        self._playing = frozenset(umpire.game.playing)
+        self.astray = lineups.chance(self._playing) < IN_STEP
 
     def _ask(self, query: Query, kind: type[Phrase]) -> None:
         def answered(answer: Phrase | None) -> None:
             seat = answer.seat if isinstance(answer, Player) else query.about
-            if (
-                seat is not None
-                and answer != YesNo(False)
-                and (answer or self._passed_over.get(seat))
-            ):
-                self._bench(seat)
+            if answer and seat is not None:
+                self._catch_up()
+                self._raised.add(seat)
+                self._lineups.told(seat, NO if answer == YesNo(False) else YES)
+                self._follow()
 
         game = self._umpire.game
-        self._umpire.ask(
-            lines.question(game, query), answered, kind, among=game.playing, query=query
-        )
-
-    def _bench(self, seat: Seat) -> None:
-        if self._umpire.move(e.Benched(self._umpire.now, seat), quietly=True):
-            self._passed_over.pop(seat, None)
+        text = lines.question(game, query)
+        self._umpire.ask(text, answered, kind, among=game.playing, query=query)

@@ -54,13 +54,10 @@ class Calls:
             theirs = (
                 len(named) == 1 and not unread if speaker is None else speaker == rolls[pair].seat
             )
-            if (
-                (lying := self._follower.pairs.get(pair))
-                and speaker == lying.seat
-                and len(named) == 1
-            ):
+            lying, bearing = self._follower.pairs.get(pair), hearing.bearing
+            if lying and bearing is not None and speaker == lying.seat and len(named) == 1:
                 lying.voiced = True
-                umpire.seating = umpire.seating.moved(speaker, voice=hearing.bearing)
+                umpire.seating = umpire.seating.heard_at(speaker, bearing)
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
         else:
             self._unnamed(hearing, called, rolls)

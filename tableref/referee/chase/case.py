@@ -1,6 +1,7 @@
 """Sees one challenge, catch or final through: listens, weighs the stories, and acts on them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -10,13 +11,14 @@ from tableref.games.chase import events as e
 from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
 from tableref.games.chase.state import Chase, Roll
-from tableref.games.match import Event, Match, Refusal
+from tableref.games.match import Event, Match, Refusal, Seat
 from tableref.referee import doubt
 from tableref.referee.chase import catches, lines, races, replies
 from tableref.referee.chase.challenges import NOT_MADE_OUT, Challenges
-from tableref.referee.chase.follower import AIR_S, Follower
+from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.replies import Asked, Ending
 from tableref.referee.chase.signs import LIKELIHOODS, weighs
+from tableref.referee.chase.throws import AIR_S
 from tableref.referee.doubt import Story
 from tableref.referee.messages import Query
 from tableref.referee.umpire import LOST, Alarm, Umpire
@@ -94,7 +96,7 @@ class Case:
         elif isinstance(decision, Query):
             self._ask(decision)
         elif not may_wait:
-            self._let_go(stories)
+            self._let_go(weighed)
 
     def stories(self) -> list[Story]:
         umpire, catch = self.umpire, self.umpire.game.catch
@@ -197,13 +199,16 @@ class Case:
         if umpire.game.catch or umpire.game.lead:
             umpire.record(umpire.match.due(math.inf))
 
-    def _let_go(self, stories: Sequence[Story]) -> None:
+    def _let_go(self, weighed: Sequence[doubt.Weighed]) -> None:
         umpire, self._decided = self.umpire, self.umpire.now
         umpire.question = None
-        endings = (story.ruling for story in stories if isinstance(story.ruling, Ending))
-        if not self.race and (likeliest := next((one for one in endings if one.losers), None)):
-            self._follower.attendance.suspect(likeliest.losers)
-        if self.race and stories[0].moves and umpire.game.dice:
+        losses: dict[frozenset[Seat], float] = defaultdict(float)
+        for chance, story in weighed:
+            if isinstance(story.ruling, Ending) and not self.race:
+                losses[story.ruling.losers] += chance
+        for losers, chance in losses.items():
+            self._follower.attendance.suspect(losers, chance)
+        if self.race and weighed[0][1].moves and umpire.game.dice:
             umpire.move(e.Tied(umpire.now), quietly=True)
         if umpire.game.catch:
             umpire.move(e.HeldBack(umpire.now), quietly=True)

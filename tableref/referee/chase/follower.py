@@ -9,13 +9,12 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.match import Seat
 from tableref.referee.chase.attendance import Attendance
-from tableref.referee.chase.throws import REACH_S, Lying, Turn
+from tableref.referee.chase.throws import AIR_S, REACH_S, Lying, Turn
 from tableref.referee.chase.witnesses import could_be_call, may_be_pattern, sums_heard
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import LOST, Alarm, Umpire
 from vision.sightings import Die, Lifted, Settled, Sighting, Touched, Uncovered
 
-AIR_S = 1.6  # Dice that were on their way when play stopped have landed.
 PLAIN_S = 1.0  # Dice that have lain untouched for this long plainly lie there.
 CALL_S = 3.5  # A call that began before the dice were lifted has ended.
 LONGEST_HOLD_S = 15
@@ -64,7 +63,7 @@ class Follower:
         """After a stop, a pair that was on its way catches nobody: who knows who waited?"""
         self.went_on = self._umpire.now
         for lying in self.pairs.values():
-            lying.held = lying.lifted is not None
+            lying.held = lying.left is not None
 
     def turns(self) -> list[Turn]:
         game, found = self._umpire.game, []
@@ -308,11 +307,6 @@ class Follower:
             return  # A stray die is no reason to forget a roll that still lies there.
         displaces = self.in_view(pair) and settled.side is not None
         guess = self.pairs[pair].guess if displaces else None
-        self.attendance.followed(trusted)
-        if game.out and settled.side is not None and seat == self._expected(pair):
-            umpire.seating = umpire.seating.closed_up(game.playing, seat, settled.side)
-        if hand == seat or (near and agreed) or (trusted and settled.side is not None):
-            umpire.seating = umpire.seating.moved(seat, hand=settled.side)
         if self._bring(pair, seat, trusted):
             self._roll(settled, pair, seat, trusted)
         if guess and not all(map(self.in_view, range(len(umpire.game.pairs)))):

@@ -9,6 +9,7 @@ from tableref.games.match import Seat
 from tableref.referee.chase.witnesses import sums_heard
 from vision.sightings import Die, Settled
 
+AIR_S = 1.6  # Dice that were on their way when play stopped have landed.
 REACH_S = 1.2  # A lifted pair has surely reached the next player.
 
 

@@ -78,7 +78,7 @@ class ChaseUmpire(Umpire[Chase]):
         single = isinstance(sighting, Settled) and len(sighting.dice) == 1
         if single and self._case and (game.catch or game.challenge):
             self._case.weigh(may_ask=False)  # The table has gone on to the final.
-        if game.competing and game.paused is None:
+        if game.paused is None:
             self._attendance.see(sighting)
         if self.game.in_final:
             self._final.see(sighting)
@@ -268,11 +268,11 @@ class ChaseUmpire(Umpire[Chase]):
             self._follower.deal_again([] if game.in_final else lying)
             self._final.forget()
             if not followed:
-                self._attendance.regather()
+                self._attendance.stop()
             for settled in lying if game.in_final else ():
                 self._final.see(settled, again=True)
         if isinstance(event, e.Shouted | e.Caught):
-            self._attendance.regather()
+            self._attendance.stop()
             self._follower.stop()
 
     def _open_or_close_case(self, event: Event) -> None:
@@ -336,6 +336,9 @@ class ChaseUmpire(Umpire[Chase]):
         if self._case:
             self._case.weigh(may_ask=False)
         super().run_out()
+
+    def full_table(self) -> Seating:
+        return self._attendance.full_table if self.game.out else self.seating
 
     def briefing(self) -> str:
         return lines.briefing(self.game)

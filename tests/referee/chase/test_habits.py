@@ -54,6 +54,16 @@ def test_dice_that_are_put_down_before_a_neighbour_who_still_has_theirs_are_a_ca
     assert (table.out, table.questions) == ([("Cy", "caught")], [])
 
 
+def test_a_catch_that_is_called_off_is_not_named_again_while_the_dice_lie(table):
+    ben_reaches_cy(table)
+    dice = tuple(Die(12, face, True, None, None, (0, 0), 50) for face in (2, 9))
+    table.give(Settled(table.now, 99, dice, table.bearing("Ben"), table.bearing("Cy")))
+    for name in ("Ben", "Di", "Ana"):
+        table.says(name, "not yet", seconds=0.6)
+    table.wait(40)
+    assert (table.cues.count("caught"), table.out) == (1, [])
+
+
 @pytest.mark.parametrize("array", [True, False])
 @pytest.mark.parametrize(
     "words", [("no it's thirty two",), (WRONG, "no it's thirty two"), (RIGHT, WRONG), (RIGHT,)]
@@ -156,6 +166,32 @@ def test_an_out_is_taken_back_if_the_player_goes_on_in_turn(seated):
     goes_round(table, table.names, laps=2)
     assert table.out == []
     assert "Ed is still in" in said(table)
+
+
+def closes_up(table):
+    """Ben is out, and the others spread evenly round the table, Cy nearly into his place."""
+    table.says("Ana", "referee caught Ben")
+    table.wait(5)
+    places = {"Ana": 24, "Cy": 96, "Di": 168, "Ed": 240, "Flo": 312}
+    table.bearing = places.__getitem__
+    goes_round(table, list(places), laps=4)
+
+
+def test_players_who_close_up_are_not_taken_for_each_other(seated):
+    table = seated(players=6)
+    closes_up(table)
+    assert table.out == [("Ben", "caught")]
+    assert table.verdicts[-10:].count(("Cy", "right")) == 2
+
+
+def test_the_next_game_starts_from_the_places_of_the_full_table(seated):
+    table = seated(players=6)
+    closes_up(table)
+    assert table.referee.umpire.seating.hands[2] == pytest.approx(96, abs=5)
+    table.taps("referee new game")
+    table.taps("yes")
+    assert table.out == []
+    assert table.referee.umpire.seating.hands == pytest.approx(range(0, 360, 60), abs=5)
 
 
 def test_two_players_who_throw_one_die_each_are_in_the_final(table):
