@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Audio = NDArray[np.float32]
+Complex = NDArray[np.complex64]
 
 RATE = 16000
 FRAME = 160
 STEP = 6 * FRAME  # Sound moves through the ears 60 ms at a time.
 STEP_S = STEP / RATE
+HERTZ = np.fft.rfftfreq(STEP, 1 / RATE)  # The pitches in a step's spectrum.
 WINDOW = 400
 BANDS = 80
 
@@ -34,9 +36,12 @@ _TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 def log_mel(samples: Audio, hop: int = FRAME) -> Audio:
     """[frames, BANDS] in bels, as Whisper makes them: the spotter began as its encoder."""
     frames = np.lib.stride_tricks.sliding_window_view(samples, WINDOW)[::hop]
-    spectrum = np.fft.rfft(frames * _TAPER)
-    power = (spectrum.real**2 + spectrum.imag**2) @ _FILTERS
-    return np.asarray(np.log10(power + 1e-10), np.float32)
+    bands = power(np.fft.rfft(frames * _TAPER)) @ _FILTERS
+    return np.asarray(np.log10(bands + 1e-10), np.float32)
+
+
+def power(bins: Complex) -> Audio:
+    return np.asarray(bins.real**2 + bins.imag**2)
 
 
 def pitch(samples: Audio) -> float:

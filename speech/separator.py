@@ -10,17 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from speech.audio import RATE, STEP, Audio
+from speech.audio import HERTZ, RATE, STEP, Audio, Complex, power
 from speech.hearings import apart
-
-Complex = NDArray[np.complex64]
 
 HOP = STEP // 2
 DELAY_S = HOP / RATE
 TAPER = np.sin(np.pi * (np.arange(STEP) + 0.5) / STEP).astype(np.float32)
-HERTZ = np.fft.rfftfreq(STEP, 1 / RATE)
 VOTING = slice(*np.searchsorted(HERTZ, (300, 5000)))
 BEARINGS = np.arange(0, 360, 5)
 SOUND_M_PER_S = 343
@@ -106,12 +102,12 @@ class Separator:
 
     def _votes(self, bins: Complex, pointing: Complex) -> Audio:
         """For each bearing, how many bins above the background plainly came from there."""
-        power = _power(bins).mean(axis=1)
-        mean = power.mean(axis=0)
+        level = power(bins).mean(axis=1)
+        mean = level.mean(axis=0)
         self._floor = np.minimum(self._floor * 1.03 + 1e-3 * mean, 0.8 * self._floor + 0.2 * mean)
-        loud = (power > 3 * self._floor) & (power > power.max() * 1e-4)
+        loud = (level > 3 * self._floor) & (level > level.max() * 1e-4)
         along = pointing[..., VOTING].transpose(2, 0, 1).copy() @ self._by_pitch[VOTING]
-        fit = _power(along[loud[:, VOTING].T])
+        fit = power(along[loud[:, VOTING].T])
         clear = fit.max(axis=1) > CLEAR ** ((len(self._eye) - 1) / 3)
         return np.bincount(fit[clear].argmax(axis=1), minlength=len(BEARINGS)).astype(np.float32)
 
@@ -148,7 +144,7 @@ class Separator:
     def _learn(self, bins: Complex, pointing: Complex) -> Audio:
         """Adds a step to the covariances. Returns the shares, [talker or room, frame, pitch]."""
         places = [_place(talker.bearing) for talker in self.talkers]
-        fit = _power((self._directions[places, None] * pointing).sum(axis=2))
+        fit = power((self._directions[places, None] * pointing).sum(axis=2))
         odds = np.ones((len(places) + 1, *fit.shape[1:]), np.float32)
         odds[:-1] = (1 - FOCUS) / (1 - FOCUS * fit) ** len(self._eye)
         shares = odds / odds.sum(axis=0)
@@ -200,9 +196,5 @@ def _place(bearing: float) -> int:
     return round(bearing / 360 * len(BEARINGS)) % len(BEARINGS)
 
 
-def _power(bins: Complex) -> Audio:
-    return np.asarray(bins.real**2 + bins.imag**2)
-
-
 def _unit(vectors: Complex) -> Complex:
-    return np.asarray(vectors * (_power(vectors).sum(axis=1, keepdims=True) + 1e-24) ** -0.5)
+    return np.asarray(vectors * (power(vectors).sum(axis=1, keepdims=True) + 1e-24) ** -0.5)
