@@ -2,16 +2,18 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from device.captures import BLOCKS_A_SECOND
+from device.captures import BLOCKS_A_SECOND, Samples
 from device.soundcard import CLOSE_S, close_stream, is_running, open_stream, start_stream
 
 RETRY_S = 2.0
+TRAIL_S = 1.5  # Words that follow within this are timed from the same start, to the sample.
 
 
 class Loudspeaker:
@@ -19,6 +21,9 @@ class Loudspeaker:
 
     `name` is any part of a device's name, or None for the default. Sounds are scaled by
     `volume`, and no mix of them is ever louder than that.
+
+    While words play, `on_words` gets each block just as the card does, on the card's thread,
+    and after them silent blocks for TRAIL_S. With these a microphone can cancel the words.
     """
 
     def __init__(self, name: str | None, volume: float = 0.8) -> None:
@@ -26,8 +31,11 @@ class Loudspeaker:
             raise ValueError(f"volume {volume}: give a number from 0 to 1")
         self.name, self.volume = name, volume
         self.fault: str | None = None
+        self.on_words: Callable[[Samples], None] = lambda block: None
         self._stream: Any = None
         self._waiting: NDArray[np.float32] = np.zeros(0, np.float32)
+        self._words = self._trail = 0  # Samples of each that are still to come.
+        self._at = 0.0
         self._lock = threading.Lock()
         self._wanted, self._closing = name, threading.Event()
 
@@ -41,7 +49,7 @@ class Loudspeaker:
         self._closing.set()
         self._keeper.join(2 * CLOSE_S)
 
-    def play(self, samples: NDArray[np.float32], rate: int) -> float:
+    def play(self, samples: NDArray[np.float32], rate: int, words: bool = False) -> float:
         """Mixes one channel over whatever is playing. Gives its end, by `time.monotonic()`."""
         stream = self._stream
         if stream is None or not len(samples):
@@ -50,13 +58,13 @@ class Loudspeaker:
         with self._lock:
             short, mix = sorted((sound, self._waiting), key=len)
             mix[: len(short)] += short
-            self._waiting = mix
+            self._waiting, self._words = mix, max(self._words, words * len(sound))
         return time.monotonic() + self._delay + len(samples) / rate
 
     def stop(self) -> None:
         """Cut short all that is playing."""
         with self._lock:
-            self._waiting = self._waiting[:0]
+            self._waiting, self._words = self._waiting[:0], 0
 
     def _keep(self) -> None:
         while not self._closing.wait(RETRY_S):
@@ -71,6 +79,7 @@ class Loudspeaker:
         try:
             name, stream = open_stream("loudspeaker", self._wanted, self._give)
             self._delay = float(stream.latency) + 1 / BLOCKS_A_SECOND
+            self._rate, self._trail = round(stream.samplerate), 0
             start_stream("loudspeaker", name, stream)
         except OSError as error:
             self.fault = str(error)
@@ -86,5 +95,13 @@ class Loudspeaker:
     def _give(self, block: NDArray[np.float32], count: int, *_: object) -> None:
         with self._lock:
             sound, self._waiting = self._waiting[:count], self._waiting[count:]
+            words, self._words = self._words > 0, max(0, self._words - count)
         block.fill(0)
         block[: len(sound), 0] = self.volume * sound.clip(-1, 1)
+        if words and self._trail <= 0:
+            self._at = time.monotonic() + self._delay
+        self._trail = round(TRAIL_S * self._rate) if words else self._trail - count
+        if self._trail > 0:
+            told = Samples(self._at, self._rate, block * np.float32(words))
+            self._at = told.end
+            self.on_words(told)

@@ -40,7 +40,7 @@ def log_mel(samples: Audio, hop: int = FRAME) -> Audio:
     return np.asarray(np.log10(bands + 1e-10), np.float32)
 
 
-def power(bins: Complex) -> Audio:
+def power(bins: NDArray[np.complexfloating]) -> Audio:
     return np.asarray(bins.real**2 + bins.imag**2)
 
 

@@ -27,10 +27,11 @@ class Circle:
         starts = (listener.start for listener in self._listeners.values())
         return min((start for start in starts if start is not None), default=None)
 
-    def step(self, now: float, samples: Audio, listening: Listening) -> list[Hearing]:
+    def step(self, now: float, samples: Audio, listening: Listening, anyone: bool) -> list[Hearing]:
+        """Unless `anyone` may be speaking, the sound is only a trace of the referee."""
         separator, heard = self._separator, []
         separator.expect(listening.callers)
-        separator.step(samples, anyone=self._gate.step(samples[:, 0]).max() > -1)
+        separator.step(samples, self._gate.step(samples[:, 0]).max() > -1 and anyone)
         speaking = {
             talker
             for talker, listener in self._listeners.items()
@@ -46,7 +47,7 @@ class Circle:
             patience = (
                 PRESENT_STEPS if speaking - {talker} or listener.start is None else GONE_STEPS
             )
-            present = talker.idle_steps < patience and off <= SEAT_DEGREES
+            present = anyone and talker.idle_steps < patience and off <= SEAT_DEGREES
             for back, step in enumerate(talker.steps, 1 - len(talker.steps)):
                 at = now + back * STEP_S - DELAY_S
                 heard += _from(talker, listener.step(at, step, listening, present))

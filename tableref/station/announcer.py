@@ -36,6 +36,7 @@ class Announcer:
         self.loudspeaker = None if silent else Loudspeaker(settings.loudspeaker, settings.volume)
         self._parts = ExitStack()
         self.soft = False  # Chimes from the loudspeaker in place of the buzzer's tones.
+        # For words that a page speaks. The loudspeaker tells of its own.
         self.on_speech: Callable[[float, float], None] = lambda start, end: None
         self._waiting: deque[tuple[float, str]] = deque(maxlen=2)
         self._changed = threading.Condition()
@@ -80,13 +81,20 @@ class Announcer:
             return
         with self._changed:
             if cue in URGENT:
-                self._waiting.clear()
-                self.loudspeaker.stop()
-                self._interrupted = True
+                self.cut_short()
             if cue and (self.soft or not self.panel.has_buzzer):
                 self.loudspeaker.play(tone(cue, self.soft), TONE_RATE)
             if text:
                 self._waiting.append((time.monotonic() + (sound_length(cue) if cue else 0), text))
+            self._changed.notify()
+
+    def cut_short(self) -> None:
+        """Stops what is being said, and drops what was to follow."""
+        with self._changed:
+            self._waiting.clear()
+            self._interrupted = True
+            if self.loudspeaker:
+                self.loudspeaker.stop()
             self._changed.notify()
 
     def _speak(self) -> None:
@@ -97,12 +105,8 @@ class Announcer:
                 due, text = line
                 sound = None if self.loudspeaker.fault else voice.speak(text)
                 with self._changed:
-                    if sound is None or self._cut_short(due):
-                        continue
-                    start, end = time.monotonic(), self.loudspeaker.play(*sound)
-                    self.on_speech(start, end)
-                    if self._cut_short(end):
-                        self.on_speech(start, time.monotonic())
+                    if sound is not None and not self._interrupted_before(due):
+                        self._interrupted_before(self.loudspeaker.play(*sound, words=True))
         finally:
             voice.close()
 
@@ -119,7 +123,7 @@ class Announcer:
                     return due, text
         return None
 
-    def _cut_short(self, until: float) -> bool:
+    def _interrupted_before(self, until: float) -> bool:
         """Waits, with the lock let go, and says whether something more urgent came first."""
         wait = max(0, until - time.monotonic())
         return self._changed.wait_for(lambda: self._interrupted or self._closed, wait)

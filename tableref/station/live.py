@@ -43,6 +43,10 @@ class Live:
             self._openers["microphone"] = partial(
                 sensors.hearing, loop.sound, settings, self._focus
             )
+            # Only a live microphone gets the referee's voice: a recording does not hold it.
+            loop.announcer.on_speech = loop.sound.deafen
+            if loop.announcer.loudspeaker:
+                loop.announcer.loudspeaker.on_words = loop.sound.played
         self._opened: dict[Sense, tuple[ExitStack, Iterator[Report]]] = {}
         # Written by each sensor's thread: when it last did anything, and what went wrong.
         self._news: dict[Sense, tuple[float, str | None]] = {}

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import TypeVar
 
-from speech.hearings import Command, Hearing, Phrase
+from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase
 from tableref.games.match import Event, Seat
 from tableref.referee.messages import Senses, Signal, Told
 from tableref.referee.referee import Referee
@@ -40,7 +40,6 @@ class Loop:
             self._reached["camera"] = now
         if sound:
             self._reached["microphone"] = now
-            announcer.on_speech = sound.deafen
 
     # From any thread.
 
@@ -130,7 +129,21 @@ class Loop:
             return
         self._reached[item.sense] = max(self._reached[item.sense], item.reached)
         for evidence in item.evidence:
+            if isinstance(evidence, Hearing) and evidence.sure and self._is_urgent(evidence.phrase):
+                self.announcer.cut_short()
             self.referee.take(evidence)
+
+    def _is_urgent(self, phrase: Phrase) -> bool:
+        """Whether the referee should stop talking: for a shout, a pause or an answer."""
+        if isinstance(phrase, Challenge) or phrase == Command("pause"):
+            return True
+        if not (umpire := self.referee.umpire):
+            return False
+        if question := umpire.question:
+            return question.allows(question.meant(phrase))
+        # "Ben, say that again?" and "Ben, six times seven?" are answered by a call.
+        asked = bool(umpire.said) and umpire.said[-1].text.endswith("?")
+        return asked and isinstance(phrase, Equation | Number)
 
     def _publish(self) -> None:
         referee, panel = self.referee, self.announcer.panel

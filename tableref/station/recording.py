@@ -38,9 +38,7 @@ class Recording:
 
     def loop(self, announcer: Announcer, model: Path | None) -> Loop:
         sound = Sound(open_engine(model, home()), self.positions) if self.microphone else None
-        loop = Loop(announcer, Sight() if self.camera else None, sound)
-        announcer.on_speech = lambda start, end: None  # Its voice is not in the recording.
-        return loop
+        return Loop(announcer, Sight() if self.camera else None, sound)
 
     def captures(self) -> Iterator[Frame | Samples]:
         frames = self.camera.frames() if self.camera else iter(())

@@ -50,19 +50,27 @@ class Sound:
         self.card = ""
         self.recent: deque[Samples] = deque(maxlen=100)  # For the doctor.
         self._own_voice: deque[tuple[float, float]] = deque(maxlen=20)
+        self._played: deque[Samples] = deque(maxlen=1000)
         self.place(positions)
 
     def place(self, positions: Positions | None) -> None:
         """Starts afresh, with microphones in these places."""
         self._ears = Ears(self.engine, positions)
 
+    def played(self, block: Samples) -> None:
+        """From any thread: the referee's words, as the loudspeaker has just been given them."""
+        self._played.append(block)
+
     def deafen(self, start: float, end: float) -> None:
-        """From any thread: the referee itself speaks between these times."""
+        """From any thread: the referee speaks between these times, and not through `played`."""
         self._own_voice.append((start, end))
 
     def feed(self, block: Samples, focus: Focus) -> Report:
         while self._own_voice:
             self._ears.deafen(*self._own_voice.popleft())
+        while self._played:
+            words = self._played.popleft()
+            self._ears.played(words.at, words.channels[:, 0], words.rate)
         self._ears.listen(focus.listening)
         self.level = float(np.abs(block.channels).max(initial=0))
         self.recent.append(block)

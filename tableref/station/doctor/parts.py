@@ -76,9 +76,7 @@ def voice(announcer: Announcer, tell: Callable[[str], None]) -> Iterator[Check]:
     else:
         if spoken:
             tell("You should hear the referee now.")
-            start, end = time.monotonic(), loudspeaker.play(*spoken)
-            announcer.on_speech(start, end)
-            time.sleep(max(0, end - start))
+            time.sleep(max(0, loudspeaker.play(*spoken, words=True) - time.monotonic()))
         mend = "If you heard nothing, choose another with: tableref settings loudspeaker=NAME"
         yield Check("loudspeaker", "ok", str(loudspeaker.name), mend)
 
