@@ -94,7 +94,8 @@ class Echo:
         self._place = first + begins + len(heard)
         self._late_s = max(0, (due - self._place) / RATE)
         if not self._path:
-            gain = heard.var() / (expected[round(begins) :][: len(heard)].var() + 1e-9)
+            words = expected[round(begins) :][: len(heard)] ** 2
+            gain = heard**2 @ words / (words @ words + 1e-12)
             self._path = EchoPath(self._heard[-1].shape[1], float(gain))
         self._path.realigned()
         return True

@@ -19,6 +19,7 @@ SPREAD = (10 ** (-0.1 * abs(np.arange(TAPS) - AHEAD))).astype(np.float32)
 WANDER = 2e-6  # Of the path's power, each frame.
 UNSETTLED = 0.01  # The same, each step in which cancelling has gone on failing.
 ERROR_COUNTS = 2.0  # Frames overlap, so each tells less than it seems to.
+LEAST = 1e-3  # Of the echo's power: no error is expected to be smaller.
 DRIFT = 200e-6  # How far two crystals may differ.
 FOUND_LAG = 0.1  # The variance, in samples, of a lag that was found by matching.
 ONWARD = np.array([[1.0, 1.0], [0.0, 1.0]])  # Takes lag and drift from one frame to the next.
@@ -74,12 +75,14 @@ class EchoPath:
         overlaps = (taps @ toward.transpose(0, 2, 1)).transpose(1, 2, 0).copy()
         foreseen = (taps @ self._weights).transpose(1, 2, 0).copy()
         toward, news = toward.transpose(1, 2, 0).copy(), np.empty_like(heard)
+        # In a very quiet room the filter would grow surer than 32 bits can hold.
+        least = LEAST * (self._gain * power(taps).mean(axis=(1, 2)) + overlaps[0, 0].real) + 1e-10
         for n, frame in enumerate(heard):
             delay = np.exp(np.complex64(-1j * later) * TURN)
             echo[n], unsure[n] = foreseen[n] * delay, np.maximum(overlaps[n, n].real, 0)
             error = frame - echo[n]
             self._others += 0.5 * (power(error).mean(axis=0) - self._others)
-            scale = 1 / (unsure[n] + ERROR_COUNTS * self._others + 1e-10)
+            scale = 1 / (unsure[n] + ERROR_COUNTS * self._others + least)
             later += self._follow(echo[n], error, scale)
             root = np.sqrt(scale)
             toward[n] *= root

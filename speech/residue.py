@@ -15,6 +15,7 @@ Verdict = Literal["trace", "player", "learning", "failure"]
 BAND = 20  # Pitches that share one leak.
 BANDS = np.arange(0, len(HERTZ), BAND)
 LEARNS = 0.15, 0.02  # The most that a leak's logarithm moves in a step: alone, and with a player.
+LEAST_LEAK = 3e-4  # However well cancelling goes, so little is never taken for a player.
 RINGING_FADES = 0.75  # Each frame, as in a classroom.
 SMEAR = 0.01  # A small loudspeaker spills sound onto pitches that it was never given.
 PEAKS_FADE = np.array([0.95, 0.9])  # Each step: the echo's, and its usual trace's.
@@ -78,6 +79,7 @@ class Residue:
         over = left / (usual + unsure + self.room)
         votes = np.sign(over - 1) * ((usual > self.room) | (over > MARGIN))
         self._leaks *= np.exp(LEARNS[self._loud_steps > 0] * np.add.reduceat(votes, BANDS) / BAND)
+        self._leaks = self._leaks.clip(LEAST_LEAK, 1)
         return np.asarray(usual + unsure)
 
     def _rung(self, echoes: Audio) -> Audio:

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import Literal
 
 import numpy as np
 import soxr
@@ -20,6 +21,8 @@ from speech.audio import RATE, Audio
 from speech.ears import Ears
 from speech.hearings import Hearing
 from speech.voice import Voice
+
+When = Literal["under", "beginning", "end"]
 
 GREETING = "The referee is ready."
 CARD_RATE = 48000
@@ -75,8 +78,9 @@ def scene(
     seed: int,
     mics: Positions = ONE_MICROPHONE,
     room: Room | None = None,
+    when: When = "under",
 ) -> Scene:
-    """The referee says each line, and a player may speak under it, wholly if it is long enough."""
+    """The referee says each line, and a player may speak under it, or across either end."""
     rng, noise = Random(seed), np.random.default_rng(seed)
     seconds = 1 + sum(len(spoken(line)) / CARD_RATE + 2 * BETWEEN_S for line, _ in turns)
     track = noise.standard_normal((int(seconds * RATE), len(mics)), np.float32)
@@ -107,8 +111,10 @@ def scene(
         if player:
             lasts, seat = len(player.samples) / RATE, rng.choice(seats)
             start = at + rng.uniform(0, max(0, length - lasts))
+            if when != "under":
+                start = at + length * (when == "end") - rng.uniform(0, lasts)
             add(track, start, arriving(player.samples, seat, mics, room))
             said += [Said(one, seat, start, start + lasts, False) for one in player.phrases]
-            length = max(length, lasts)
+            length = max(length, start + lasts - at)
         at += length + BETWEEN_S + rng.uniform(0, 0.06)
     return Scene(track[: int(at * RATE)], played, lines, said)

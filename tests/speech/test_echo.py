@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import soxr
 
 from lab.sound.conditions import ARRAY, Utterance
-from lab.sound.interrupting import GREETING, Playback, scene
+from lab.sound.interrupting import CARD_RATE, GREETING, Playback, scene, spoken
 from lab.sound.room import ONE_MICROPHONE
 from lab.sound.voices import ESPEAK, say
-from speech.audio import RATE
+from speech.audio import RATE, STEP
 from speech.ears import Ears
+from speech.echo import Echo
 from speech.engines import Vosk
 from speech.hearings import Equation, Listening, Number, Player, Unclear, YesNo, apart
 from speech.parser import parse
@@ -25,12 +27,12 @@ def vosk(model_folder):
     return Vosk(model_folder)
 
 
-def under_the_line(*answers, mics=ONE_MICROPHONE, **playback):
+def under_the_line(*answers, mics=ONE_MICROPHONE, when="under", **playback):
     players = [
         words and Utterance(words, say(ESPEAK[1], words), (parse(words),)) for words in answers
     ]
     turns = [(GREETING, None), *((LINE, player) for player in players)]
-    return scene(turns, Playback(**playback), 0, mics)
+    return scene(turns, Playback(**playback), 0, mics, when=when)
 
 
 def listening(engine, mics=None):
@@ -51,6 +53,21 @@ def test_players_are_heard_under_the_referee_although_the_clocks_drift(vosk, mic
     for said, one in zip(made.said, (one for one in heard if one.sure), strict=True):
         assert one.start == pytest.approx(said.start, abs=0.25)
         assert not mics or apart(one.bearing, said.bearing) < 15
+
+
+@pytest.mark.parametrize("when", ["beginning", "end"])
+def test_a_call_across_either_end_of_a_line_is_whole(vosk, when):
+    assert phrases(under_the_line(CALL, when=when).heard(listening(vosk))) == [(parse(CALL), True)]
+
+
+def test_cancelling_holds_in_a_room_with_no_noise_at_all():
+    words = np.tile(spoken(LINE), 2)
+    echo, heard = Echo(), np.pad(soxr.resample(words, CARD_RATE, RATE), (1000, 0))[:, None]
+    for first in range(0, len(words), 960):
+        echo.played.coming.append((first / CARD_RATE, words[first : first + 960], CARD_RATE))
+    firsts = range(0, len(heard) - STEP, STEP)
+    steps = [one for at in firsts for one in echo.step(at / RATE, heard[at : at + STEP])]
+    assert all(step.clean and not step.anyone for step in steps[25:])
 
 
 def test_without_what_was_played_the_same_line_would_be_a_players(vosk):
