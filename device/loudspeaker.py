@@ -14,6 +14,7 @@ from device.soundcard import CLOSE_S, close_stream, is_running, open_stream, sta
 
 RETRY_S = 2.0
 TRAIL_S = 1.5  # Words that follow within this are timed from the same start, to the sample.
+STALL_S = 0.2  # Unless playback has fallen this far behind.
 
 
 class Loudspeaker:
@@ -98,8 +99,9 @@ class Loudspeaker:
             words, self._words = self._words > 0, max(0, self._words - count)
         block.fill(0)
         block[: len(sound), 0] = self.volume * sound.clip(-1, 1)
-        if words and self._trail <= 0:
-            self._at = time.monotonic() + self._delay
+        due = time.monotonic() + self._delay
+        if words and (self._trail <= 0 or due - self._at > STALL_S):
+            self._at = due
         self._trail = round(TRAIL_S * self._rate) if words else self._trail - count
         if self._trail > 0:
             told = Samples(self._at, self._rate, block * np.float32(words))

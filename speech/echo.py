@@ -49,7 +49,10 @@ class Echo:
     def step(self, start: float, sound: Audio) -> list[Step]:
         """Takes [STEP, microphones]."""
         now = start + STEP_S
-        steps = self.flush() if self.played.take(now + EARLIEST_S + 2 * STEP_S) else []
+        steps = []
+        if self.played.take(now + EARLIEST_S + 2 * STEP_S) and self._held:
+            # Playback has stalled, and the words before that can no longer be cancelled.
+            steps, self._since_failure = self.flush(), -HELD_STEPS
         self._heard.append(sound)
         rings = self._late_s + (RINGS_S if self._place is None else TRACE_RINGS_S)
         if not self.played.sounds(start - rings, now + EARLIEST_S):

@@ -12,7 +12,7 @@ RATE, BLOCK = 16000, 320
 @pytest.fixture
 def card(monkeypatch):
     """`take` plays some blocks, and `told` has what the loudspeaker has told of its words."""
-    card = SimpleNamespace(speaker=Loudspeaker(None, 0.5), told=[])
+    card = SimpleNamespace(speaker=Loudspeaker(None, 0.5), told=[], now=0.0)
 
     def open_stream(kind, name, give):
         def take(count):
@@ -28,6 +28,7 @@ def card(monkeypatch):
     monkeypatch.setattr(loudspeaker, "start_stream", lambda *_: None)
     monkeypatch.setattr(loudspeaker, "is_running", lambda _: True)
     monkeypatch.setattr(loudspeaker, "close_stream", lambda _: None)
+    monkeypatch.setattr(loudspeaker, "time", SimpleNamespace(monotonic=lambda: card.now))
     card.speaker.on_words = card.told.append
     with card.speaker:
         yield card
@@ -59,3 +60,11 @@ def test_words_that_follow_words_cut_short_are_timed_to_the_sample(card):
     card.take(2)
     assert [int(block.channels.any()) for block in card.told] == [1, 1, 1, 0, 0, 0, 0, 1, 1]
     assert np.diff([block.at for block in card.told]) == pytest.approx(BLOCK / RATE)
+
+
+def test_words_are_timed_afresh_after_a_stall(card):
+    card.speaker.play(steady(0.4, 50), RATE, words=True)
+    card.take(2)
+    card.now = 5
+    card.take(2)
+    assert [block.at for block in card.told] == pytest.approx([0.12, 0.14, 5.12, 5.14])

@@ -60,14 +60,27 @@ def test_a_call_across_either_end_of_a_line_is_whole(vosk, when):
     assert phrases(under_the_line(CALL, when=when).heard(listening(vosk))) == [(parse(CALL), True)]
 
 
-def test_cancelling_holds_in_a_room_with_no_noise_at_all():
-    words = np.tile(spoken(LINE), 2)
-    echo, heard = Echo(), np.pad(soxr.resample(words, CARD_RATE, RATE), (1000, 0))[:, None]
+def through_a_wire(stall_s=0.0, stalls_at=0):
+    """Two lines reach the microphone unchanged and a little late."""
+    words, echo = np.tile(spoken(LINE), 2), Echo()
     for first in range(0, len(words), 960):
-        echo.played.coming.append((first / CARD_RATE, words[first : first + 960], CARD_RATE))
+        at = first / CARD_RATE + stall_s * (first >= stalls_at * CARD_RATE)
+        echo.played.coming.append((at, words[first : first + 960], CARD_RATE))
+    before, after = np.split(soxr.resample(words, CARD_RATE, RATE), [stalls_at * RATE])
+    heard = np.concatenate([np.pad(before, (2000, round(stall_s * RATE))), after])[:, None]
     firsts = range(0, len(heard) - STEP, STEP)
-    steps = [one for at in firsts for one in echo.step(at / RATE, heard[at : at + STEP])]
-    assert all(step.clean and not step.anyone for step in steps[25:])
+    return [one for at in firsts for one in echo.step(at / RATE, heard[at : at + STEP])]
+
+
+def test_cancelling_holds_with_no_noise_at_all():
+    assert all(step.clean and not step.anyone for step in through_a_wire()[25:])
+
+
+@pytest.mark.parametrize("second", [2, 3])
+def test_the_words_before_a_stall_are_not_a_players(second):
+    steps = through_a_wire(0.21, second)
+    assert not any(step.clean and step.anyone for step in steps)
+    assert all(step.clean for step in steps[100:])
 
 
 def test_without_what_was_played_the_same_line_would_be_a_players(vosk):
