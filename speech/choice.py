@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from speech.grammar import can_grow, phrases
+from speech.grammar import Meaning, accounts_for_all, can_grow, phrases
 from speech.hearings import Challenge, Equation, Listening, Number, Phrase
-from speech.readings import Reading
-from speech.words import EQUALS, FILLERS, PLURALS, UNKNOWN, VALUES, Words
-
-Meaning = tuple[Phrase, ...]
+from speech.language import DENIALS
+from speech.readings import Reading, untaught
+from speech.sums import LARGEST_FACE, has_second_thoughts
+from speech.words import FILLERS, PLURALS, UNKNOWN, VALUES, Words, in_figures
 
 MOST_READINGS = 40
 RIVAL = 0.02
@@ -17,7 +18,7 @@ AS_CLEAR_DB = 6
 # Chance alone seldom strings words into a call, so a reading that makes one is favoured.
 # That goes by the shape of the words: a true sum gains nothing.
 WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD, ONE_MORE = 6.0, 4.0, 4.0, 1.7, 2.2
-LARGEST_FACE = 12
+SKIPPED = -2.5  # Less, if it leaves a word unexplained.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Heard:
     pitch: float
     pitch_step: float = 0.0  # The largest from one stretch to the next, in octaves.
     stray: bool = False  # It follows half a call, and may be the rest of it.
+    late: bool = False  # Its end came long after the rest.
+    disputes: bool = False  # Its end may have been a challenger's.
     alone: bool = False  # The spotter was the only witness.
 
     def then(self, later: "Heard", listening: Listening) -> "Heard":
@@ -40,7 +43,7 @@ class Heard:
         alike = abs(self.clarity - later.clarity) < AS_CLEAR_DB
         clearer = max(self, later, key=lambda heard: heard.clarity)
         return replace(
-            self._followed(later.readings, listening),
+            self._followed([one for one in later.readings if one.words], listening),
             end=later.end,
             overlap=max(self.overlap, later.overlap),
             clarity=clearer.clarity,
@@ -68,9 +71,11 @@ class Choice:
     words: Words
     phrases: Meaning
     score: float
+    favour: float  # The part of that which is for making a phrase.
     may_go_on: bool
     readings: dict[Meaning, list[Reading]]
     mass: dict[Meaning, float]  # How likely each is, by the witnesses' own scores.
+    accounted: float  # The share of the chosen meaning's mass that explains every word.
 
     def rivals(self, phrase: Phrase, chance: float) -> dict[Phrase, float]:
         """The readings that came close share the doubt with the others, and with the unforeseen."""
@@ -104,26 +109,46 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     halves = [one for one in meanings.get((), ()) if score(one, listening) > top - HALF_A_CALL]
     shout = best[-1:] == (Challenge(),)  # Held back, it would swallow the next shout, and the next.
     may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
-    return Choice(chosen.words, best, chosen.score, may_go_on, meanings, mass)
+    top_score, favour = score(chosen, listening), _favour(chosen.words, listening)
+    whole = (one for one in meanings[best] if accounts_for_all(one.words, listening))
+    accounted = sum(math.exp(score(one, listening) - top) for one in whole) / mass[best]
+    return Choice(chosen.words, best, top_score, favour, may_go_on, meanings, mass, accounted)
 
 
 def score(reading: Reading, listening: Listening) -> float:
-    match phrases(reading.words, listening):
-        case (Equation(a, _, b), *_):
-            return reading.score + WHOLE_CALL * _is_usual(reading.words, a, b)
-        case (Number(),) if "it's" in reading.words:  # Or it would lose to "eight", a number more.
-            return reading.score + ONE_WORD + ONE_MORE
+    return reading.score + _favour(reading.words, listening)
+
+
+@lru_cache(maxsize=8192)
+def _favour(words: Words, listening: Listening) -> float:
+    skipped = SKIPPED * (not accounts_for_all(words, listening))
+    match phrases(words, listening):
+        case (Equation() as call, *_):
+            return WHOLE_CALL * _is_usual(words, call) + skipped
+        case (Number(),):
+            # Or "it's" and "wait" would lose to "eight", a number more.
+            others = min(len(in_figures(words)) - 1, 2 if has_second_thoughts(words) else 1)
+            worded = untaught(words) or has_second_thoughts(words)
+            return ONE_WORD + ONE_MORE * others * bool(worded) + 2 * skipped
         case (Number(), *more):
-            return reading.score + ONE_WORD + ONE_MORE * len(more)
-        case (Challenge(seat=None), *_):
-            return reading.score + ONE_WORD
+            return ONE_WORD + ONE_MORE * len(more)
+        case (Challenge(seat=None), *more):
+            return ONE_WORD + ASKED_FOR * len(more)
         case (_,):  # The spotter knows few of these words, and leans toward those it does know.
-            return reading.score + ASKED_FOR
-    begun = sum(word in VALUES for word in reading.words) > 1
-    return reading.score + HALF_A_CALL * (begun and can_grow(reading.words, listening))
+            return ASKED_FOR + skipped
+    affirmed = tuple(word for word in words if word not in DENIALS)
+    if affirmed != words and any(isinstance(one, Equation) for one in phrases(affirmed, listening)):
+        return WHOLE_CALL  # "Six times seven isn't forty-eight" is no likelier by chance.
+    if sum(word in VALUES for word in words) < 2 or not can_grow(words, listening):
+        return 0
+    answered = (*words, "is", "one")
+    skips = phrases(answered, listening) and not accounts_for_all(answered, listening)
+    return HALF_A_CALL + SKIPPED * bool(skips)
 
 
-def _is_usual(words: Words, a: int, b: int) -> bool:
-    """Only an "s" tells "eight fours two" from three numbers, so it earns nothing without "are"."""
-    bare = not PLURALS.keys().isdisjoint(words) and set(EQUALS).isdisjoint(words)
-    return 0 < a <= LARGEST_FACE and 0 < b <= LARGEST_FACE and not bare
+def _is_usual(words: Words, call: Equation) -> bool:
+    """Only an "s" tells "eight fours two" from three digits, so it earns nothing without "are"."""
+    bare = not PLURALS.keys().isdisjoint(words) and all(w in PLURALS or w in VALUES for w in words)
+    bare &= call.answer <= LARGEST_FACE
+    faces = (call.b,) if call.op == "/" else (call.a, call.b)
+    return all(0 < face <= LARGEST_FACE for face in faces) and not bare

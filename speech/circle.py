@@ -51,7 +51,8 @@ class Circle:
             for back, step in enumerate(talker.steps, 1 - len(talker.steps)):
                 at = now + back * STEP_S - DELAY_S
                 heard += _from(talker, listener.step(at, step, listening, present))
-            if talker.seat is None and talker.idle_steps > GONE_STEPS and listener.start is None:
+            done = listener.start is None and not listener.may_amend(now)
+            if talker.seat is None and talker.idle_steps > GONE_STEPS and done:
                 separator.talkers.remove(talker)
                 del self._listeners[talker]
         return heard

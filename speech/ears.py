@@ -1,5 +1,6 @@
 """Samples in, hearings out."""
 
+from collections import deque
 from dataclasses import replace
 from itertools import compress
 
@@ -7,7 +8,7 @@ import numpy as np
 import soxr
 
 from speech.arrays import Positions
-from speech.audio import RATE, STEP, STEP_S, Audio
+from speech.audio import FRAME, RATE, STEP, STEP_S, Audio
 from speech.channels import FIRST_STEPS, Channels
 from speech.circle import Circle
 from speech.doze import Doze
@@ -23,6 +24,7 @@ GAP_S = 0.03
 ECHO_S = 0.15  # The referee's voice rings on for this long.
 ZEROS_STEPS = 8  # More digital silence than this is a dead microphone.
 UNNOTICED_S = 0.4  # Speech may be this old before it is known to have begun.
+CUT_S, CUT_DB = 0.15, 15  # Sound that ends this near its peak has been cut off inside a word.
 
 
 class Ears:
@@ -39,6 +41,7 @@ class Ears:
         self._form, self._zeros = (0, 0), 0
         self._lost_until = -np.inf
         self._left: Audio = np.zeros((0, 1), np.float32)
+        self._recent: deque[Audio] = deque(maxlen=round(1 / STEP_S))
         # `_taken` runs ahead of `_now` by the sound that is being cleared of echo.
         self.reached = self._began = self._taken = self._now = 0.0
 
@@ -79,8 +82,11 @@ class Ears:
         if end is None:
             return []
         rest = self._resampler.resample_chunk(self._left[:0], last=True)
-        self._left = np.pad(np.concatenate([self._left, rest]), ((0, 3 * STEP), (0, 0)))
+        left = np.concatenate([self._left, rest])
+        cut = _ends_in_a_word(np.concatenate([*self._recent, left]))
+        self._left = np.pad(left, ((0, 3 * STEP), (0, 0)))
         heard = self._steps() + self._hear(self._echo.flush()) + self._close(whole=True)
+        heard = [doubted(one) if cut and one.end > end - CUT_S else one for one in heard]
         self.reached = end
         return [
             replace(one, start=min(one.start, end), end=min(one.end, end), decided=end)
@@ -95,6 +101,7 @@ class Ears:
         self._resampler = soxr.ResampleStream(rate, RATE, width, quality="MQ")
         self._form, self._left = (rate, width), np.zeros((0, width), np.float32)
         self._taken = self._now = at
+        self._recent.clear()
         self._set_table()
 
     def _set_table(self) -> None:
@@ -127,6 +134,7 @@ class Ears:
             self._channels.settle(self._left)
         while self._channels.settled and len(self._left) >= STEP:
             sound, self._left = self._left[:STEP], self._left[STEP:]
+            self._recent.append(sound)
             start, self._taken = self._taken, self._taken + STEP_S
             self._zeros = 0 if sound.any() else self._zeros + 1
             self._channels.step(sound)
@@ -175,3 +183,9 @@ class Ears:
         )
         hearing = replace(hearing, start=max(hearing.start, min(self._began, hearing.end)))
         return doubted(hearing) if clipped else hearing
+
+
+def _ends_in_a_word(sound: Audio) -> bool:
+    frames = sound[len(sound) % FRAME :].reshape(-1, FRAME * sound.shape[1])
+    levels = frames.var(axis=1)
+    return bool(levels[-3:].sum() / 3 > levels.max(initial=0) * 10 ** (-CUT_DB / 10))

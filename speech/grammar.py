@@ -2,48 +2,90 @@
 
 from functools import lru_cache
 
-from speech.hearings import Challenge, Command, Equation, Listening, Number, Pass, Phrase
-from speech.parser import parse
-from speech.words import FILLERS, TENS, UNKNOWN, VALUES, Words
+from speech.hearings import (
+    Challenge,
+    Command,
+    Equation,
+    Listening,
+    Me,
+    Number,
+    Pass,
+    Phrase,
+    Player,
+    YesNo,
+)
+from speech.parser import read
+from speech.sums import LARGEST_FACE, Parsed, is_counting
+from speech.words import FILLERS, TENS, UNKNOWN, VALUES, Words, in_figures
+
+Meaning = tuple[Phrase, ...]
 
 # One of these finishes any phrase that has been begun, and lengthens any answer that can grow.
 ENDINGS = (
     *("one", "hundred", "is one", "are one", "one is one", "times one is one", "by one is one"),
-    *("away one is one", "undo", "game", "on", "again", "tiles", "has one tile", "seat one"),
+    *("of one is one", "away one is one", "tiles", "has one tile"),
 )
 STEMS = ("four", "five", "six", "seven", "eight", "nine")
 LONGEST_NUMBER = 5  # "One hundred and forty four".
 
-_parse = lru_cache(maxsize=8192)(parse)  # The names stay the same while the callers change.
+_read = lru_cache(maxsize=8192)(read)  # The names stay the same while the callers change.
 
 
-@lru_cache(maxsize=4096)
-def phrases(words: Words, listening: Listening) -> tuple[Phrase, ...]:
-    """One phrase, a run of numbers, or two calls in one breath. Talk makes none."""
-    if words[:2] != ("one", "zero") and (phrase := _phrase(words, listening)):
-        return (phrase,)
+def phrases(words: Words, listening: Listening) -> Meaning:
+    """One phrase, a run of numbers, or two in one breath. Talk makes none."""
+    return _meaning(words, listening)[0]
+
+
+def accounts_for_all(words: Words, listening: Listening) -> bool:
+    """Whether their phrases leave no word skipped or unexplained."""
+    return _meaning(words, listening)[1]
+
+
+@lru_cache(maxsize=8192)
+def _meaning(words: Words, listening: Listening) -> tuple[Meaning, bool]:
+    one = None if words[:2] == ("one", "zero") else _phrase(words, listening)
+    if one and one.whole and not (isinstance(one.phrase, Number) and words[0] not in VALUES):
+        return (one.phrase,), True
     if numbers := _run(words, listening):
-        return numbers
-    if UNKNOWN in words:
-        return _amid_talk(words, listening)
+        return numbers, True
     for cut in range(1, len(words)):
-        pair = _phrase(words[:cut], listening), _phrase(words[cut:], listening)
-        if isinstance(pair[0], Equation | Challenge) and isinstance(pair[1], Equation | Challenge):
-            return pair[0], pair[1]
-    return ()
+        ends = words[cut - 1] in (*VALUES, "hundred") or VALUES.keys().isdisjoint(words[:cut])
+        first = _phrase(words[:cut], listening) if ends else None
+        shout = first and isinstance(first.phrase, Challenge)
+        if first and first.whole and (shout or isinstance(first.phrase, Equation)):
+            second = _phrase(words[cut:], listening)
+            kinds = (Equation, Challenge, Number) if shout else (Equation, Challenge)
+            if second and second.whole and isinstance(second.phrase, kinds):
+                return (first.phrase, second.phrase), True
+    return ((one.phrase,), one.whole) if one else ((), False)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def can_grow(words: Words, listening: Listening) -> bool:
     """True of "eight times", and of "eight times four is thirty"."""
-    if UNKNOWN in words[1:] and _amid_talk(words, listening):
-        words = words[len(words) - words[::-1].index(UNKNOWN) :]
-    words = words[words[:1] == (UNKNOWN,) :]
-    if all(word in FILLERS for word in words) or words[0] == "challenge":
+    said = phrases(words, listening)
+    if all(word in (UNKNOWN, *FILLERS) for word in words) or said[-1:] == (Challenge(),):
         return False
-    said_again = [(*words[start:3], "is", "one") for start in (1, 2)]
-    endings = [tuple(ending.split()) for ending in ENDINGS] + said_again * (len(words) == 5)
-    return any(_phrase(words + ending, listening) for ending in endings)
+    if "referee" in words and not said:
+        return UNKNOWN not in words
+    if words[-1] == "seat" or (Equation in listening.kinds and is_counting(in_figures(words))):
+        return True
+    known = tuple(word for word in words if word != UNKNOWN)
+    if UNKNOWN in words[1:] and (VALUES.keys() >= {*known} or (words[-1] == UNKNOWN and said)):
+        return False
+    said_again = [(*known[start:3], "is", "one") for start in (1, 2)]
+    endings = [tuple(ending.split()) for ending in ENDINGS] + said_again * (len(known) == 5)
+    if VALUES.keys().isdisjoint(known):
+        return False
+    answered = _phrase((*words, "is", "one"), listening)
+    if not said and answered and isinstance(answered.phrase, Equation):
+        return True
+    longer = (_phrase(known + ending, listening) for ending in endings)
+    return any(one and one.whole and _is_of_dice(one.phrase) for one in longer)
+
+
+def _is_of_dice(phrase: Phrase) -> bool:
+    return not isinstance(phrase, Equation) or phrase.op == "/" or phrase.a <= LARGEST_FACE
 
 
 def is_finished(words: Words, listening: Listening) -> bool:
@@ -65,31 +107,24 @@ def is_clipped_hundred(words: Words) -> bool:
     return words[:1] == ("one",) and len(words) > 1 and words[1] != "hundred"
 
 
-def _phrase(words: Words, listening: Listening) -> Phrase | None:
-    phrase = None if UNKNOWN in words else _parse(" ".join(words), listening.names)
-    return phrase if type(phrase) in listening.kinds | {Challenge, Command} else None
+def _phrase(words: Words, listening: Listening) -> Parsed | None:
+    parsed = _read(" ".join(words), listening.names)
+    wanted = listening.kinds | {Challenge, Command}
+    wanted |= {Me} if wanted & {Player, YesNo} else set()
+    return parsed if parsed and type(parsed.phrase) in wanted else None
 
 
-def _run(words: Words, listening: Listening) -> tuple[Phrase, ...]:
+def _run(words: Words, listening: Listening) -> Meaning:
     numbers: list[Phrase] = []
     words = tuple(word for word in words if word not in FILLERS)
     while words:
         for size in range(min(LONGEST_NUMBER, len(words)), 0, -1):
-            # "Sixty sixty" is a stammer only when it stands alone.
-            plain = words[0] in VALUES and words[:1] != words[1:size][:1]
-            plain &= not is_clipped_hundred(words[:size])
-            if plain and isinstance(number := _phrase(words[:size], listening), Number):
+            plain = words[0] in VALUES and len(in_figures(words[:size])) == 1
+            number = _phrase(words[:size], listening) if plain else None
+            if number and isinstance(number.phrase, Number):
                 break
         else:
             return ()
-        numbers.append(number)
+        numbers.append(number.phrase)
         words = words[size:]
     return tuple(numbers)
-
-
-def _amid_talk(words: Words, listening: Listening) -> tuple[Phrase, ...]:
-    """ "OK, eight times four is thirty-two". A bare number in talk is no call."""
-    runs = [tuple(run.split()) for run in " ".join(words).split(UNKNOWN)]
-    calls = [(run, call) for run in runs if isinstance(call := _phrase(run, listening), Equation)]
-    # The unknown word after "thirty" may have been "two".
-    return tuple(call for run, call in calls if run is runs[-1] or not can_grow(run, listening))

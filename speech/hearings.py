@@ -1,14 +1,15 @@
 """What the microphone reports, as plain values. Seats count from 0."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
-Op = Literal["*", "+", "-"]
+Op = Literal["*", "+", "-", "/"]
 CommandName = Literal[
     "new game", "pause", "go on", "undo", "score", "say again", "caught", "why", "help", "lesson"
 ]
 
-RemarkName = Literal["never mind", "not yet", "you're out"]
+RemarkName = Literal["never mind", "not yet", "you're out", "don't know"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +48,18 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
+class Me:
+    """ "Me" or "I did", where a name is wanted."""
+
+
+@dataclass(frozen=True, slots=True)
 class YesNo:
     yes: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """What players say to each other about a challenge or a catch."""
+    """What players say about a challenge, a catch or a sum that is too hard."""
 
     name: RemarkName
     seat: int | None = None  # "Ben, you're out".
@@ -100,6 +106,7 @@ Phrase = (
     | Challenge
     | Command
     | Player
+    | Me
     | YesNo
     | Remark
     | Pass
@@ -121,6 +128,8 @@ class Hearing:
     rivals: tuple[Phrase, ...] = ()  # Readings that came close.
     probability: float = 1.0  # That the phrase is what was said.
     rival_chances: tuple[float, ...] = ()  # The same for each rival. All together are at most 1.
+    early: bool = False  # The answer may yet grow, so this is for a lamp. It will be heard again.
+    amends: Phrase | None = None  # The same speaker's last call, which this one replaces.
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +141,20 @@ class Listening:
     seats: tuple[float, ...] = ()  # The bearing of every seat.
     callers: tuple[float, ...] = ()  # The bearings of those expected to speak.
     twice: bool = False  # The same sum will be said twice: by a challenger, or by two rivals.
+
+
+def settled(hearings: Iterable[Hearing]) -> list[Hearing]:
+    """What stands in the end. Each is `decided` from when it was first reported as it stands."""
+    kept: list[Hearing] = []
+    first_told: dict[tuple[Phrase, float], float] = {}
+    for one in hearings:
+        one = replace(one, decided=first_told.setdefault((one.phrase, one.start), one.decided))
+        if old := next((old for old in reversed(kept) if old.phrase == one.amends), None):
+            kept.remove(old)
+            one = replace(old if one.phrase == Unclear() else one, start=old.start, sure=one.sure)
+        if not one.early:
+            kept.append(one)
+    return kept
 
 
 def apart(one: float, other: float) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from speech.words import FILLERS, PLURALS, TENS, UNITS, UNKNOWN, YES, Words
+from speech.words import FILLERS, PLURALS, TENS, UNITS, UNKNOWN, Words
 
 Spelling = tuple[int, ...]
 
@@ -25,7 +25,7 @@ _SPELLINGS: dict[str, tuple[str, ...]] = {
 }
 _WORDS = {spelling: word for word, spelling in _SPELLINGS.items()}
 _ALIKE = {"equals": "equal", "makes": "make", "nope": "no", "tiles": "tile", "points": "point"}
-_ALIKE |= dict.fromkeys(FILLERS, "um") | dict.fromkeys(YES, "yes")
+_ALIKE |= dict.fromkeys(FILLERS, "um") | dict.fromkeys(("yeah", "yep"), "yes")
 
 VOCABULARY = frozenset({*_SPELLINGS, *_ALIKE})
 BLANK = 0

@@ -2,36 +2,34 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from itertools import groupby, product
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby
 
 import numpy as np
 
+from speech import sounding
 from speech.audio import Audio
 from speech.engines import Readings
 from speech.grammar import phrases
-from speech.hearings import Listening, Pass
-from speech.parser import name_words
-from speech.phrases import sayings
+from speech.hearings import Listening
+from speech.language import DENIALS
+from speech.phrases import spoken_names
 from speech.pieces import BLANK, OTHER, PIECES, VOCABULARY, Spelling, merged, pieces, spelled
-from speech.sounds import learn, sounds
 from speech.spotter import Spotted
-from speech.words import ITS, SAID_IN_PLAY, SAID_OF_A_PLAYER, UNKNOWN, Words
+from speech.words import UNKNOWN, Words
 
 BEAM = 24
+HOSTS = 5  # The spotter's best readings, into which the words that it was never taught are put.
 FAINTEST = 1e-5  # The spotter may doubt a piece this much, and no more.
+MISTAKEN = 0.15  # That it takes a word that it was never taught for one that it was.
+UNTAUGHT, LENIENCE = -2.0, 0.3  # Such a reading loses at most this, and this share of the rest.
 SPOTTER_WEIGHT = 0.9
 SOUNDS_WEIGHT = 0.4
-UNTAUGHT = -2.0  # The spotter's score for a name that it cannot judge.
-OTHER_NAME = -1.0  # Vosk muddles names, so a vote for one is nearly a vote for any.
-FAR_FETCHED, NEVER = -8.0, -200.0
 UNLISTED = -3.0  # The recogniser's score for a reading that it did not offer.
+OTHER_WORDS = -2.0  # And for one that it did, but for the names and the words round the numbers.
 NO_OPINION = -2.0
-PLAINLY, FAINTLY = -1.2, -5.0  # How well the sounds bear out words that the spotter does not know.
-STRAY_SOUNDS = 5  # Talk with more to spare is too long to be worth trying.
-_BY_SOUND = set(" ".join((*ITS, *SAID_IN_PLAY, *SAID_OF_A_PLAYER)).split()) - VOCABULARY - {"{}"}
-_ACCENTS = {"you're": ("your", "yaw", "yer")}  # Spelled so that espeak-ng says them.
-_ALWAYS_SOUNDED = VOCABULARY.union(_BY_SOUND, *_ACCENTS.values(), ["i"])
 _SMALL = {PIECES.index(piece) for piece in ("is", "are", "equal", "make", "um", "s", "a")}
 
 
@@ -40,148 +38,95 @@ class Reading:
     words: Words
     spotter: float  # Log scores.
     recogniser: float
+    sounds: float = 0.0
 
     @property
     def score(self) -> float:
-        return SPOTTER_WEIGHT * self.spotter + self.recogniser
+        return SPOTTER_WEIGHT * self.spotter + SOUNDS_WEIGHT * self.sounds + self.recogniser
 
     def then(self, later: "Reading") -> "Reading":
         return Reading(
             self.words + later.words,
             self.spotter + later.spotter,
             min(self.recogniser, later.recogniser),
+            self.sounds + later.sounds,
         )
 
 
 def weigh(spotted: Spotted, offered: Readings, listening: Listening) -> list[Reading]:
-    """Every reading that either witness offers, with both their scores."""
+    """Every reading that the recogniser, the spotter's words or its sounds offer, scored by all."""
     if not any(offered):  # Vosk hears nothing in much that is speech, so this says little.
         offered = {(): NO_OPINION}
-    spellings = {words: pieces(words) for words in offered}
-    chances = _search(spotted.rows, list(spellings.values()))
-    gists: dict[Spelling, float] = defaultdict(lambda: UNLISTED)
-    for words, spelling in spellings.items():
-        gists[_gist(spelling)] = max(gists[_gist(spelling)], offered[words])
-    readings = [
-        Reading(words, _log(chances.get(spelling, 0)), max(offered[words], UNLISTED))
-        for words, spelling in spellings.items()
+    sounds = sounding.scored(spotted.sounds)
+    worded = [
+        sounding.sounded_out(sounds, listening),
+        *sorted(offered, key=offered.__getitem__)[::-1],
     ]
-    for spelling in sorted(chances, key=chances.__getitem__, reverse=True)[:BEAM]:
-        if spelling not in spellings.values():
-            score = _log(chances[spelling])
-            readings.append(Reading(spelled(spelling), score, gists[_gist(spelling)]))
-    learn(_ALWAYS_SOUNDED.union(*map(name_words, listening.names)))
-    readings = _unknown_to_the_spotter(readings, listening)
-    said = _sayings(readings, spotted, offered, listening)
-    return _with_its(_filled_in(readings, spotted, listening), spotted, offered, listening) + said
+    chances = _search(spotted.rows, [pieces(words) for words in worded])
+    spellings = sorted(chances, key=chances.__getitem__, reverse=True)[:BEAM]
+    own = {spelled(spelling): spelling for spelling in spellings[::-1]}
+    hosts = [spelled(spelling) for spelling in spellings[:HOSTS]]
+    mixed = [_grafted(donor, host) for donor in worded[:3] for host in hosts]
+    named = [words for one in (*worded[:2], *hosts[:2]) for words in _renamed(one, listening)]
+    sayings = sounding.closest_sayings(sounds, listening)
+    every = list(dict.fromkeys([*worded, *own, *mixed, *named, *sayings]))
+    spotter = [_log(chances.get(own.get(words) or pieces(words), 0)) for words in every]
+    for at, score in _leniently(spotted.rows, every).items():
+        spotter[at] = max(spotter[at], score, UNTAUGHT + score * LENIENCE)
+    votes, sounded = _votes(every, offered), _sounded(sounds, every)
+    return [Reading(*scores) for scores in zip(every, spotter, votes, sounded, strict=True)]
 
 
-def _unknown_to_the_spotter(readings: list[Reading], listening: Listening) -> list[Reading]:
-    """Vosk bends any talk toward its phrases, so its "not yet" is just talk until it is sounded."""
-    names = {word for name in listening.names for word in name_words(name)}
-    found: dict[Words, Reading] = {}
-    for one in readings:
-        if (_BY_SOUND - names).intersection(one.words):
-            one = Reading(spelled(pieces(one.words)), one.spotter, one.recogniser + OTHER_NAME)
-        found[one.words] = max(found.get(one.words, one), one, key=lambda one: one.score)
-    return list(found.values())
+def untaught(words: Words) -> Words:
+    """Those that the spotter knows only by their sounds."""
+    return tuple(word for word in words if word not in VOCABULARY)
 
 
-def _sayings(
-    readings: list[Reading], spotted: Spotted, offered: Readings, listening: Listening
-) -> list[Reading]:
-    """As far as the spotter heard no phrase of its own, tries each saying against the sounds."""
-    talk = _log(sum(math.exp(one.spotter) for one in readings if not _is_known(one, listening)))
-    if talk < FAINTLY:
-        return []
-    heard = sum(sound != BLANK for sound, _ in groupby(spotted.sounds.argmax(axis=1).tolist()))
-    found = []
-    for words in dict.fromkeys(tuple(saying.split()) for saying in sayings(listening)):
-        if not sounds(words) or heard > len(sounds(words)) + STRAY_SOUNDS:
-            continue
-        accents = product(*(_ACCENTS.get(word, (word,)) for word in words))
-        fit = max(_fit(spotted.sounds, (), accent, ()) for accent in accents)
-        if fit > FAINTLY and phrases(words, listening):
-            listed = max(offered.get(words, UNLISTED), UNLISTED)
-            found.append(Reading(words, min(talk, 0) + fit, listed))
-    return found
+def _grafted(donor: Words, host: Words) -> Words:
+    """The host's words, but the donor's where those are untaught."""
+    changes = SequenceMatcher(None, donor, host, autojunk=False).get_opcodes()
+    runs = ((donor[a:b], host[c:d]) for _, a, b, c, d in changes)
+    return tuple(word for given, own in runs for word in (given if untaught(given) else own))
 
 
-def _is_known(reading: Reading, listening: Listening) -> bool:
-    return VOCABULARY.issuperset(reading.words) and bool(phrases(reading.words, listening))
+def _renamed(words: Words, listening: Listening) -> Iterator[Words]:
+    """Names are easily muddled, so each is tried wherever one or an unknown word was heard."""
+    names = [tuple(name.split()) for name in spoken_names(listening.names)]
+    heard = {word for name in names for word in name} or {""}
+    places = [at for at, word in enumerate(words) if word in heard or word == UNKNOWN]
+    for name in names if places else ():
+        if phrases(renamed := words[: places[0]] + name + words[places[-1] + 1 :], listening):
+            yield renamed
 
 
-def _with_its(
-    readings: list[Reading], spotted: Spotted, offered: Readings, listening: Listening
-) -> list[Reading]:
-    """An unknown word before a number becomes "it's", if it plainly sounds so."""
-    found = []
-    for one in readings:
-        if one.words.count(UNKNOWN) == 1 and one.spotter > FAR_FETCHED:
-            at = one.words.index(UNKNOWN)
-            before, after = one.words[:at], one.words[at + 1 :]
-            fits = {
-                words: _fit(spotted.sounds, before, its, after)
-                for its in (tuple(its.split()) for its in ITS)
-                if phrases(words := before + its + after, listening)
-            }
-            if fits and fits[words := max(fits, key=fits.__getitem__)] > PLAINLY:
-                listed = max(offered.get(words, UNLISTED), one.recogniser)
-                one = Reading(words, one.spotter + fits[words], listed)
-        found.append(one)
-    return found
+def _leniently(rows: Audio, every: Sequence[Words]) -> dict[int, float]:
+    """The spotter's scores for the readings with untaught words, by their places."""
+    places = [at for at, words in enumerate(every) if untaught(words)]
+    scores = np.log(np.maximum(rows, FAINTEST))
+    scores[:, OTHER] = np.log(np.maximum(rows[:, OTHER] + rows[:, BLANK], MISTAKEN))
+    paths = sounding.best_paths(scores, [(), *(pieces(every[at]) for at in places)])
+    return dict(zip(places, paths[1:].tolist(), strict=True))
 
 
-def _filled_in(readings: list[Reading], spotted: Spotted, listening: Listening) -> list[Reading]:
-    """Where an unknown word or a name was heard, tries each name, and "I", against its sounds."""
-    names = {tuple(name_words(name)) for name in listening.names}
-    names |= {name[:1] for name in names}
-    untaught = {word for name in names for word in name if pieces([word]) == (OTHER,)}
-    offered = {one.words: one.recogniser for one in readings}
-    found = {one.words: one for one in readings if untaught.isdisjoint(one.words)}
-    for one in sorted(readings, key=lambda one: -one.score):
-        places = [at for at, word in enumerate(one.words) if word in untaught or word == UNKNOWN]
-        # The spotter may take a name for a word that it knows.
-        score = one.spotter if one.words in found else max(one.spotter, UNTAUGHT + one.spotter / 5)
-        if not places or score < FAR_FETCHED:
-            continue
-        before, after = one.words[: places[0]], one.words[places[-1] + 1 :]
-        for name in sorted({*names, ("i",)}):
-            if (words := before + name + after) not in found and phrases(words, listening):
-                fit = _fit(spotted.sounds, before, name, after)
-                listed = max(offered.get(words, UNLISTED), one.recogniser + OTHER_NAME)
-                found[words] = Reading(words, score + fit, listed)
-    for words in {("referee", "caught"), *[("challenge",)] * (Pass in listening.kinds)} & {*found}:
-        left_over = max(
-            _fit(spotted.sounds, words, (), ()), FAR_FETCHED
-        )  # Sounds of a name, perhaps.
-        found[words] = replace(found[words], spotter=found[words].spotter + min(left_over, 0))
-    return list(found.values()) or [Reading((UNKNOWN,), 0, 0)]
+def _sounded(sounds: Audio, every: Sequence[Words]) -> list[float]:
+    """Readings that differ only in taught words score alike, or the spotter would count twice."""
+    paths = sounding.best_paths(sounds, [sounding.spelling(words) for words in every])
+    others = [(untaught(words), UNKNOWN in words) for words in every]
+    best = dict(sorted(zip(others, paths.tolist(), strict=True), key=lambda pair: pair[1]))
+    return [best[key] for key in others]
 
 
-def _fit(rows: Audio, before: Words, name: Words, after: Words) -> float:
-    """The log score of a name between these words, against any sounds at all in its place."""
-    if name and not sounds(name):
-        return UNTAUGHT
-    scores = np.log(np.maximum(rows, FAINTEST) / rows.max(axis=1, keepdims=True))
-    scores, anything = np.pad(scores, ((0, 0), (0, 1))), [rows.shape[1]]
-    named, unnamed = (
-        _best_path(scores, sounds(before) + middle + sounds(after))
-        for middle in (sounds(name), anything)
-    )
-    return SOUNDS_WEIGHT * (named - unnamed)
-
-
-def _best_path(scores: Audio, wanted: list[int]) -> float:
-    states = np.array([BLANK, *(state for sound in wanted for state in (sound, BLANK))])
-    skip = np.where(states[2:] == states[:-2], NEVER, 0)
-    best = np.where(np.arange(len(states)), NEVER, 0)
-    for row in scores[:, states]:
-        earlier = best.copy()
-        best[1:] = np.maximum(earlier[1:], earlier[:-1])
-        best[2:] = np.maximum(best[2:], earlier[:-2] + skip)
-        best += row
-    return float(best[-2:].max())
+def _votes(every: Sequence[Words], offered: Readings) -> Iterator[float]:
+    """The recogniser's scores. Its vote for one reading counts for others with the same gist."""
+    votes: dict[tuple[Spelling, Words | None], float] = defaultdict(lambda: UNLISTED)
+    for words, vote in offered.items():
+        for key, worth in ((untaught(words), vote), (None, vote + OTHER_WORDS)):
+            votes[_gist(words), key] = max(votes[_gist(words), key], worth)
+    for words in every:
+        if words in offered:
+            yield max(offered[words], UNLISTED)
+        else:
+            yield max(votes[_gist(words), untaught(words)], votes[_gist(words), None])
 
 
 def likeliest(rows: Audio) -> Words:
@@ -218,8 +163,9 @@ def _search(rows: Audio, kept: list[Spelling]) -> dict[Spelling, float]:
     return {spelling: sum(chances) for spelling, chances in beams.items()}
 
 
-def _gist(spelling: Spelling) -> Spelling:
-    return tuple(piece for piece in spelling if piece not in _SMALL and piece != OTHER)
+def _gist(words: Words) -> Spelling:
+    kept = [piece for piece in pieces(words) if piece not in _SMALL and piece != OTHER]
+    return (*kept, *[OTHER] * (not DENIALS.isdisjoint(words)))
 
 
 def _log(chance: float) -> float:

@@ -7,10 +7,11 @@ import numpy as np
 
 from speech.audio import RATE, STEP_S, Audio, pitch
 from speech.choice import Heard, ranked
-from speech.engines import Recogniser, Recognisers, SpotterAlone
+from speech.engines import Readings, Recogniser, Recognisers, SpotterAlone
 from speech.gate import LATE_ROWS, ROW_S, Gate
 from speech.grammar import is_finished, may_lengthen
-from speech.hearings import Listening
+from speech.hearings import Amendment, Command, Listening
+from speech.parser import REFEREE
 from speech.readings import likeliest, weigh
 from speech.spotter import Spotted, spot
 
@@ -77,8 +78,11 @@ class Stretches:
             return None
         sound = np.concatenate(stretch.steps)
         spotted = spotted or spot(sound)
-        readings = weigh(spotted, stretch.recogniser.readings(), stretch.listening)
+        offered, listening = stretch.recogniser.readings(), stretch.listening
         self._recognisers.give_back(stretch.recogniser)
+        if REFEREE in likeliest(spotted.rows) + max(offered, key=offered.__getitem__, default=()):
+            offered, listening = self._as_a_request(sound, listening)
+        readings = weigh(spotted, offered, listening)
         loudness = np.percentile([_decibels(step) for step in stretch.steps], 80)
         return Heard(
             ranked(readings, stretch.listening),
@@ -90,6 +94,15 @@ class Stretches:
             pitch=pitch(sound),
             alone=isinstance(self._recognisers.engine, SpotterAlone),
         )
+
+    def _as_a_request(self, sound: Audio, listening: Listening) -> tuple[Readings, Listening]:
+        """The many ways to ask for something are listened for only after "Referee"."""
+        listening = Listening(listening.kinds & {Amendment} | {Command}, listening.names)
+        recogniser = self._recognisers.take(listening)
+        recogniser.feed(sound)
+        offered = recogniser.readings()
+        self._recognisers.give_back(recogniser)
+        return offered, listening
 
     def _look(self, stretch: _Stretch, now: float) -> Heard | None:
         """Ends the stretch early, by the shape of its words and never by their arithmetic."""

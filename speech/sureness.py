@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
-from speech.choice import Choice, Heard, Meaning, score
-from speech.grammar import is_clipped_hundred, may_lengthen
-from speech.hearings import Challenge, Equation, Listening, Number, Phrase, Remark
+from speech.choice import Choice, Heard, score
+from speech.grammar import Meaning, is_clipped_hundred, may_lengthen
+from speech.hearings import Challenge, Equation, Listening, Number, Phrase
 from speech.networks import FOLDER
+from speech.readings import UNTAUGHT, untaught
 from speech.words import UNKNOWN
 
 Signs = dict[str, float]
@@ -18,7 +19,7 @@ WEIGHTS = FOLDER / "sureness.json"
 SURE = 0.9
 DOUBTED = 0.5
 ONE_VOICE_OCTAVES = 0.6
-EVEN_REMARK = -3.7  # A remark with this score from the spotter is as likely to be other talk.
+SKIPPED = 0.4  # A phrase that leaves words unexplained may not have been meant at all.
 
 
 def chances(heard: Heard, choice: Choice, listening: Listening) -> Iterator[float]:
@@ -30,13 +31,14 @@ def chances(heard: Heard, choice: Choice, listening: Listening) -> Iterator[floa
         against = [meaning for meaning, places in shared.items() if place not in places]
         signs = _witnesses(choice, against, listening) | _circumstances(heard, choice, phrase)
         ceiling, number = 1.0, isinstance(phrase, Number)
-        if two_voices or (number and (heard.stray or clipped)):
+        call = isinstance(phrase, Equation)
+        if two_voices or heard.late or (number and (heard.stray or clipped)):
             ceiling = DOUBTED
-        elif number and len(choice.phrases) < 3:  # Talk is full of numbers: "I've got twelve".
-            ceiling = 1 / (1 + math.exp(-1.5 * signs["lead"]))
-        elif isinstance(phrase, Remark):  # And of near misses: "you're up".
-            ceiling = 1 / (1 + math.exp(EVEN_REMARK - signs["spotter"]))
-        kind = "call" if isinstance(phrase, Equation) else "other"
+        elif len(choice.phrases) < 3:
+            # Talk is full of numbers, and of near misses: "I've got twelve", "you're up".
+            ceiling = 1 / (1 + math.exp(-signs["lead"] * (1 if call else 1.5)))
+        ceiling = min(ceiling, SKIPPED + (1 - SKIPPED) * choice.accounted)
+        kind = "call" if call else "other"
         yield probability(f"{kind}, spotter alone" if heard.alone else kind, signs, ceiling)
 
 
@@ -63,7 +65,9 @@ def _witnesses(choice: Choice, against: list[Meaning], listening: Listening) -> 
         max((score(one, listening) - one.recogniser for one in side), default=-math.inf)
         for side in (group, rivals)
     )
-    lead, spotter = -math.log(rest / mass + 1e-5), max(one.spotter for one in group)
+    lead = -math.log(rest / mass + 1e-5)
+    # The spotter is expected to stumble over words that it was never taught.
+    spotter = max(min(0, one.spotter - UNTAUGHT * bool(untaught(one.words))) for one in group)
     return {
         "lead": lead,
         "wide lead": max(lead - 6, 0),

@@ -1,6 +1,8 @@
-"""The words of the table, and numbers as people say them."""
+"""Words made plain, and numbers as people say them."""
 
-from speech.hearings import CommandName, Op, RemarkName
+import re
+import unicodedata
+from collections.abc import Sequence
 
 Words = tuple[str, ...]
 
@@ -15,40 +17,31 @@ VALUES = {word: n for n, word in enumerate(UNITS)} | {
 }
 PLURALS = {("sixes" if n == 6 else f"{UNITS[n]}s"): n for n in range(1, 13)}
 
-OPERATORS: dict[Op, tuple[str, ...]] = {
-    "*": ("times", "multiplied by", "by"),
-    "+": ("plus", "and", "add"),
-    "-": ("minus", "take away"),
-}
-EQUALS = ("equals", "is", "makes", "are", "equal", "make", "is equal to")
 UNKNOWN = "[unk]"  # Any word that is not the table's.
 FILLERS = ("um", "uh", "er", "erm", "hmm")
-CORRECTIONS = ("no", "no wait", "i mean", "sorry")
-YES = ("yes", "yeah", "yep")
-NO = ("no", "nope")
-REMARKS: dict[str, RemarkName] = {
-    "never mind": "never mind",
-    "not yet": "not yet",
-    "youre out": "you're out",
-    "you are out": "you're out",
-}
-# Spelled as Vosk does. The spotter knows these only by their sounds.
-ITS = ("it's", "no it's")
-SAID_IN_PLAY = ("never mind", "not yet", "you're out", "{} you're out")
-SAID_OF_A_PLAYER = ("it was {}", "{} did", "{} wins")
-COMMANDS: dict[str, CommandName] = {
-    "new game": "new game",
-    "pause": "pause",
-    "go on": "go on",
-    "undo": "undo",
-    "score": "score",
-    "say again": "say again",
-    "say that again": "say again",
-    "caught": "caught",
-    "why": "why",
-    "help": "help",
-    "how do we play": "lesson",
-}
+
+_SIGNS = str.maketrans("×·−–—÷", "**---/")
+_BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?: (?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)})\b"
+_SPELLED = re.compile(
+    rf"\b(?:(?:a |one )?(?P<hundred>hundred)\b(?:(?: and)? (?P<rest>{_BELOW_100}))?|{_BELOW_100})"
+)
+
+
+def name_words(name: str) -> list[str]:
+    """Lower-case words and signs, without accents or punctuation."""
+    decomposed = unicodedata.normalize("NFKD", name.translate(_SIGNS)).casefold()
+    bare = "".join(c for c in decomposed if not unicodedata.combining(c) and c not in "'’")
+    # A hyphen between letters joins words; anywhere else it is a minus.
+    bare = re.sub(r"(?<=[^\W\d])-(?=[^\W\d])", " ", bare)
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|[-+*=/]", bare)
+
+
+def in_figures(words: Sequence[str]) -> Words:
+    def figures(spelled: re.Match[str]) -> str:
+        parts = (spelled["rest"] or "") if spelled["hundred"] else spelled[0]
+        return str(100 * bool(spelled["hundred"]) + sum(VALUES[word] for word in parts.split()))
+
+    return tuple(_SPELLED.sub(figures, " ".join(words)).split())
 
 
 def spell(number: int) -> str:

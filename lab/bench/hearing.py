@@ -8,7 +8,6 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 from statistics import median
@@ -22,14 +21,14 @@ from lab.kept import EARS, kept
 from lab.real import labels
 from lab.sound import marking
 from lab.sound.conditions import ARRAY, CONDITIONS, Condition, Recording, Utterance, record
-from lab.sound.corpus import NAMES, NEAR_MISSES, SAYINGS, SHOUT, answer, babble, calls
+from lab.sound.corpus import NAMES, SHOUT, answer, babble, calls
 from lab.sound.room import ONE_MICROPHONE
 from lab.sound.soundtrack import soundtrack
 from lab.sound.voices import SCORING, say
 from lab.table.actions import Speak
 from speech.audio import RATE, Audio
 from speech.engines import SpotterAlone, Vosk
-from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Player, Remark
+from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Remark
 from speech.parser import parse
 
 Row = dict[str, Any]
@@ -40,8 +39,6 @@ HEARERS: dict[str, Callable[[Vosk, Recording], list[Hearing]]] = {
     "alone": lambda _, recording: marking.ours(SpotterAlone(), recording),
 }
 IN_PLAY = Listening(frozenset({Equation, Number, Remark}), NAMES)
-ASKED_WHO = Listening(IN_PLAY.kinds | {Player}, NAMES)
-SAYING_VOICES = tuple(SCORING[n + child] for n in (2, 14, 20) for child in (0, 1))
 FULL = 1008
 SAMPLE_VOICES = tuple(SCORING[n] for n in (2, 13, 20, 7))
 SAMPLE_CLIPS = 10
@@ -92,9 +89,13 @@ def _print_real(count: int | None) -> None:
     for name, belongs in REAL.items():
         rows = [row for row in labels("voice") if belongs(row)]
         rows = rows if count else rows[:: len(rows) // SAMPLE_CLIPS]
-        _print_row(
-            name, _joined([_kept(partial(_numbers, row), count, row["file"]) for row in rows])
-        )
+        results = [(row, _kept(partial(_numbers, row), count, row["file"])) for row in rows]
+        _print_row(name, _joined([result for _, result in results]))
+        sources = sorted({row["source"] for row in rows})
+        for source in sources if sources[1:] else ():
+            _print_row(
+                f"  {source}", _joined([one for row, one in results if row["source"] == source])
+            )
     rows = [row for row in labels("voice") if row["kind"] in ("talk", "noise")]
     rows = rows if count else [row for row in rows if len(row["text"] or "") in range(1, 40)][::3]
     talk = _joined([_kept(partial(_talk, row), count, row["file"]) for row in rows])
@@ -107,29 +108,7 @@ def _print_real(count: int | None) -> None:
         )
 
 
-def _print_sayings(count: int | None) -> None:
-    """A near miss makes no phrase, so "misheard" is its one figure."""
-    voices = SAYING_VOICES if count else SAYING_VOICES[:2]
-    for name, texts in {**{text: (text,) for text in SAYINGS}, "near misses": NEAR_MISSES}.items():
-        lines = [(voice, text) for text in texts for voice in voices]
-        for condition in CONDITIONS[:2]:
-            _print_row(f"{name}, {condition.name[:6]}", _said(condition, lines))
-
-
-def _said(condition: Condition, lines: list[tuple[str, str]]) -> Result:
-    meant = [parse(text, NAMES) for _, text in lines]
-    said = [
-        Utterance(text, say(voice, text), (phrase,) if phrase else ())
-        for (voice, text), phrase in zip(lines, meant, strict=True)
-    ]
-    listening = ASKED_WHO if isinstance(meant[0], Player) else IN_PLAY
-    recording = replace(record(condition, said, [], NAMES, _babble(0), 0), listening=listening)
-    return {
-        who: marking.mark(recording, hear(_engine(), recording)) for who, hear in HEARERS.items()
-    }
-
-
-PARTS = {"simulated": _print_simulated, "sayings": _print_sayings, "real": _print_real}
+PARTS = {"simulated": _print_simulated, "real": _print_real}
 
 
 def _simulated(condition: Condition, turn: int | None) -> Result:

@@ -69,7 +69,7 @@ def _hearing(played: Played) -> Iterator[Trial]:
     speaks = [action for action in played.actions if isinstance(action, Speak)]
     spans = {speak: (speak.at, speak.at + duration(speak.voice, speak.words)) for speak in speaks}
     phrases = {speak: parse(speak.words, played.umpire.game.players) for speak in speaks}
-    heard = [(at, h) for at, h in played.evidence if isinstance(h, Hearing)]
+    heard = [(at, h) for at, h in played.evidence if isinstance(h, Hearing) and not h.early]
     for speak, span in spans.items():
         phrase = phrases[speak]
         unheard = span[1] > played.seconds - 1 or any(_cross(span, a) for a in played.announcements)

@@ -24,7 +24,7 @@ from speech.hearings import (
     TileCount,
     YesNo,
 )
-from speech.parser import name_words
+from speech.words import name_words
 
 ROOMS = (Room(), Room((6.0, 5.0, 2.8), 0.4, (2.2, 2.7, 0.7)), Room((9, 7, 3.2), 0.6, (5, 2.9, 0.7)))
 ARRAY = arrays.positions("respeaker-usb")

@@ -14,14 +14,6 @@ from speech.hearings import Equation
 
 SHOUT = "challenge!"
 NAMES = ("Ben", "Freya", "Isabel", "Jen", "Mary", "Toby")
-SAYINGS = (
-    *("no, it's forty two", "it's forty two", "it's fifteen", "never mind", "not yet"),
-    *("you're out", "Ben, you're out", "it was Ben", "Ben did"),
-)
-NEAR_MISSES = (
-    *("you're next", "you're up", "your turn", "not me", "not that", "I don't mind"),
-    *("look out", "she's twelve"),
-)
 TALK = (
     "I've got twelve",
     "that was challenging",

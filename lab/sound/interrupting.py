@@ -19,7 +19,7 @@ from lab.sound.voices import LEVEL, trimmed
 from speech.arrays import Positions
 from speech.audio import RATE, Audio
 from speech.ears import Ears
-from speech.hearings import Hearing
+from speech.hearings import Hearing, settled
 from speech.voice import Voice
 
 When = Literal["under", "beginning", "end"]
@@ -54,7 +54,7 @@ class Scene:
             while told and told[0][0] - QUEUED_S < (first + size) / RATE:
                 ears.played(*told.pop(0), CARD_RATE)
             heard += ears.feed(first / RATE, self.samples[first : first + size], RATE)
-        return heard + ears.finish()
+        return settled(heard + ears.finish())
 
     def _told(self) -> Iterator[tuple[float, Audio]]:
         for at, sound in self.played:

@@ -12,7 +12,7 @@ from speech.audio import RATE, Audio
 from speech.ears import Ears
 from speech.engines import Engine, Vosk, pcm
 from speech.grammar import phrases
-from speech.hearings import Challenge, Hearing, Phrase, Unclear, apart
+from speech.hearings import Challenge, Hearing, Phrase, Unclear, apart, settled
 from speech.phrases import phrase_list
 from speech.words import UNKNOWN
 
@@ -25,7 +25,7 @@ def ours(engine: Engine, recording: Recording) -> list[Hearing]:
     ears.listen(recording.listening)
     for at, block in _blocks(recording.samples):
         heard += ears.feed(at, block, RATE)
-    return [one for one in heard + ears.finish() if not isinstance(one.phrase, Unclear)]
+    return [one for one in settled(heard + ears.finish()) if not isinstance(one.phrase, Unclear)]
 
 
 def stock(engine: Vosk, recording: Recording) -> list[Hearing]:

@@ -10,7 +10,8 @@ from lab.real import labels
 from lab.sound.voices import LEVEL, trimmed
 from speech.audio import RATE, Audio
 from speech.hearings import Equation
-from speech.words import OPERATORS, spell
+from speech.words import spell
+from tableref.referee.chase.lines import OPERATIONS
 
 
 def speakers(equation: Equation) -> list[str]:
@@ -31,7 +32,7 @@ def splice(equation: Equation, rng: Random, speaker: str | None = None) -> Audio
 def _words(equation: Equation, speaker: str) -> list[str]:
     equals = "equals" if "equals" in _clips()[speaker] else ""
     a, b, answer = spell(equation.a), spell(equation.b), spell(equation.answer)
-    return f"{a} {OPERATORS[equation.op][0]} {b} {equals} {answer}".split()
+    return f"{a} {OPERATIONS[equation.op]} {b} {equals} {answer}".split()
 
 
 @cache

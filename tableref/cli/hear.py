@@ -11,7 +11,7 @@ from typing import Any
 from device.recorded import RecordedMicrophone
 from speech import arrays
 from speech.ears import Ears, open_engine
-from speech.hearings import Challenge, Command, Equation, Hearing, Listening, Number
+from speech.hearings import Challenge, Command, Equation, Hearing, Listening, Number, settled
 from tableref.games.errors import BadInput
 from tableref.station.home import home
 
@@ -47,7 +47,9 @@ def main(args: argparse.Namespace) -> None:
     for name, recording in zip(args.audio, recordings, strict=True):
         ears = Ears(engine, positions)
         ears.listen(Listening(seats=args.bearings, callers=args.bearings))
-        calls = (one for one in _hearings(ears, recording) if isinstance(one.phrase, KINDS))
+        calls = (
+            one for one in settled(_hearings(ears, recording)) if isinstance(one.phrase, KINDS)
+        )
         heard = sorted(calls, key=lambda hearing: hearing.start)
         if args.json:
             fields = [_fields(hearing) for hearing in heard]

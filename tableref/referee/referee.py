@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from speech.hearings import Command, Hearing, Phrase, YesNo
+from speech.hearings import Command, Hearing, Me, Phrase, YesNo
 from tableref.games.match import Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
 from tableref.hosting.dealing import Dealing
@@ -68,6 +68,12 @@ class Referee:
         self._seat(None)
 
     def take(self, message: Message) -> None:
+        if isinstance(message, Hearing) and message.early:
+            if self.umpire:
+                self.umpire.light_early(self._in_game_time(message))
+            return
+        if self.umpire and isinstance(message, Hearing | Told) and message.phrase == Me():
+            message = replace(message, phrase=self.umpire.meant_by_me(message))
         at = message.end if isinstance(message, Hearing) else message.at
         heapq.heappush(self._waiting, (at, next(self._order), message))
         if self.umpire and isinstance(message, Hearing):

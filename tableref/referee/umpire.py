@@ -114,6 +114,9 @@ class Umpire(ABC, Generic[S]):
             hearing = replace(hearing, start=self.sounds.pop().start)  # Lost audio comes in bits.
         self.sounds.append(hearing)
 
+    def light_early(self, hearing: Hearing) -> None:
+        """An answer that may yet grow has been heard. Only a lamp may act on it."""
+
     def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
         """The camera has got this far ahead of the microphone. A signal may act on it already."""
 
@@ -212,6 +215,13 @@ class Umpire(ABC, Generic[S]):
             self._ask_again(question, 0)
         else:
             question.answer(question.guess or phrase if phrase == YesNo(True) else phrase)
+
+    def meant_by_me(self, words: Hearing | Told) -> Phrase:
+        """ "I did" is a yes where one is wanted, and otherwise names its speaker."""
+        if self.question and self.question.query and Player not in self.question.wanted:
+            return YesNo(True)
+        seat = words.seat if isinstance(words, Told) else self.seating.speaker(words.bearing)
+        return words.phrase if seat is None else Player(seat)
 
     def full_table(self) -> Seating:
         """Where everyone will sit for the next game."""

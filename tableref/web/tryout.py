@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from device.recorded import RecordedMicrophone
 from speech.ears import Ears, Engine, open_engine
-from speech.hearings import Hearing, Unclear
+from speech.hearings import Hearing, Unclear, settled
 from tableref.games.errors import BadInput
 from tableref.station.home import home
 from tableref.web.asking import upload
@@ -80,7 +80,7 @@ def _heard(engine: Engine | None, path: Path) -> Found:
     microphone, engine = RecordedMicrophone(path), engine or _own_engine()
     heard = [
         {"kind": type(one.phrase).__name__, "at": one.start, "sure": one.sure, **asdict(one.phrase)}
-        for one in _hearings(microphone, Ears(engine))
+        for one in settled(_hearings(microphone, Ears(engine)))
         if not isinstance(one.phrase, Unclear)
     ]
     return {"engine": engine.name, "heard": sorted(heard, key=lambda one: one["at"])}

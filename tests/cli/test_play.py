@@ -18,7 +18,7 @@ def test_a_game_is_played_at_the_keyboard():
             filter(None, (re.search(r"(\d+) times (\d+)\?", line) for line in game.stdout))
         )
         a, b = map(int, asked.groups())
-        game.stdin.write(f"what?\n{a}x{b}={a * b + 1}\n{a}x{b}={a * b}\n")
+        game.stdin.write(f"banana\n{a}x{b}={a * b + 1}\n{a}x{b}={a * b}\n")
         game.stdin.flush()
         rest = game.stdout.read()
     assert game.returncode == 0

@@ -24,6 +24,7 @@ from speech.hearings import (
     Unclear,
     YesNo,
     apart,
+    settled,
 )
 from speech.parser import parse
 
@@ -74,7 +75,7 @@ def stream(ears, sound, start=0.0, rate=RATE):
 def hear(engine, sound, mics=None, **listening):
     ears = Ears(engine, mics)
     ears.listen(Listening(**listening))
-    return stream(ears, sound) + ears.finish()
+    return settled(stream(ears, sound) + ears.finish())
 
 
 def sure(heard):
@@ -89,11 +90,15 @@ def test_right_and_wrong_answers_are_heard_as_said_and_as_soon(vosk):
         assert 0 < call.decided - (len(sound) / RATE - 1) < 0.4  # On the sound's own clock.
 
 
-def test_an_answer_that_can_grow_waits_as_long_right_or_wrong(vosk):
-    calls = [hear(vosk, in_turn(f"five times {b} is forty", tail=4)) for b in ("eight", "nine")]
-    assert [sure(heard) for heard in calls] == [[Equation(5, "*", b, 40)] for b in (8, 9)]
-    right, wrong = (call.decided - call.end for (call,) in calls)
-    assert right > 3 and right == pytest.approx(wrong, abs=0.1)
+def test_an_answer_that_can_grow_is_told_early_and_waits_as_long_right_or_wrong(vosk):
+    waits = []
+    for words, b in (("five times eight is forty", 8), ("five times nine is forty", 9)):
+        early, call = stream(Ears(vosk), in_turn(words, tail=4))
+        assert (early.early, call.early) == (True, False)
+        assert sure([early, call]) == [Equation(5, "*", b, 40)] * 2
+        assert early.decided - early.end < 0.7
+        waits.append(call.decided - call.end)
+    assert waits[0] > 3 and waits[0] == pytest.approx(waits[1], abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -110,9 +115,53 @@ def test_thinking_aloud_is_one_call(vosk, parts):
     assert [one.phrase for one in heard if one.phrase != Unclear()] == [EQUATION]
 
 
-def test_a_correction_follows_the_call_it_mends(engine):
-    heard = hear(engine, in_turn("eight times four is thirty six", 0.8, "no, thirty two"))
-    assert [one.phrase for one in heard] == [Equation(8, "*", 4, 36), EQUATION]
+@pytest.mark.parametrize("words", ["no, thirty two", "wait, thirty two", "oops, thirty two"])
+def test_a_correction_amends_the_call_that_was_reported(engine, words):
+    heard = stream(Ears(engine), in_turn("eight times four is thirty six", 0.8, words))
+    slip = Equation(8, "*", 4, 36)
+    assert [(one.phrase, one.amends) for one in heard] == [(slip, None), (EQUATION, slip)]
+    assert [one.phrase for one in settled(heard)] == [EQUATION]
+
+
+def test_the_rest_of_an_answer_that_comes_very_late_leaves_the_call_in_doubt(vosk):
+    (call,) = hear(vosk, in_turn("eight times four is thirty", 4, "two"))
+    assert (call.phrase, call.sure) == (EQUATION, False)
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("eight times four is forty eight, actually, thirty two", EQUATION),
+        ("eight times four is three. Three. Thirty two", EQUATION),
+        ("eight, eight, eight times four is thirty two", EQUATION),
+        ("okay, eight lots of four, that's thirty two", EQUATION),
+        ("twelve divided by four is three", Equation(12, "/", 4, 3)),
+        ("That's wrong!", Challenge()),
+        ("Referee, stop", Command("pause")),
+        ("Referee, who's winning?", Command("score")),
+    ],
+)
+def test_people_are_understood_in_their_own_words(vosk, words, phrase):
+    assert [one.phrase for one in hear(vosk, in_turn(words))] == [phrase]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("six times seven isn't forty eight",),
+        ("she said six times seven is forty eight",),
+        ("six times seven is forty eight", 0.3, "according to my brother"),
+    ],
+)
+def test_a_call_is_sure_only_if_it_accounts_for_all_that_was_said(engine, parts):
+    heard = hear(engine, in_turn(*parts))
+    assert heard and not sure(heard)
+
+
+@pytest.mark.parametrize("lost_s", [0.3, 0.4, 0.5])
+def test_a_recording_that_ends_inside_the_answer_is_not_sure(vosk, lost_s):
+    heard = hear(vosk, in_turn("six times eight is forty nine", tail=-lost_s))
+    assert heard and not sure(heard)
 
 
 @pytest.mark.parametrize(("twice", "answers"), [(False, [36]), (True, [30, 36])])
@@ -337,9 +386,9 @@ def test_no_its_in_another_voice_leaves_the_call_as_it_was(engine, answer):
 
 def test_no_its_in_the_same_voice_mends_the_call_but_only_an_array_is_sure(engine):
     speaks = [speak(0.6, "eight times four is thirty six"), speak(3.8, "no, it's thirty two")]
-    _, mended = hear(engine, soundtrack(speaks, 6.5, 0, ARRAY), ARRAY)
+    (mended,) = hear(engine, soundtrack(speaks, 6.5, 0, ARRAY), ARRAY)
     assert (mended.phrase, mended.sure) == (EQUATION, True)
-    _, mended = hear(engine, soundtrack(speaks, 6.5, 0))
+    (mended,) = hear(engine, soundtrack(speaks, 6.5, 0))
     assert (mended.phrase, mended.sure) == (EQUATION, False)
     assert mended.rival_chances[mended.rivals.index(Number(32))] == mended.probability
 

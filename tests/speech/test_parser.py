@@ -7,6 +7,7 @@ from speech.hearings import (
     Challenge,
     Command,
     Equation,
+    Me,
     Number,
     Pass,
     Pips,
@@ -15,8 +16,9 @@ from speech.hearings import (
     TileCount,
     YesNo,
 )
-from speech.parser import parse
-from speech.words import EQUALS, OPERATORS, spell
+from speech.language import FORMS, under
+from speech.parser import parse, read
+from speech.words import spell
 
 NAMES = ("Ana Ruiz", "Ben", "Mary Ann", "Zoë")
 seeded = settings(derandomize=True, max_examples=200, deadline=None)
@@ -86,8 +88,20 @@ def test_what_people_say_and_type(text, phrase):
         "eight times four",
         "two times twenty-four",
         "eight times seven times three is twenty-one",
-        "eight divided by four is two",
-        "8 / 4 = 2",
+        "six times seven isn't forty-eight",
+        "six times seven is not forty-eight",
+        "is six times seven forty-eight?",
+        "she said six times seven is forty-eight",
+        "six squared is thirty-six",
+        "half of twelve is six",
+        "six times seven minus two is forty",
+        "two times two times two is eight",
+        "six times seven is forty or forty-two",
+        "six times seven is forty-eight, no wait",
+        "six, six times seven",
+        "that was a challenge",
+        "Referee, don't stop",
+        "I told the referee to stop",
         "8 x 4 = 3.2",
         "undo",
         "challenge Bem",
@@ -100,15 +114,57 @@ def test_other_talk_is_no_phrase(text):
 
 
 @seeded
-@given(faces, st.sampled_from(sorted(OPERATORS)), faces, answers, st.data())
+@given(faces, st.sampled_from("*+-/"), faces, answers, st.data())
 def test_any_equation_right_or_wrong_is_parsed_as_said(a, op, b, answer, data):
-    verb = data.draw(st.sampled_from(OPERATORS[op]))
-    equals = data.draw(st.sampled_from(EQUALS))
-    assert parse(f"{spell(a)} {verb} {spell(b)} {equals} {spell(answer)}") == Equation(
-        a, op, b, answer
-    )
-    assert parse(f"{spell(a)} {verb} {spell(b)} {spell(answer)}") == Equation(a, op, b, answer)
+    form = data.draw(st.sampled_from([one for one in FORMS["sum", op] if "{bs}" not in one]))
+    asked, equals = form.format(a=spell(a), b=spell(b)), FORMS["call", "equals"]
+    meant = Equation(a if "{a}" in form else 2, op, b, answer)
+    assert parse(f"{asked} {data.draw(st.sampled_from(equals))} {spell(answer)}") == meant
     assert parse(f"{a}{op}{b}={answer}") == Equation(a, op, b, answer)
+
+
+@seeded
+@given(faces, faces, st.integers(13, 99), st.integers(13, 99), st.data())
+def test_a_correction_gives_the_last_answer_and_a_stray_word_is_never_whole(a, b, old, new, data):
+    cues = [*FORMS["call", "correction"], *FORMS["call", "second thought"]]
+    said = f"{a} times {b} is {old}, {data.draw(st.sampled_from(cues))}, {new}".split()
+    assert parse(" ".join(said)) == Equation(a, "*", b, new)
+    said.insert(data.draw(st.integers(0, len(said))), "banana")
+    assert parse(" ".join(said)) is None
+
+
+def test_every_listed_request_and_remark_means_what_it_is_listed_under():
+    for (heading, name), forms in under("referee", "remark").items():
+        for form in forms if name not in ("tiles", "points") else ():
+            words = f"{'referee' * (heading == 'referee')} {form.format(name='Ben')}"
+            assert getattr(parse(words, NAMES), "name", None) == name, words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "six times seven is forty-eight, wait, forty-two",
+        "six times seven is forty-eight, oops, forty-two",
+        "six times seven is forty-eight, forty-two, sorry",
+        "six times seven is four. Four. Forty-two",
+        "six, six, six times seven is forty-two",
+        "six times, six times seven is forty-two",
+        "six times eight, no, seven, is forty-two",
+        "okay, so six groups of seven, that's forty-two, I think",
+        "forty-two is six times seven",
+        "six lots of seven gives you forty-two, not forty-eight",
+        "six sevens: seven, fourteen, twenty-one, twenty-eight, thirty-five, forty-two",
+    ],
+)
+def test_a_call_in_its_speakers_own_words(text):
+    assert parse(text) == Equation(6, "*", 7, 42)
+
+
+@pytest.mark.parametrize(
+    "text", ["six times seven is forty-two bananas", "six times seven is forty-eight forty-two"]
+)
+def test_a_call_that_leaves_words_unexplained_is_only_a_guess(text):
+    assert (parse(text), read(text, ())) == (None, (Equation(6, "*", 7, 42), False))
 
 
 @seeded
@@ -130,6 +186,20 @@ def test_no_text_names_a_player_who_is_not_there(text):
         ("Ana is out", Remark("you're out", 0)),
         ("It was Ben", Player(1)),
         ("Ana did", Player(0)),
+        ("No, it was Ben", Player(1)),
+        ("It wasn't Ben", YesNo(False)),
+        ("me", Me()),
+        ("It was me", Me()),
+        ("I did", Me()),
+        ("Yes, I did", YesNo(True)),
+        ("uh-huh", YesNo(True)),
+        ("That's wrong!", Challenge()),
+        ("I don't know", Remark("don't know")),
+        ("Referee, stop", Command("pause")),
+        ("Hey referee, wait, can you tell us the score please?", Command("score")),
+        ("twelve divided by four is three", Equation(12, "/", 4, 3)),
+        ("12 ÷ 4 = 3", Equation(12, "/", 4, 3)),
+        ("four goes into twelve three times", Equation(12, "/", 4, 3)),
         ("it was fun", None),
         ("the sun is out", None),
     ],

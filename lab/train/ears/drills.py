@@ -9,7 +9,9 @@ from random import Random
 from lab.sound.engines import WHISPER, fetched
 from lab.sound.phrasing import words
 from speech.hearings import Equation, Op
-from speech.words import COMMANDS, FILLERS, PLURALS, TENS, UNITS, spell
+from speech.language import under
+from speech.pieces import VOCABULARY
+from speech.words import FILLERS, PLURALS, TENS, UNITS, spell
 
 _COMMON = """
 the the the the a a to to to of and and in is it it you you that he was for for on are with as I I
@@ -54,6 +56,9 @@ _ABOUT_NUMBERS = (
     *("number {}", "in {} minutes", "that was challenging", "what a challenge that was"),
     *("ha ha ha", "hee hee hee", "ho ho", "ow", "whoa", "yay", "oops", "ah", "hey", "huh", "shush"),
 )
+_REQUESTS = [
+    one for forms in under("referee").values() for one in forms if {*one.split()} <= VOCABULARY
+]
 _HALVES = ("blank", *UNITS[1:7])
 _OPS: tuple[Op, ...] = ("*", "*", "+", "-")
 
@@ -127,7 +132,7 @@ def _shout(rng: Random) -> str:
 
 def _command(rng: Random) -> str:
     count = rng.choice(("no tiles", f"{_number(rng)} tiles", f"{_number(rng)} points"))
-    said = rng.choice((*COMMANDS, f"caught {_player(rng)}", *[f"{_player(rng)} has {count}"] * 3))
+    said = rng.choice((*_REQUESTS, f"caught {_player(rng)}", *[f"{_player(rng)} has {count}"] * 3))
     return f"referee{rng.choice(('', ','))} {said}"
 
 

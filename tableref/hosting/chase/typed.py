@@ -160,7 +160,7 @@ def _pair(game: Chase, word: str) -> int:
 
 def as_sum(phrase: Phrase | None) -> Sum | None:
     match phrase:
-        case Equation(a, op, b, answer):
+        case Equation(a, op, b, answer) if op != "/":  # No game has division.
             return Sum(a, op, b, answer)
         case Number(value):
             return Sum(None, None, None, value)

@@ -5,6 +5,7 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum, operands
 from tableref.games.chase.turn import WHOLE_SUM, finished
+from tableref.games.match import Seat
 from tableref.hosting.chase.typed import as_sum
 from tableref.referee.chase import lines
 from tableref.referee.chase.follower import Follower
@@ -20,6 +21,7 @@ from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
 
 BLUR_S = 0.3  # By this much the end of a sound may be misplaced.
+AMENDS_S = 10  # The ears amend no call that is older.
 
 
 class Calls:
@@ -62,15 +64,56 @@ class Calls:
         else:
             self._unnamed(hearing, called, rolls)
 
+    def is_right(self, hearing: Hearing, called: Sum) -> bool:
+        """Whether it would be taken for a right call, if nothing more were said."""
+        game = self._umpire.game
+        return any(
+            level.judge(called, roll.faces, roll.sure) == "right"
+            for roll in self._waiting(hearing.bearing)
+            if (level := game.levels[roll.seat]).short_answers or not called.bare
+        )
+
+    def reopened(self, hearing: Hearing) -> bool:
+        """Takes back the call that these words amend. False if they no longer matter."""
+        umpire, game = self._umpire, self._umpire.game
+        recent = (call for call in reversed(game.calls) if call.at > hearing.start - AMENDS_S)
+        old = next((call for call in recent if call.sum == as_sum(hearing.amends)), None)
+        if not old:
+            return True
+        pair = next((pair for pair in range(len(game.pairs)) if game.open_call(pair) == old), None)
+        # A child who is right may say what they like, short of another answer.
+        if pair is None or (old.verdict == "right" and as_sum(hearing.phrase) in (None, old.sum)):
+            return False
+        return umpire.move(e.Doubted(hearing.end, pair), quietly=True)
+
+    def help_out(self, seat: Seat | None) -> bool:
+        """Gives a hint to a child who does not know, unless they are competing."""
+        umpire, game = self._umpire, self._umpire.game
+        stuck = [roll for roll in self._waiting(None) if seat in (None, roll.seat)]
+        if game.competing or len(stuck) != 1 or not (stuck[0].sure and stuck[0].faces):
+            return False
+        (roll,) = stuck
+        right = game.levels[roll.seat].right_sums(roll.faces)[0]
+        umpire.say(None, umpire.addressed(roll.seat, lines.hint(right, right)))
+        return True
+
+    def _waiting(self, bearing: float | None) -> list[Roll]:
+        """The rolls that have yet to be called rightly, and may be this speaker's."""
+        umpire, game = self._umpire, self._umpire.game
+        return [
+            roll
+            for pair, held in enumerate(game.pairs)
+            if (roll := held.standing) and not finished(game, pair)
+            if umpire.seating.may_be_from(bearing, roll.seat)
+        ]
+
     def missed(self, sound: Hearing) -> None:
         """Where a player waits for a verdict, words that we did not catch are asked for, once."""
         umpire, game = self._umpire, self._umpire.game
         waiting = [
             roll
-            for pair, held in enumerate(game.pairs)
-            if (roll := held.standing) and roll.at < sound.start and not finished(game, pair)
-            if umpire.seating.may_be_from(sound.bearing, roll.seat)
-            if could_be_call(sound, game.levels[roll.seat].short_answers)
+            for roll in self._waiting(sound.bearing)
+            if roll.at < sound.start and could_be_call(sound, game.levels[roll.seat].short_answers)
         ]
         if game.options.mode == "classic" and sound.bearing is None:
             for pair in filter(self._follower.in_view, range(len(game.pairs))):

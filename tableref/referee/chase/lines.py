@@ -172,10 +172,10 @@ def _called(game: Chase, call: Call) -> Line:
         return "hint", f"{name}try again."
     if game.misses(call.roll):
         return "hint", f"{name}{spoken(right)}."
-    return "hint", f"{name}{_hint(call.sum, right)}"
+    return "hint", f"{name}{hint(call.sum, right)}"
 
 
-def _hint(said: Sum, right: Sum) -> str:
+def hint(said: Sum, right: Sum) -> str:
     a, b = right.a or 0, right.b or 0
     if not said.bare and ({said.a, said.b}, said.op) != ({a, b}, right.op):
         return f"look again: it is {asked(right)}."

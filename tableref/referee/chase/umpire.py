@@ -43,6 +43,7 @@ from vision.sightings import Settled, Sighting
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, Undone, Overruled)
 OUTCOMES = (e.Lost, e.Spread, e.Dropped, e.HeldBack)
 LIKE_A_SHOUT = 0.6  # One that is less likely needs a second, or a challenger's words, to stop play.
+DONT_KNOW = Remark("don't know")
 LEANING = 25  # Degrees.
 EARLIER_S = 8  # A shout may repeat one that was made this long ago.
 
@@ -59,7 +60,7 @@ class ChaseUmpire(Umpire[Chase]):
         self._follower = Follower(self, self._attendance)
         self._calls = Calls(self, self._follower)
         self._case: Case | None = None  # The challenge, catch or final that waits for a ruling.
-        self._lit: dict[Hearing, Cue] = {}  # Cues that were given before their hearing's turn came.
+        self._lit: dict[tuple[float, Phrase], Cue] = {}  # Cues given before their words' turn came.
         self._early: Cue | None = None
         self._unsaid: list[str] = []
         self._foreseen: tuple[Seat, float] | None = None  # A catch named ahead of its turn.
@@ -88,14 +89,28 @@ class ChaseUmpire(Umpire[Chase]):
     def glimpse(self, hearing: Hearing) -> None:
         super().glimpse(hearing)
         game = self.game
-        if game.options.mode != "classic" or game.in_final or game.over or game.paused is not None:
+        if game.options.mode != "classic" or game.in_final:
             return
         if isinstance(hearing.phrase, Equation):
-            self._lit[hearing] = "heard"
-            self.say("heard")
+            self._light(hearing, "heard")
         elif isinstance(hearing.phrase, Challenge) and hearing.sure and not game.challenge:
-            self._lit[hearing] = "challenge"
-            self.say("challenge")
+            self._light(hearing, "challenge")
+
+    def light_early(self, hearing: Hearing) -> None:
+        game, called = self.game, as_sum(hearing.phrase)
+        if not called or game.in_final or game.challenge or game.catch:
+            return
+        if game.options.mode != "classic":
+            if self._calls.is_right(hearing, called):
+                self._light(hearing, "right")
+        elif not called.bare or any(game.levels[seat].short_answers for seat in game.holders):
+            self._light(hearing, "heard")
+
+    def _light(self, hearing: Hearing, cue: Cue) -> None:
+        words = hearing.start, hearing.phrase
+        if words not in self._lit and not self.game.over and self.game.paused is None:
+            self._lit[words] = cue
+            self.say(cue)
 
     def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
         """Words under way hold us up for seconds, and the table should stop at a catch at once."""
@@ -122,7 +137,7 @@ class ChaseUmpire(Umpire[Chase]):
             self.say("go", lines.CATCH_OFF)
 
     def hear(self, hearing: Hearing) -> None:
-        self._early = self._lit.pop(hearing, None)
+        self._early = self._lit.pop((hearing.start, hearing.phrase), None)
         self._hear(hearing)
         self._early = None
 
@@ -145,15 +160,21 @@ class ChaseUmpire(Umpire[Chase]):
             self._shouted(hearing, True)  # A call is repeated after something like a shout.
         elif game.catch:
             return
+        elif hearing.phrase == DONT_KNOW:
+            self._calls.help_out(self.seating.speaker(hearing.bearing))
         elif isinstance(remark := hearing.phrase, Remark):
             if remark.name == "you're out" and remark.seat is not None:
                 self._attendance.suspect([remark.seat])
         elif game.in_final:
             if called:
                 self._final.hear(hearing, called)
+        elif hearing.amends and not self._calls.reopened(hearing):
+            return
         elif called:
             self._calls.hear(hearing, called)
-        elif hearing.phrase == Unclear() and not self.question:
+        elif (
+            hearing.phrase == Unclear() or isinstance(hearing.phrase, Equation)
+        ) and not self.question:
             self._calls.missed(hearing)
 
     def _shouts(self, last: Hearing) -> list[Hearing]:
@@ -189,6 +210,8 @@ class ChaseUmpire(Umpire[Chase]):
             self._caught(told.phrase)
         elif called := as_sum(told.phrase):
             self.move(e.Said(told.at, told.seat, called))
+        elif told.phrase == DONT_KNOW and self._calls.help_out(told.seat):
+            return
         elif pending and told.seat == pending.seat and told.phrase == Remark("never mind"):
             self.move(e.Dropped(told.at, "withdrawn"))
         elif pending and told.seat is not None and isinstance(told.phrase, Player):

@@ -43,7 +43,7 @@ class Table:
         self.give(Lifted(self.now + 0.2, self._throws[name], self.bearing(name)))
         self.wait(0.7)
 
-    def says(self, name, words, sure=True, rival=None, seconds=1.5, chance=0.7):
+    def says(self, name, words, sure=True, rival=None, seconds=1.5, chance=0.7, **how):
         """Words that make no phrase are heard as unclear speech."""
         phrase, start = parse(words, self.names), self.now + 0.3
         self.now = start + seconds
@@ -52,7 +52,7 @@ class Table:
         sure = sure and phrase is not None
         times, chance = (start, self.now, self.now), 1 if sure else chance
         chances = chance, (max(0.05, 1 - chance),) * len(rivals)
-        self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, *chances))
+        self.give(Hearing(phrase or Unclear(), sure, *times, bearing, rivals, *chances, **how))
         self.wait(0)
 
     def taps(self, words):
