@@ -18,7 +18,8 @@ AS_CLEAR_DB = 6
 # Chance alone seldom strings words into a call, so a reading that makes one is favoured.
 # That goes by the shape of the words: a true sum gains nothing.
 WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD, ONE_MORE = 6.0, 4.0, 4.0, 1.7, 2.2
-SKIPPED = -2.5  # Less, if it leaves a word unexplained.
+WORDY, SKIPPED = -0.5, -2.5  # Less, if it is no plain call; or leaves a word unexplained.
+DENIAL_COUNTS = 3  # The spotter was never taught "isn't", and hears "is".
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +112,11 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
     top_score, favour = score(chosen, listening), _favour(chosen.words, listening)
     whole = (one for one in meanings[best] if accounts_for_all(one.words, listening))
-    accounted = sum(math.exp(score(one, listening) - top) for one in whole) / mass[best]
+    denials = (one for one in meanings.get((), ()) if _denies(one.words, listening))
+    borne_out, denied = (
+        sum(math.exp(score(one, listening) - top) for one in some) for some in (whole, denials)
+    )
+    accounted = borne_out / (mass[best] + DENIAL_COUNTS * denied)
     return Choice(chosen.words, best, top_score, favour, may_go_on, meanings, mass, accounted)
 
 
@@ -124,7 +129,9 @@ def _favour(words: Words, listening: Listening) -> float:
     skipped = SKIPPED * (not accounts_for_all(words, listening))
     match phrases(words, listening):
         case (Equation() as call, *_):
-            return WHOLE_CALL * _is_usual(words, call) + skipped
+            if skipped and not (untaught(words) or UNKNOWN in words):
+                return 0  # A stray number is far likelier to be our mistake than theirs.
+            return WHOLE_CALL * _is_usual(words, call) + skipped + WORDY * bool(untaught(words))
         case (Number(),):
             # Or "it's" and "wait" would lose to "eight", a number more.
             others = min(len(in_figures(words)) - 1, 2 if has_second_thoughts(words) else 1)
@@ -136,14 +143,21 @@ def _favour(words: Words, listening: Listening) -> float:
             return ONE_WORD + ASKED_FOR * len(more)
         case (_,):  # The spotter knows few of these words, and leans toward those it does know.
             return ASKED_FOR + skipped
-    affirmed = tuple(word for word in words if word not in DENIALS)
-    if affirmed != words and any(isinstance(one, Equation) for one in phrases(affirmed, listening)):
-        return WHOLE_CALL  # "Six times seven isn't forty-eight" is no likelier by chance.
+    if _denies(words, listening):
+        return WHOLE_CALL
     if sum(word in VALUES for word in words) < 2 or not can_grow(words, listening):
         return 0
     answered = (*words, "is", "one")
     skips = phrases(answered, listening) and not accounts_for_all(answered, listening)
     return HALF_A_CALL + SKIPPED * bool(skips)
+
+
+def _denies(words: Words, listening: Listening) -> bool:
+    """ "Six times seven isn't forty-eight"."""
+    affirmed = tuple(word for word in words if word not in DENIALS)
+    if affirmed == words or not accounts_for_all(affirmed, listening):
+        return False
+    return isinstance(phrases(affirmed, listening)[0], Equation)
 
 
 def _is_usual(words: Words, call: Equation) -> bool:

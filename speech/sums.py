@@ -129,7 +129,9 @@ def _answer(items: Sequence[Item], asked: Item | None) -> tuple[int, bool]:
             runs[-1].append(_value(item))
     *earlier, answer = numbers = next(run for run in reversed(runs) if run)
     if asked:
-        stammered = all(_begins(one, answer) or one == asked.slots["b"] for one in earlier)
+        linked = [_value(a) for a, b in pairwise(items) if _is_number(a) and b.role == EQUALS]
+        begun = {one for one in earlier if _begins(one, answer) and one not in linked}
+        stammered = {*earlier} <= {*begun, answer, asked.slots["b"]}
     else:  # "Four, four" may be two digits.
         stammered = all(one >= 20 and _begins(one, answer) for one in earlier)
     denied = any(item.role == NOT_THE_ANSWER and item.slots["n"] == answer for item in items)
@@ -171,7 +173,7 @@ def _other_sum(before: Sequence[Item], asked: Item) -> Item | None:
 
 def _leads_up_to(before: Sequence[Item], asked: Item, answer: int) -> bool:
     numbers = [_value(item) for item in _since_correction(before) if _is_number(item)]
-    stammered = all(one in asked.slots.values() or _begins(one, answer) for one in numbers)
+    stammered = {*numbers} <= {*asked.slots.values(), answer, answer // 10 * 10}
     return stammered or _counted(numbers, asked)
 
 

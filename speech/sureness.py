@@ -34,9 +34,9 @@ def chances(heard: Heard, choice: Choice, listening: Listening) -> Iterator[floa
         call = isinstance(phrase, Equation)
         if two_voices or heard.late or (number and (heard.stray or clipped)):
             ceiling = DOUBTED
-        elif len(choice.phrases) < 3:
+        elif len(choice.phrases) < 3 and not call:
             # Talk is full of numbers, and of near misses: "I've got twelve", "you're up".
-            ceiling = 1 / (1 + math.exp(-signs["lead"] * (1 if call else 1.5)))
+            ceiling = 1 / (1 + math.exp(-1.5 * signs["lead"]))
         ceiling = min(ceiling, SKIPPED + (1 - SKIPPED) * choice.accounted)
         kind = "call" if call else "other"
         yield probability(f"{kind}, spotter alone" if heard.alone else kind, signs, ceiling)
