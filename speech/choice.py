@@ -112,7 +112,9 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
     top_score, favour = score(chosen, listening), _favour(chosen.words, listening)
     whole = (one for one in meanings[best] if accounts_for_all(one.words, listening))
-    denials = (one for one in meanings.get((), ()) if _denies(one.words, listening))
+    denials = [one for one in meanings.get((), ()) if _denies(one.words, listening)]
+    if len(best) > 2:  # Nor does it always hear the "s" of "nine fours, thirty-six".
+        denials += (one for one in readings if not PLURALS.keys().isdisjoint(one.words))
     borne_out, denied = (
         sum(math.exp(score(one, listening) - top) for one in some) for some in (whole, denials)
     )

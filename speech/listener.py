@@ -10,7 +10,7 @@ from speech.gate import Gate
 from speech.grammar import can_grow
 from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Unclear, YesNo
 from speech.stretches import Stretches
-from speech.sums import has_second_thoughts
+from speech.sums import corrects, has_second_thoughts
 from speech.sureness import DOUBTED, SURE, chances
 from speech.words import FILLERS, UNITS, UNKNOWN, VALUES, Words
 
@@ -72,6 +72,8 @@ class Listener:
         else:
             if self._held and _broke_off(choose(self._held, listening), words):
                 self._broken_until = heard.end + THINKING_S
+            if self._held and heard.end - heard.start < 2 * WORD_S:
+                self._held = self._held.despite(heard, listening)
             hearings = self._release(now, listening)
             if self._last and (amended := self._amended(self._last[0], heard, listening)):
                 self._amending, heard = (self._last[1], heard.start), amended
@@ -170,31 +172,28 @@ def _joined(earlier: Heard, later: Heard, listening: Listening) -> Heard | None:
     alike &= later.clarity > earlier.clarity - AS_CLEAR_DB
     if _stands_alone(first, second, whole, listening):
         return None
-    if _is_noise(second.words) or VALUES.keys().isdisjoint(second.words):
-        # Words that make no call undo one only if they are surely the caller's, and follow at once.
-        at_once = later.start < earlier.end + JUST_AFTER_S and len(whole.phrases) < 2
-        if alike and at_once and _is_call(first) and not {*second.words} <= {*FILLERS}:
-            return both
-        if _is_noise(second.words):
-            return None
-    own = has_second_thoughts(second.words)
-    disputes = _is_call(first) and "it's" in second.words and not own  # As a challenger does.
-    if (disputes or (_is_call(first) and not first.may_go_on)) and not (alike or own):
+    disputes = _is_call(first) and "it's" in second.words and not has_second_thoughts(second.words)
+    if alike and _is_call(first) and _bears_on(later.start - earlier.end, second, whole):
+        return replace(both, disputes=disputes)
+    own = alike or (corrects(second.words) and not disputes)
+    if _is_noise(second.words) or not (own or (first.may_go_on and not disputes)):
         return None
     again = len(first.words) > 1 and first.words == second.words
     begun = again or not (whole.phrases or (_is_call(first) and second.words[0] in VALUES))
-    one = len(whole.phrases) == 1 and (
-        whole.accounted > 0.5 or own or (alike and not first.phrases)
-    )
-    fits = one or (begun and can_grow(whole.words, listening))
-    adds = whole.words != first.words
-    forced = whole.score < first.score + second.score - FORCED - _favoured_twice(first, second)
-    return replace(both, disputes=disputes) if fits and adds and not forced else None
+    explained = whole.accounted > 0.5 or corrects(second.words) or (alike and not first.phrases)
+    fits = (len(whole.phrases) == 1 and explained) or (begun and can_grow(whole.words, listening))
+    # Two phrases are each favoured for making one, and their join only once.
+    forced = whole.score < first.score + second.score - FORCED - min(first.favour, second.favour)
+    return both if fits and whole.words != first.words and not forced else None
 
 
-def _favoured_twice(first: Choice, second: Choice) -> float:
-    """Two phrases are each favoured for making one, and their join is favoured only once."""
-    return min(first.favour, second.favour)
+def _bears_on(gap: float, second: Choice, whole: Choice) -> bool:
+    """Whether a caller's next words belong with the call, whatever they then make of it."""
+    if len(whole.phrases) > 1 or {*second.words} <= {*FILLERS}:
+        return False
+    if VALUES.keys().isdisjoint(second.words):
+        return gap < JUST_AFTER_S
+    return second.words[0] not in VALUES  # "Oh, it's times. Nine."
 
 
 def _stands_alone(first: Choice, second: Choice, whole: Choice, listening: Listening) -> bool:

@@ -59,6 +59,8 @@ def read(text: str, names: tuple[str, ...]) -> Parsed | None:
     if pips := _pips(" ".join(words)):  # "Two two and two six" is no sum with a false start.
         return Parsed(pips, True)
     called = sums.call(words)
+    if called and said[-2:] == ["hundred", "and"]:
+        return called._replace(whole=False)
     if called or sum(map(str.isdecimal, words)) > 1:
         return called
     return _saying(_SAYINGS.scan(in_figures(said), seats))

@@ -61,6 +61,10 @@ def has_second_thoughts(words: Words) -> bool:
     return any(item.role in SECOND_THOUGHTS for item in _LEXICON.scan(words, {}))
 
 
+def corrects(words: Words) -> bool:
+    return any(item.role in CORRECTIONS for item in _LEXICON.scan(words, {}))
+
+
 def _unstammered(words: Words) -> Iterator[Parsed | None]:
     """ "Six times, six times seven". With three sixes, it may have been meant."""
     for size in (3, 2, 1):

@@ -23,7 +23,8 @@ FILLERS = ("um", "uh", "er", "erm", "hmm")
 _SIGNS = str.maketrans("×·−–—÷", "**---/")
 _BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?: (?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)})\b"
 _SPELLED = re.compile(
-    rf"\b(?:(?:a |one )?(?P<hundred>hundred)\b(?:(?: and)? (?P<rest>{_BELOW_100}))?|{_BELOW_100})"
+    rf"\b(?:(?:a |one )?(?P<hundred>hundred)\b"
+    rf"(?:(?: and)? (?P<rest>{_BELOW_100})| and(?= (?:a |one )?hundred))?|{_BELOW_100})"
 )
 
 
