@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -19,7 +20,8 @@ AS_CLEAR_DB = 6
 # That goes by the shape of the words: a true sum gains nothing.
 WHOLE_CALL, HALF_A_CALL, ASKED_FOR, ONE_WORD, ONE_MORE = 6.0, 4.0, 4.0, 1.7, 2.2
 WORDY, SKIPPED = -0.5, -2.5  # Less, if it is no plain call; or leaves a word unexplained.
-DENIAL_COUNTS = 3  # The spotter was never taught "isn't", and hears "is".
+DENIED_CALL = 8.5  # The spotter was never taught "isn't", and hears "is".
+PLURAL_COUNTS = 3  # Nor does it always hear the "s" of "nine fours, thirty-six".
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,14 +113,14 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     shout = best[-1:] == (Challenge(),)  # Held back, it would swallow the next shout, and the next.
     may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
     top_score, favour = score(chosen, listening), _favour(chosen.words, listening)
-    whole = (one for one in meanings[best] if accounts_for_all(one.words, listening))
-    denials = [one for one in meanings.get((), ()) if _denies(one.words, listening)]
-    if len(best) > 2:  # Nor does it always hear the "s" of "nine fours, thirty-six".
-        denials += (one for one in readings if not PLURALS.keys().isdisjoint(one.words))
-    borne_out, denied = (
-        sum(math.exp(score(one, listening) - top) for one in some) for some in (whole, denials)
-    )
-    accounted = borne_out / (mass[best] + DENIAL_COUNTS * denied)
+
+    def mass_of(some: Iterable[Reading]) -> float:
+        return sum(math.exp(score(one, listening) - top) for one in some)
+
+    whole = mass_of(one for one in meanings[best] if accounts_for_all(one.words, listening))
+    denied = mass_of(one for one in meanings.get((), ()) if _denies(one.words, listening))
+    plural = mass_of(one for one in readings if len(best) > 2 and PLURALS.keys() & {*one.words})
+    accounted = whole / (mass[best] + denied + PLURAL_COUNTS * plural)
     return Choice(chosen.words, best, top_score, favour, may_go_on, meanings, mass, accounted)
 
 
@@ -146,7 +148,7 @@ def _favour(words: Words, listening: Listening) -> float:
         case (_,):  # The spotter knows few of these words, and leans toward those it does know.
             return ASKED_FOR + skipped
     if _denies(words, listening):
-        return WHOLE_CALL
+        return DENIED_CALL
     if sum(word in VALUES for word in words) < 2 or not can_grow(words, listening):
         return 0
     answered = (*words, "is", "one")

@@ -4,7 +4,7 @@ import { el, fill } from "./dom.js";
 // Places on a three-by-three grid.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export const SIGNS = { "*": "×", "+": "+", "-": "−" };
+export const SIGNS = { "*": "×", "+": "+", "-": "−", "/": "÷" };
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 export const hue = (seat) => (seat * 137 + 195) % 360; // Neighbours' colours lie far apart.
 
