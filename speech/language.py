@@ -91,9 +91,13 @@ class Lexicon:
     def _matches(
         self, words: Words, at: int, slots: dict[str, int], seats: Mapping[Words, int]
     ) -> list[tuple[int, Role, dict[str, int]]]:
-        """Where each ends. The longest come first."""
+        """Where each ends. Names come first, since a player may be called "Mum"."""
         found, following = [], self.following
         if following and at < len(words):
+            for name, seat in seats.items() if "{name}" in following else ():
+                if words[at : at + len(name)] == name:
+                    named = slots | {"name": seat}
+                    found += following["{name}"]._matches(words, at + len(name), named, seats)
             if (word := words[at]) in following:
                 found += following[word]._matches(words, at + 1, slots, seats)
             for slot, value in _slots(word):
@@ -101,10 +105,6 @@ class Lexicon:
                     found += following[slot]._matches(
                         words, at + 1, slots | {slot[1]: value}, seats
                     )
-            for name, seat in seats.items() if "{name}" in following else ():
-                if words[at : at + len(name)] == name:
-                    named = slots | {"name": seat}
-                    found += following["{name}"]._matches(words, at + len(name), named, seats)
         return [*found, (at, self.role, slots)] if self.role else found
 
 

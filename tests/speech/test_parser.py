@@ -206,3 +206,10 @@ def test_no_text_names_a_player_who_is_not_there(text):
 )
 def test_what_players_say_to_each_other(text, phrase):
     assert parse(text, ("Ana", "Ben")) == phrase
+
+
+@pytest.mark.parametrize("name", ["Mum", "Dad", "Will", "Miss Lee", "Ann-Marie", "O'Neil"])
+def test_a_name_may_be_a_word_of_the_table(name):
+    names = ("Ben", name)
+    assert parse(name, names) == parse(f"it was {name}", names) == Player(1)
+    assert parse(f"Referee, caught {name}", names) == Command("caught", 1)

@@ -26,7 +26,7 @@ from vision.sightings import Die
 
 PAUSE_S = 1.1  # After this much quiet we may rule.
 TIE_PAUSE_S = 0.6  # In a final, which only waits for the rival's call.
-WAIT_S = 3.5  # After this much we may ask, or let go. The referee is deaf while it speaks.
+WAIT_S = 3.5  # After this much we may ask, or let go. Our own words may drown theirs.
 LOOK_S = 0.5  # A catch grows surer with every moment in which nobody stirs.
 LONGEST_S = 45
 MOST_QUESTIONS, MOST_WITH_AN_ARRAY = 3, 2

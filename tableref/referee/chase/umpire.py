@@ -262,7 +262,7 @@ class ChaseUmpire(Umpire[Chase]):
             if overtaken and not isinstance(event, e.Lost):
                 text, caption = "", text
             elif seen or (overtaken and len(game.playing) == 2):
-                self._unsaid.append(text)  # We would be deaf to the finalists' calls.
+                self._unsaid.append(text)  # We would drown the finalists' calls.
                 return
             if text and self._unsaid:
                 self.say(None, " ".join(self._unsaid))
@@ -272,7 +272,7 @@ class ChaseUmpire(Umpire[Chase]):
                 and self.senses.microphone
                 and not self.dealing
             ):
-                text, caption = "", text  # We would be deaf to the challenger's first words.
+                text, caption = "", text  # We would drown the challenger's first words.
             if isinstance(event, e.Called) and cue == "question" and self._is_outdated(event):
                 return
             query = None
