@@ -102,10 +102,11 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     for reading in readings:
         meanings[phrases(reading.words, listening)].append(reading)
     top = score(readings[0], listening)
-    mass = {
-        meaning: sum(math.exp(score(reading, listening) - top) for reading in group)
-        for meaning, group in meanings.items()
-    }
+
+    def mass_of(some: Iterable[Reading]) -> float:
+        return sum(math.exp(score(one, listening) - top) for one in some)
+
+    mass = {meaning: mass_of(group) for meaning, group in meanings.items()}
     mass = dict(sorted(mass.items(), key=lambda item: -item[1]))
     best = next(iter(mass))
     chosen = meanings[best][0]
@@ -113,10 +114,6 @@ def choose(heard: Heard, listening: Listening) -> Choice:
     shout = best[-1:] == (Challenge(),)  # Held back, it would swallow the next shout, and the next.
     may_go_on = not shout and any(can_grow(one.words, listening) for one in (chosen, *halves))
     top_score, favour = score(chosen, listening), _favour(chosen.words, listening)
-
-    def mass_of(some: Iterable[Reading]) -> float:
-        return sum(math.exp(score(one, listening) - top) for one in some)
-
     whole = mass_of(one for one in meanings[best] if accounts_for_all(one.words, listening))
     denied = mass_of(one for one in meanings.get((), ()) if _denies(one.words, listening))
     plural = mass_of(one for one in readings if len(best) > 2 and PLURALS.keys() & {*one.words})
@@ -138,8 +135,9 @@ def _favour(words: Words, listening: Listening) -> float:
             return WHOLE_CALL * _is_usual(words, call) + skipped + WORDY * bool(untaught(words))
         case (Number(),):
             # Or "it's" and "wait" would lose to "eight", a number more.
-            others = min(len(in_figures(words)) - 1, 2 if has_second_thoughts(words) else 1)
-            worded = untaught(words) or has_second_thoughts(words)
+            mended = has_second_thoughts(words)
+            others = min(len(in_figures(words)) - 1, 2 if mended else 1)
+            worded = untaught(words) or mended
             return ONE_WORD + ONE_MORE * others * bool(worded) + 2 * skipped
         case (Number(), *more):
             return ONE_WORD + ONE_MORE * len(more)

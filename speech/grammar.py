@@ -14,7 +14,7 @@ from speech.hearings import (
     Player,
     YesNo,
 )
-from speech.parser import read
+from speech.parser import REFEREE, read
 from speech.sums import LARGEST_FACE, Parsed, is_counting
 from speech.words import FILLERS, TENS, UNKNOWN, VALUES, Words, in_figures
 
@@ -66,17 +66,17 @@ def can_grow(words: Words, listening: Listening) -> bool:
     said = phrases(words, listening)
     if all(word in (UNKNOWN, *FILLERS) for word in words) or said[-1:] == (Challenge(),):
         return False
-    if "referee" in words and not said:
+    if REFEREE in words and not said:
         return UNKNOWN not in words
     if words[-1] == "seat" or (Equation in listening.kinds and is_counting(in_figures(words))):
         return True
     known = tuple(word for word in words if word != UNKNOWN)
     if UNKNOWN in words[1:] and (VALUES.keys() >= {*known} or (words[-1] == UNKNOWN and said)):
         return False
-    said_again = [(*known[start:3], "is", "one") for start in (1, 2)]
-    endings = [tuple(ending.split()) for ending in ENDINGS] + said_again * (len(known) == 5)
     if VALUES.keys().isdisjoint(known):
         return False
+    said_again = [(*known[start:3], "is", "one") for start in (1, 2)]
+    endings = [tuple(ending.split()) for ending in ENDINGS] + said_again * (len(known) == 5)
     answered = _phrase((*words, "is", "one"), listening)
     if not said and answered and isinstance(answered.phrase, Equation):
         return True

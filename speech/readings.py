@@ -92,7 +92,7 @@ def _grafted(donor: Words, host: Words) -> Words:
 def _renamed(words: Words, listening: Listening) -> Iterator[Words]:
     """Names are easily muddled, so each is tried wherever one or an unknown word was heard."""
     names = [tuple(name.split()) for name in spoken_names(listening.names)]
-    heard = {word for name in names for word in name} or {""}
+    heard = {word for name in names for word in name}
     places = [at for at, word in enumerate(words) if word in heard or word == UNKNOWN]
     for name in names if places else ():
         if phrases(renamed := words[: places[0]] + name + words[places[-1] + 1 :], listening):

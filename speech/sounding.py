@@ -69,8 +69,9 @@ def sounded_out(scores: Audio, listening: Listening) -> Words:
         onward = chain.onward(best)
         came_by, best = came_by[places - onward.argmax(axis=0)], onward.max(axis=0)
         entering = totals[:, None] + follows[ended, :-1]
-        enters = entering.max(axis=0) > best[chain.firsts]
-        best[chain.firsts[enters]] = entering.max(axis=0)[enters]
+        entry = entering.max(axis=0)
+        enters = entry > best[chain.firsts]
+        best[chain.firsts[enters]] = entry[enters]
         came_by[chain.firsts[enters]] = steps[entering.argmax(axis=0)[enters]]
         best += row[chain.states]
         silence += row[BLANK]
