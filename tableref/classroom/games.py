@@ -11,6 +11,7 @@ from tableref.classroom.dates import Stamp
 from tableref.classroom.journal import NEXT_GAME, Journal, change, new_id
 from tableref.classroom.marks import Mark, Marker
 from tableref.classroom.standings import Standing
+from tableref.games.chase.setup import MOST_PLAYERS
 from tableref.games.match import Event, Match
 from tableref.games.settings import Setup
 
@@ -45,7 +46,7 @@ class Scribe:
         self._match, self._seated, self._standing = match, seated, standing
         self._start = json.dumps({**asdict(setup), "details": details}, ensure_ascii=False)
         self._marker = Marker(setup) if setup.game == "chase" else None
-        self._marked = 0
+        self._marked, self._founders = 0, len(setup.players)
         self.start_over()
 
     @property
@@ -91,8 +92,16 @@ class Scribe:
 
     def _seat(self, journal: Journal) -> dict[int, int]:
         """Every person named in a game is a pupil or a guest, so that they can be deleted."""
+        players = self._match.state.players
+        for seat, name in [*enumerate(players)][self._founders :]:
+            # Someone whose joining was taken back is still named in the events.
+            journal.execute(
+                "UPDATE seats SET seat = (SELECT max(max(seat), ?4) + 1 FROM seats WHERE game = ?1)"
+                " WHERE game = ?1 AND seat = ?2 AND name != ?3",
+                (self.id, seat, name, MOST_PLAYERS),
+            )
         seats = dict(journal.execute("SELECT seat, pupil FROM seats WHERE game = ?", (self.id,)))
-        for seat, name in enumerate(self._match.state.players):
+        for seat, name in enumerate(players):
             if seat in seats or (name in self._seated and self._seated[name] is None):
                 continue
             known = {pupil.id for pupil in pupils.everyone(journal)}

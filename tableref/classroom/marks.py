@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from tableref.games.chase import events as e
-from tableref.games.chase.fold import apply
+from tableref.games.chase.rules import RULES
 from tableref.games.chase.setup import start
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Op, Sum
-from tableref.games.match import Event, Overruled, Resumed, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Restored, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 
 LONGEST_S = 60  # A longer wait is not thought about the sum.
 LARGEST = 10**9  # Any number can be typed, but SQLite cannot hold it.
-INTERRUPTIONS = (e.Shouted, e.Caught, Resumed, Undone, Overruled)
+INTERRUPTIONS = (e.Shouted, e.Caught, Resumed, Undone, Overruled, Restored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,16 +27,25 @@ class Mark:
 
 class Marker:
     def __init__(self, setup: Setup) -> None:
-        self._game = start(setup.players, setup.settings)
+        self._match = Match(RULES, start(setup.players, setup.settings))
         self._disputed: set[tuple[float, Seat | None]] = set()
         self._interrupted: list[float] = []
 
+    @property
+    def _game(self) -> Chase:
+        return self._match.state
+
     def take(self, event: Event) -> None:
-        if isinstance(event, Undone | Overruled) and (call := _ruled_on(self._game)):
-            self._disputed.add((call.at, call.seat))
+        before = self._game
+        self._match.record([event])
         if isinstance(event, INTERRUPTIONS):
             self._interrupted.append(event.at)
-        self._game = apply(self._game, event)
+        reversal = isinstance(event, Undone | Overruled | Restored)
+        if isinstance(event, Restored) and event.redone:
+            if call := _ruled_on(self._game):
+                self._disputed.discard((call.at, call.seat))
+        elif reversal and before.ruling is not self._game.ruling and (call := _ruled_on(before)):
+            self._disputed.add((call.at, call.seat))
 
     def marks(self) -> dict[int, Mark]:
         """By place in the game's calls. A roll counts once: a second try has had a hint."""

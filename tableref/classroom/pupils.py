@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from tableref.classroom.journal import Journal, change, new_id, set_note
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 from tableref.games.settings import LONGEST_NAME
 
 LONGEST_FULL_NAME = 100
@@ -175,7 +175,7 @@ def tidy(name: str) -> str:
     spaced = " ".join(unicodedata.normalize("NFC", name).split())
     name = "".join(c for c in spaced if c.isprintable() or c in JOINERS).strip(JOINERS + " ")
     if not 0 < len(name) <= LONGEST_FULL_NAME:
-        raise BadInput(f"a name has 1 to {LONGEST_FULL_NAME} letters, unlike {name[:30]!r}")
+        raise BadInput(f"a name has 1 to {LONGEST_FULL_NAME} letters, unlike {quoted(name[:30])}")
     return name
 
 

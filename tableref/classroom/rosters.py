@@ -10,7 +10,7 @@ from tableref.classroom import headings as h
 from tableref.classroom import sheets
 from tableref.classroom.pupils import JOINERS, MOST_PUPILS, tidy
 from tableref.classroom.sheets import Sheet
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 
 NUMBERING = re.compile(r"^(\(?#?\d+\s*[.):\-–]+\s*|\d+\s+|[•·*▪\-–]\s+)(?=\S)")
 SUFFIX = re.compile(r"[js]r\.?|ii|iii|iv", re.IGNORECASE)
@@ -58,7 +58,7 @@ def _choose(sheet: Sheet, doubts: list[str]) -> list[int]:
     if not parts:
         if worded[1:]:
             one, other = (sheet.cells(n)[-1] for n in worded[:2])
-            doubts.append(f"{one!r} or {other!r} could be the name")
+            doubts.append(f"{quoted(one)} or {quoted(other)} could be the name")
         return worded[:2]
     own = {n: part for n, part in parts.items() if h.has(heading[n], h.PUPIL)}
     if own and any(parts[n] != "L" for n in parts.keys() - own):
@@ -78,9 +78,11 @@ def _choose(sheet: Sheet, doubts: list[str]) -> list[int]:
         if given[1:] and not last and parts[given[0]] == "F":
             last = [given.pop()]
     if given[1:]:
-        doubts.append(f"both {heading[given[0]]!r} and {heading[given[1]]!r} could be the name")
+        doubts.append(
+            f"both {quoted(heading[given[0]])} and {quoted(heading[given[1]])} could be the name"
+        )
     if not given:
-        doubts.append(f"{heading[last[0]]!r} has surnames, but no first names are known")
+        doubts.append(f"{quoted(heading[last[0]])} has surnames, but no first names are known")
     if not own and any(h.only(cell, "relationship") for cell in sheet.heading):
         doubts.append("these may be parents, since no names are headed as the pupils'")
     return given[:1] + last
@@ -104,7 +106,7 @@ def _take(found: Reading, line: int, row: list[str]) -> None:
     if len(parts) == 1 and re.match("L.|NF", h.parts("".join(heading[found.columns[0] :][:1]))):
         parts = parts[0].split()  # It is headed "Surname Forename".
     if parts[2:] or (parts[1:] and text == bare and len(found.sheet.rows) == 1):
-        found.doubts.append(f"line {line}: {bare[:60]!r} could be read in more than one way")
+        found.doubts.append(f"line {line}: {quoted(bare[:60])} could be read in more than one way")
     found.names.append(tidy(" ".join(parts[1:] + parts[:1] + suffix)))
 
 
@@ -119,20 +121,20 @@ def _oddities(found: Reading) -> Iterator[str]:
     for name in found.names:
         stem = name.rstrip(" 0123456789")  # Numbers may tell namesakes apart.
         if odd := _odd_character(stem if stems[stem] > 1 else name):
-            yield f"{name!r} has {odd!r} where no name would"
+            yield f"{quoted(name)} has {quoted(odd)} where no name would"
         elif h.has(name, h.NAME) or (
             name == stem and h.only(name, h.HEADING) and not h.only(name, h.FILLER)
         ):
-            yield f"{name!r} could be a heading or a pupil"
+            yield f"{quoted(name)} could be a heading or a pupil"
     if found.names and not found.skipped and found.sheet.first_row_stands_apart():
-        yield f"{found.names[0]!r} could be a title or a pupil"
+        yield f"{quoted(found.names[0])} could be a title or a pupil"
     above = [text for text in found.sheet.titles() if not re.search(r"[\d:]", text)]
     if sum(not h.has(text, f"{h.TITLE}|{h.HEADING}") for text in above) > 1:
-        yield f"{above[-1]!r} stands above the headings, but could be a pupil"
+        yield f"{quoted(above[-1])} stands above the headings, but could be a pupil"
     contacts = any(h.has(cell, h.ADULT) for cell in found.sheet.heading)
     for name, times in Counter(found.names).most_common(1):
         if times > (1 if contacts else MOST_NAMESAKES):
-            yield f"{name!r} is in it {times} times, and could be one pupil"
+            yield f"{quoted(name)} is in it {times} times, and could be one pupil"
 
 
 def _odd_character(name: str) -> str | None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from tableref.classroom import headings
 from tableref.classroom.files import decoded
 from tableref.classroom.pupils import folded
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 
 Rows = list[list[str]]
 
@@ -63,7 +63,7 @@ class Sheet:
         if isinstance(wanted, int) and 1 <= wanted <= width:
             return wanted - 1
         raise BadInput(
-            f"it has no column {wanted!r}; give a heading, or a number from 1 to {width}"
+            f"it has no column {quoted(wanted)}; give a heading, or a number from 1 to {width}"
         )
 
     def cells(self, column: int) -> list[str]:

@@ -12,6 +12,7 @@ from speech.parser import parse
 from tableref.cli import options, results, terminal
 from tableref.hosting.dealing import Pace
 from tableref.referee.messages import Signal
+from tableref.referee.takebacks import offers
 from tableref.station.announcer import SILENT, Announcer
 from tableref.station.live import Live
 from tableref.station.loop import Loop
@@ -37,14 +38,21 @@ def main(args: Namespace) -> None:
         loop.start(plan, seed=args.seed)
         umpire, live = loop.referee.umpire, Live(loop, SILENT)
         assert umpire
-        print(f"{umpire.TYPING} Also: undo, why, score, pause, go on, quit.", file=sys.stderr)
+        print(f"{umpire.TYPING} Also: undo, redo, why, score, pause, go on, quit.", file=sys.stderr)
         terminal.watch(loop, args.json)
 
-        def end_with_game(signals: list[Signal]) -> None:
-            if loop.referee.umpire and loop.referee.umpire.game.over:
-                live.stop.set()
+        prompts = [""]
 
-        loop.watchers.append(end_with_game)
+        def prompt_or_end(signals: list[Signal]) -> None:
+            playing = loop.referee.umpire
+            if playing and playing.game.over:
+                live.stop.set()
+            elif playing and (prompt := playing.prompt()) != prompts[0]:
+                prompts[0] = prompt
+                if prompt:
+                    print(prompt, file=sys.stderr if args.json else sys.stdout, flush=True)
+
+        loop.watchers.append(prompt_or_end)
         threading.Thread(target=_read_keyboard, args=(loop, live), daemon=True).start()
         with suppress(KeyboardInterrupt):
             live.run()
@@ -67,7 +75,11 @@ def _typed(loop: Loop, text: str) -> None:
     umpire = loop.referee.umpire
     assert umpire
     names, text = umpire.game.players, "challenge" if text.lower() == "c" else text
-    if phrase := parse(text, names) or parse(f"referee {text}", names):
+    if text.lower() in ("undo", "redo") and (offer := offers(umpire)[text.lower()]):
+        loop.move(offer.move)
+    elif text.lower() == "redo":
+        umpire.say(None, "There is nothing to redo.")
+    elif phrase := parse(text, names) or parse(f"referee {text}", names):
         loop.tell(0, phrase)
     else:
         umpire.say(None, f"I did not understand that. {umpire.TYPING}")

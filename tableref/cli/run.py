@@ -58,9 +58,10 @@ def _referee(
     args: Namespace, settings: Settings, plan: Plan | None, tell_where: Callable[[str], None]
 ) -> tuple[Loop, Keeper]:
     service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
-    settings = _with_parts(args, settings, service)
-    sight = None if settings.camera == "none" else Sight()
-    sound = None if settings.microphone == "none" else Sound(open_engine(args.model, home()), None)
+    settings = _with_parts(args, settings)
+    sight = Sight() if _has_camera(settings, service) else None
+    hears = _has_microphone(settings, service)
+    sound = Sound(open_engine(args.model, home()), None) if hears else None
     with Announcer(settings) as announcer, ExitStack() as stack:
         for part in (announcer.panel, announcer.loudspeaker):
             if part and part.fault:
@@ -96,26 +97,32 @@ def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespac
             loop.remember(plan)
 
 
-def _with_parts(args: Namespace, settings: Settings, service: bool) -> Settings:
-    camera = args.camera or settings.camera or find_camera()
-    microphone = args.mic or settings.microphone
-    if camera is None and not service:
+def _with_parts(args: Namespace, settings: Settings) -> Settings:
+    return replace(
+        settings,
+        camera=args.camera or settings.camera or find_camera(),
+        microphone=args.mic or settings.microphone,
+        loudspeaker=args.speaker or settings.loudspeaker,
+        mics=args.mics or settings.mics,
+    )
+
+
+def _has_camera(settings: Settings, service: bool) -> bool:
+    if settings.camera is None and not service:
         log.warning("no camera was found, so the referee rolls the dice")
-        camera = "none"
-    if microphone is None and not service:
+        return False
+    return settings.camera != "none"
+
+
+def _has_microphone(settings: Settings, service: bool) -> bool:
+    if settings.microphone is None and not service:
         try:
             with LiveMicrophone(None):
                 pass
         except OSError as error:
             log.warning(f"calls are tapped on the page: {error}")
-            microphone = "none"
-    return replace(
-        settings,
-        camera=camera,
-        microphone=microphone,
-        loudspeaker=args.speaker or settings.loudspeaker,
-        mics=args.mics or settings.mics,
-    )
+            return False
+    return settings.microphone != "none"
 
 
 def _plan(args: Namespace, settings: Settings) -> Plan | None:

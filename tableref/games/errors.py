@@ -12,3 +12,8 @@ def one_line(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return " ".join(str(error).split())
+
+
+def quoted(text: object) -> str:
+    """What somebody typed, for a message. Letters that cannot be seen or shown become a box."""
+    return "'" + "".join(c if c.isprintable() else "□" for c in str(text)) + "'"

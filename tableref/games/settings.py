@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 
 Setting = tuple[str, ...]  # Its name, then its words: ("table", "Ben", "7").
 LONGEST_NAME = 40
@@ -14,6 +14,17 @@ class Setup:
     game: str
     players: tuple[str, ...]
     settings: tuple[Setting, ...] = ()
+
+    def for_players(self, players: tuple[str, ...]) -> "Setup":
+        """The same game for other people, without the settings that then make no sense."""
+        absent = {name.casefold() for name in self.players if name not in players}
+        settings = tuple(
+            setting
+            for setting in self.settings
+            if not (setting[1:] and setting[1].casefold() in absent)
+            and not (setting[0] == "pairs" and int(setting[1]) >= len(players))
+        )
+        return Setup(self.game, players, settings)
 
 
 class BadSetting(BadInput):
@@ -30,9 +41,11 @@ def check_players(players: Sequence[str], fewest: int, most: int) -> None:
         )
     for seat, name in enumerate(players):
         if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
-            raise BadSetting(f"a name has 1 to {LONGEST_NAME} letters, unlike {name!r}", setting)
+            raise BadSetting(
+                f"a name has 1 to {LONGEST_NAME} letters, unlike {quoted(name)}", setting
+            )
         if name.casefold() in (other.casefold() for other in players[:seat]):
-            raise BadSetting(f"two players are called {name!r}; add an initial", setting)
+            raise BadSetting(f"two players are called {quoted(name)}; add an initial", setting)
 
 
 def find_seat(players: Sequence[str], name: str) -> int | None:
@@ -41,13 +54,13 @@ def find_seat(players: Sequence[str], name: str) -> int | None:
 
 
 def not_playing(players: Sequence[str], name: str) -> str:
-    return f"{name!r} is not playing; use one of {', '.join(players)}"
+    return f"{quoted(name)} is not playing; use one of {', '.join(players)}"
 
 
 def one_of(setting: Setting, words: Sequence[str], choices: Sequence[str]) -> str:
     if len(words) != 1 or words[0].lower() not in choices:
         raise BadSetting(
-            f"{setting[0]} is one of {', '.join(choices)}, not {' '.join(words)!r}", setting
+            f"{setting[0]} is one of {', '.join(choices)}, not {quoted(' '.join(words))}", setting
         )
     return words[0].lower()
 
@@ -56,7 +69,7 @@ def whole(setting: Setting, words: Sequence[str], least: int, most: int) -> int:
     text = " ".join(words)
     if not (text.isdecimal() and len(text) < 9 and least <= int(text) <= most):
         raise BadSetting(
-            f"{setting[0]} takes a whole number from {least} to {most}, not {text!r}", setting
+            f"{setting[0]} takes a whole number from {least} to {most}, not {quoted(text)}", setting
         )
     return int(text)
 

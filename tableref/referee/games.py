@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tableref.games.errors import quoted
 from tableref.games.settings import BadSetting, Setup
 from tableref.hosting.dealing import Dealing
 from tableref.referee.chase.umpire import ChaseUmpire
@@ -15,6 +16,6 @@ GAMES: dict[str, type[Umpire[Any]]] = {"chase": ChaseUmpire, "dominoes": Dominoe
 def umpire_for(setup: Setup, senses: Senses, dealing: Dealing | None = None) -> Umpire[Any]:
     """Raises BadSetting if the game cannot be played as it is set up."""
     if setup.game not in GAMES:
-        why = f"there is no game {setup.game!r}; use {' or '.join(GAMES)}"
+        why = f"there is no game {quoted(setup.game)}; use {' or '.join(GAMES)}"
         raise BadSetting(why, ("game", setup.game))
     return GAMES[setup.game](setup, senses, dealing)

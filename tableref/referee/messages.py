@@ -56,6 +56,7 @@ class Signal:
     text: str = ""  # Spoken.
     caption: str = ""  # Only shown.
     query: Query | None = None
+    to: Seat | None = None  # It concerns this player alone.
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from speech.hearings import Command, Hearing, Me, Phrase, YesNo
-from tableref.games.match import Event, Paused, Resumed, Undone
+from tableref.games.match import Back, Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
 from tableref.hosting.dealing import Dealing
 from tableref.referee.games import GAMES, umpire_for
@@ -17,6 +17,7 @@ from tableref.referee.umpire import Umpire
 from vision.sightings import Sighting
 
 AHEAD_S = 0.4  # The camera is looked ahead to this often, while the microphone is behind.
+ASK_THE_TEACHER = "Please ask your teacher for that."
 
 
 class Referee:
@@ -118,7 +119,7 @@ class Referee:
         if self.roll_call and self.setup:
             pieces = umpire_for(self.setup, self.senses).focus().pieces
             return Focus(pieces, self.roll_call.listening, (self.roll_call.seat,))
-        return self.umpire.focus() if self.umpire else Focus()
+        return self.umpire.focus() if self.umpire else Focus(frozenset({"d12", "d6"}))
 
     def _seat(self, umpire: Umpire[Any] | None) -> None:
         self._signals = self.collect()
@@ -141,16 +142,8 @@ class Referee:
     def _after_roll_call(self, called: RollCall) -> None:
         assert self.setup
         present = tuple(called.players[seat] for seat in called.present)
-        absent = {name.casefold() for name in called.players if name not in present}
-        settings = tuple(
-            setting
-            for setting in self.setup.settings
-            if not (setting[1:] and setting[1].casefold() in absent)
-            and not (setting[0] == "pairs" and int(setting[1]) >= len(present))
-        )
         try:
-            setup = replace(self.setup, players=present, settings=settings)
-            umpire = umpire_for(setup, self.senses, self.dealing)
+            umpire = umpire_for(self.setup.for_players(present), self.senses, self.dealing)
         except BadSetting:
             self._seat(None)
             self.say(None, "Too few players answered for a game.")
@@ -163,6 +156,15 @@ class Referee:
         return replace(message, **{name: getattr(message, name) - self._origin for name in times})
 
     def _handle(self, message: Message) -> None:
+        umpire = self.umpire
+        place = len(umpire.match.events) if umpire else 0
+        self._pass_on(message)
+        # Where the referee deals, what is said is all that people do.
+        spoken = isinstance(message, Hearing) and umpire and umpire.dealing
+        if umpire and umpire.match.events[place:] and (spoken or isinstance(message, Told | Event)):
+            umpire.by_hand.add(place)
+
+    def _pass_on(self, message: Message) -> None:
         sure = isinstance(message, Told) or (isinstance(message, Hearing) and message.sure)
         phrase = message.phrase if sure and isinstance(message, Told | Hearing) else None
         if isinstance(phrase, Command) and self._obey(phrase, tapped=isinstance(message, Told)):
@@ -177,6 +179,8 @@ class Referee:
                 umpire.hear(message)
             case Told():
                 umpire.told(message)
+            case Undone() | Back():
+                self._take_back(umpire, message)
             case Event():
                 umpire.move(message)
             case _ if not umpire.dealing:
@@ -201,19 +205,18 @@ class Referee:
         if command.name == "help":
             self.help_wanted = True
             self.say("help", "I have lit the lamp for help.")
-        elif self.locked and command.name == "undo" and umpire and self.undos_left:
-            self.undos_left -= umpire.move(Undone(umpire.now))
-        elif self.locked and command.name in ("new game", "undo"):
-            self.say(None, "Please ask your teacher for that.")
+        elif self.locked and command.name == "new game":
+            self.say(None, ASK_THE_TEACHER)
         elif command.name == "new game":
             self._new_game(confirm=not tapped)
         elif command.name == "lesson" and not umpire:
             self.say(None, GAMES[self.setup.game if self.setup else "chase"].LESSON)
         elif not umpire:
             return True
-        elif command.name in ("pause", "go on", "undo"):
-            move = {"pause": Paused, "go on": Resumed, "undo": Undone}[command.name]
-            umpire.move(move(umpire.now))
+        elif command.name == "undo":
+            self._take_back(umpire, Undone(umpire.now))
+        elif command.name in ("pause", "go on"):
+            umpire.move((Paused if command.name == "pause" else Resumed)(umpire.now))
         elif command.name == "say again":
             umpire.say(None, umpire.said[-1].text if umpire.said else umpire.briefing())
         elif command.name == "lesson":
@@ -224,6 +227,12 @@ class Referee:
             return False
         return True
 
+    def _take_back(self, umpire: Umpire[Any], move: Event) -> None:
+        if self.locked and not self.undos_left:
+            self.say(None, ASK_THE_TEACHER)
+        elif umpire.move(move) and self.locked:
+            self.undos_left -= 1
+
     def _new_game(self, confirm: bool) -> None:
         old = self.umpire
 
@@ -231,7 +240,12 @@ class Referee:
             if answer != YesNo(True) or not self.setup:
                 return
             dealing = self.dealing and replace(self.dealing, seed=self.dealing.seed + 1)
-            self.start(old.setup if old else self.setup, dealing)
+            setup = old.setup.for_players(old.still_here()) if old else self.setup
+            if old and dealing:
+                paces = {old.game.players[seat]: pace for seat, pace in dealing.computers.items()}
+                seats = {s: paces[name] for s, name in enumerate(setup.players) if name in paces}
+                dealing = replace(dealing, computers=seats)
+            self.start(setup, dealing)
             if old and self.umpire and old.game.players == self.umpire.game.players:
                 self.umpire.seating = old.full_table()
 

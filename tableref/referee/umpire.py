@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
 from speech.hearings import Hearing, Listening, Number, Phrase, Player, Unclear, YesNo
-from tableref.games.match import Event, Match, Refusal, S, Seat
+from tableref.games.match import Event, Match, Overruled, Refusal, S, Seat
 from tableref.games.settings import Setup
 from tableref.hosting.dealing import Dealing, Wish
 from tableref.referee.agenda import Agenda
@@ -23,6 +23,14 @@ ANSWER_S = 8  # Counted from when the question starts to be spoken.
 AGAIN_S = 2  # After an answer that was not made out.
 KEPT_SIGNALS = 100_000
 LOST = Unclear(lost=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    what: str  # As in "Overrule Ana's foul".
+    at: float
+    pending: bool = False
+    moves_game: bool = True  # Or else it is a verdict that can be turned with nothing lost.
 
 
 class Umpire(ABC, Generic[S]):
@@ -42,6 +50,8 @@ class Umpire(ABC, Generic[S]):
         self.signals: list[Signal] = []  # Not yet collected.
         self.said: deque[Signal] = deque(maxlen=KEPT_SIGNALS)
         self.sounds: deque[Hearing] = deque(maxlen=200)
+        self.by_hand: set[int] = set()  # The places of moves that a person tapped or typed.
+        self.own_screens: frozenset[Seat] = frozenset()  # The rest share the table's.
         self._agenda = Agenda()
 
     # What a game provides.
@@ -74,6 +84,18 @@ class Umpire(ABC, Generic[S]):
     def why(self) -> str: ...
 
     @abstractmethod
+    def ruled(self, verdicts: bool = False) -> Ruled | None:
+        """The last ruling, or the one that is pending. `verdicts` counts those on calls too."""
+
+    @abstractmethod
+    def named(self, move: Event) -> str:
+        """As in "Undo Ana's call"."""
+
+    @abstractmethod
+    def moment(self, seat: Seat | None) -> object:
+        """Changes whenever a tap for this seat, or for the table, would mean something else."""
+
+    @abstractmethod
     def focus(self) -> Focus: ...
 
     @abstractmethod
@@ -96,6 +118,21 @@ class Umpire(ABC, Generic[S]):
     def by_voice(cls, setup: Setup) -> Setup:
         """The nearest set-up that people can play with a microphone and no camera."""
         return setup
+
+    def still_here(self) -> tuple[str, ...]:
+        """Who would play another game."""
+        return self.game.players
+
+    def secrets(self, seat: Seat | None) -> dict[str, Any] | None:
+        """What only this player's screen, or only the table's, may show."""
+        return None
+
+    def prompt(self) -> str:
+        """What a player at a keyboard should do now."""
+        return ""
+
+    def check(self, move: Event) -> None:
+        """Raises BadInput for a tapped move that the rules would take, but that must be a slip."""
 
     def public_pieces(self, width: int, height: int) -> list[Die | Domino] | None:
         """In a game with secrets, onlookers see these in place of the camera's picture."""
@@ -153,11 +190,15 @@ class Umpire(ABC, Generic[S]):
         decision = self.match.decide(move)
         if isinstance(decision, Refusal):
             if not quietly:
-                self.say(None, self.addressed(decision.seat, decision.why))
+                self.say(None, self.addressed(decision.seat, decision.why), to=decision.seat)
             return False
-        self.match.moves.append(move)
+        self.match.accept(move)
         self.record(decision)
         return True
+
+    def overruled_since(self, at: float) -> bool:
+        since = takewhile(lambda step: step.move.at >= at, self.match.steps())
+        return any(isinstance(step.move, Overruled) for step in since)
 
     def record(self, events: Sequence[Event]) -> None:
         for event in events:
@@ -166,9 +207,15 @@ class Umpire(ABC, Generic[S]):
             self.announce(before, event)
 
     def say(
-        self, cue: Cue | None, text: str = "", caption: str = "", query: Query | None = None
+        self,
+        cue: Cue | None,
+        text: str = "",
+        caption: str = "",
+        query: Query | None = None,
+        to: Seat | None = None,
     ) -> None:
-        signal = Signal(self.now, cue, text, caption, query)
+        cue = None if cue == "go" and self.game.paused is not None else cue
+        signal = Signal(self.now, cue, text, caption, query, to)
         self.signals.append(signal)
         if text:
             self.said.append(signal)

@@ -79,10 +79,15 @@ class Loop:
 
     def tell(self, seat: Seat | None, phrase: Phrase) -> None:
         """Something typed or tapped, which need not wait for the sensors."""
-        self.referee.take(Told(self.referee.now, seat, phrase))
+        self._act(Told(self.referee.now, seat, phrase))
 
     def move(self, move: Event) -> None:
-        self.referee.take(replace(move, at=self.referee.now))
+        self._act(replace(move, at=self.referee.now))
+
+    def _act(self, message: Told | Event) -> None:
+        """At once, so that a second tap is checked against what the first one did."""
+        self.referee.take(message)
+        self.referee.advance(self.referee.now)
 
     def press(self) -> None:
         """The one button does whatever the table most likely wants."""

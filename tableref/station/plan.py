@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 from tableref.games.settings import Setup, find_seat, not_playing
 from tableref.hosting.dealing import Dealing, Pace
 from tableref.referee.games import GAMES, umpire_for
@@ -25,7 +25,7 @@ class Plan:
             if name not in self.setup.players:
                 raise BadInput(not_playing(self.setup.players, name))
             if pace not in get_args(Pace):
-                raise BadInput(f"a pace is one of {', '.join(get_args(Pace))}, not {pace!r}")
+                raise BadInput(f"a pace is one of {', '.join(get_args(Pace))}, not {quoted(pace)}")
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Plan":

@@ -1,5 +1,6 @@
 """Seeing and hearing as the loop uses them. Live, each is fed by a thread of its own."""
 
+import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from vision.sightings import Die, Domino, Kind, Sighting
 from vision.tracker import Tracker
 
 Sense = Literal["camera", "microphone"]
+DEAD_S = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +33,17 @@ class Sight:
         self.latest: tuple[Frame, Sequence[Die | Domino]] | None = None
         self._kinds: frozenset[Kind] | None = None
         self._tracker: Tracker | None = None
+        self._fed = 0.0
+
+    @property
+    def alive(self) -> bool:
+        return self.latest is not None and time.monotonic() - self._fed < DEAD_S
 
     def feed(self, frame: Frame, focus: Focus) -> Report:
         if not self._tracker or focus.pieces != self._kinds:
             self._tracker, self._kinds = Tracker(sorted(focus.pieces), home()), focus.pieces
         seen = self._tracker.feed(frame.at, lambda: frame.image_bgr)
-        self.latest = frame, self._tracker.pieces
+        self.latest, self._fed = (frame, self._tracker.pieces), time.monotonic()
         return Report("camera", seen, self._tracker.reached)
 
     def finish(self) -> Report:

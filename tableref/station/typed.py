@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from speech.parser import parse
-from tableref.games.errors import BadInput
-from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
+from tableref.games.errors import BadInput, quoted
+from tableref.games.match import Back, Event, Overruled, Paused, Redo, Resumed, Undone
 from tableref.games.settings import BadSetting, Setting, Setup, find_seat
 from tableref.referee.games import GAMES
 from tableref.referee.messages import Senses, Told
@@ -16,7 +17,15 @@ from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 
 MOST_SECONDS = 10_000_000
-TABLE_MOVES = {"undo": Undone, "overrule": Overruled, "pause": Paused, "go on": Resumed}
+TABLE_MOVES: dict[str, Event] = {
+    "undo": Undone(0),
+    "overrule": Overruled(0),
+    "back": Back(0),
+    "redo": Redo(0),
+    "redo anyhow": Redo(0, anyhow=True),
+    "pause": Paused(0),
+    "go on": Resumed(0),
+}
 _WORD = re.compile(r'\s*(?:"((?:[^"]|"")*)"|“([^”]*)”|(#.*)|([^\s"“#]+)|(\S))')
 _TIME = re.compile(r"-?(\d+\.?\d*|\.\d+)")
 Line = tuple[int, list[str]]
@@ -44,11 +53,19 @@ def transcript(umpire: Umpire[Any]) -> str:
     setup, names = umpire.setup, umpire.game.players
     lines = [["game", setup.game], ["players", *setup.players], *map(list, setup.settings)]
     for move in umpire.match.moves:
-        table = [words for words, kind in TABLE_MOVES.items() if isinstance(move, kind)]
+        table = [words for words, one in TABLE_MOVES.items() if one == replace(move, at=0)]
+        table += [f"back {move.moves}"] if isinstance(move, Back) else []
         seat, words = (None, table[0].split()) if table else umpire.write_line(move)
         at = f"{Decimal(repr(move.at)):f}"
         lines.append([at, *([] if seat is None else [names[seat]]), *words])
     return "".join(" ".join(map(_quoted, line)) + "\n" for line in lines)
+
+
+def table_move(text: str) -> Event | None:
+    """A move that is the whole table's, and the same in every game."""
+    if several := re.fullmatch("back ([1-9][0-9]{0,3})", text.lower()):
+        return Back(0, int(several[1]))
+    return TABLE_MOVES.get(text.lower())
 
 
 def words_of(line: str) -> list[str]:
@@ -96,7 +113,9 @@ def _set_up(lines: list[Line]) -> tuple[Referee, list[Line]]:
     events = [line for line in lines if line[0] > last]
     named = {setting[0]: setting[1:] for setting in found}
     if "players" not in named:
-        where = f"line {events[0][0]}: {events[0][1][0]!r} is no setting, and " if events else ""
+        where = (
+            f"line {events[0][0]}: {quoted(events[0][1][0])} is no setting, and " if events else ""
+        )
         raise BadInput(f"{where}a 'players' line must come before the game starts")
     settings = tuple(setting for setting in found if setting[0] not in ("game", "players"))
     referee = Referee(Senses())
@@ -134,8 +153,8 @@ def _make(referee: Referee, at: float, words: list[str]) -> None:
     seat = find_seat(names, words[0]) if words[1:] else None
     rest = words if seat is None else words[1:]
     move: Event | Told
-    if kind := TABLE_MOVES.get(" ".join(words).lower()):
-        move = kind(at)
+    if tables := table_move(" ".join(words)):
+        move = replace(tables, at=at)
     elif seat is not None and rest[0].lower() == "says":
         if not rest[1:]:
             raise BadInput(f"{names[seat]} says nothing")
@@ -144,7 +163,7 @@ def _make(referee: Referee, at: float, words: list[str]) -> None:
             return
         move = Told(at, seat, phrase)
     elif seat is None and (_is_setting(words[0]) or words[0] in ("game", "players")):
-        raise BadInput(f"the setting {words[0]!r} must come before the first event")
+        raise BadInput(f"the setting {quoted(words[0])} must come before the first event")
     elif seat is None and not words[1:] and find_seat(names, words[0]) is not None:
         raise BadInput(f"{words[0]} does nothing")
     else:

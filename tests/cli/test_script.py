@@ -61,7 +61,7 @@ def test_a_pasted_space_is_a_space_and_a_name_that_cannot_be_shown_is_no_error(m
         ("players A B C\nmode fast", "line 2: mode is one of"),
         ("players A B C\nlives 0", "line 2: lives takes"),
         ("players A B C\ntable Z 7", "line 2: 'Z' is not playing"),
-        ("players A B C\nmode coach\npairs 3", "line 3: pairs takes"),
+        ("players A B C\nmode coach\npairs 3", "line 3: there must be more players"),
         ("players A B C\n\n# note\nZ rolls 1 2", "line 4: 'Z' is not playing"),
         ("players A B C\nA rolls 13 2", "line 2: a die shows 1 to 12"),
         ("players A B C\ndice d6\nA rolls 7 2", "line 3: a die shows 1 to 6"),

@@ -13,6 +13,8 @@ from lab.running import Running
 from speech.hearings import Command, Equation, YesNo
 from tableref.classroom import backups, dates, games, groups, pupils, reports, standings
 from tableref.classroom.journal import FILE, note, opened
+from tableref.games.chase.events import Joined, Left
+from tableref.games.match import Back, Redo
 from tableref.games.settings import Setup
 from tableref.station import settings
 from tableref.station.announcer import Announcer
@@ -423,3 +425,26 @@ def test_games_go_into_the_reserve_when_the_disk_fills(small_disk, power_on):
         table.call()
     assert table.calls() == {"Ana": 3} and table.heard("nearly full") == 1
     assert table.room.keeper.fault is None
+
+
+def test_a_call_that_is_taken_back_leaves_the_report_until_it_is_redone(power_on):
+    table = power_on()
+    table.loop.start(PRACTICE)
+    table.call()
+    for move, calls in ((Back(0), {}), (Redo(0), {"Ana": 1})):
+        table.loop.move(move)
+        table.wait(0)
+        assert table.calls() == calls
+    assert power_on(after=table).referee.umpire.game.calls == table.referee.umpire.game.calls
+
+
+def test_a_seat_that_is_taken_back_and_filled_again_is_the_newcomers(power_on):
+    table = power_on()
+    table.loop.start(Plan(Setup("chase", ("Ana", "Ben"), (("mode", "coach"),))))
+    for move in (Joined(0, "Ed"), Back(0), Joined(0, "Flo"), Left(0, 0), Left(0, 1)):
+        table.loop.move(move)
+        table.wait(0)
+    table.call()
+    assert table.calls() == {"Flo": 1}
+    with opened(table.folder) as journal:
+        assert games.sat_in(journal, pupils.find(journal, "Ed").id)  # So deleting him finds it.

@@ -101,9 +101,9 @@ def apply(game: Chase, event: Event) -> Chase:
         case e.Left(seat=seat):
             return replace(game, lives=swap(game.lives, seat, 0), ruling=None)
         case Undone() if before_undo := undo_point(game):
-            return _restored(game, before_undo, at)
+            return restored(game, before_undo, at)
         case Overruled() if game.ruling:
-            return _restored(game, game.ruling.upon, at)
+            return restored(game, game.ruling.upon, at)
         case Paused():
             return replace(game, paused=at)
         case Resumed() if game.paused is not None:
@@ -116,11 +116,19 @@ def undo_point(game: Chase) -> Chase | None:
     return last.before if last else None
 
 
-def _restored(game: Chase, before: Chase, at: float) -> Chase:
+def restored(game: Chase, before: Chase, at: float) -> Chase:
+    """Whatever was pending then gets its whole time again."""
     # While paused, clocks stand at the time of the pause.
     now = at if game.paused is None else game.paused
-    catch = before.catch and replace(before.catch, deadline=later(now, CATCH_S))
-    return replace(before, catch=catch, paused=game.paused, ends=game.ends)
+    catch, challenge, lead = before.catch, before.challenge, before.lead
+    return replace(
+        before,
+        catch=catch and replace(catch, deadline=later(now, CATCH_S)),
+        challenge=challenge and replace(challenge, deadline=later(now, SILENCE_S)),
+        lead=lead and replace(lead, deadline=later(now, TIE_S)),
+        paused=game.paused,
+        ends=game.ends,
+    )
 
 
 def _delayed(game: Chase, by: float) -> Chase:

@@ -2,7 +2,7 @@
 
 from tableref.games.chase import challenge, turn
 from tableref.games.chase import events as e
-from tableref.games.chase.fold import apply, undo_point
+from tableref.games.chase.fold import apply, restored, undo_point
 from tableref.games.chase.setup import MOST_PLAYERS
 from tableref.games.chase.state import Chase, spread
 from tableref.games.match import Decision, Event, Overruled, Refusal, Rules, Undone
@@ -147,8 +147,7 @@ def _overrule(game: Chase, move: Overruled) -> Decision:
     at, ruling = move.at, game.ruling
     if game.catch or game.challenge or game.lead:
         return [Undone(at)]
-    newest = game.calls[-1] if game.calls else None
-    if newest and game.options.mode != "classic" and (not ruling or ruling.event.at < newest.at):
+    if newest := game.last_verdict:
         verdict = e.Rejudged(
             at, len(game.calls) - 1, "wrong" if newest.verdict == "right" else "right", True
         )
@@ -186,4 +185,4 @@ def due(game: Chase) -> list[Event]:
     return [e.Won(game.lead.deadline, game.lead.seat)] if game.lead else []
 
 
-RULES = Rules(decide, due, apply)
+RULES = Rules(decide, due, apply, undo_point, restored)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tableref.games.chase.state import Chase, Mode, Options, spread
 from tableref.games.chase.sums import Level, Op
+from tableref.games.errors import quoted
 from tableref.games.settings import (
     BadSetting,
     Setting,
@@ -72,7 +73,9 @@ def _with_option(options: Options, setting: Setting, players: int) -> Options:
         case "mode":
             mode = MODES[one_of(setting, words, list(MODES))]
             if mode == "practice" and players > 1:
-                raise BadSetting("practice is for one player; for more, use coach", setting)
+                raise BadSetting(
+                    "practice mode is for one player; choose coach mode for more", setting
+                )
             return replace(options, mode=mode)
         case "lives":
             return replace(options, lives=whole(setting, words, 1, 99))
@@ -81,13 +84,19 @@ def _with_option(options: Options, setting: Setting, players: int) -> Options:
         case "goal":
             return replace(options, goal=whole(setting, words, 1, 100_000))
         case "pairs":
-            return replace(options, pairs=whole(setting, words, 1, max(1, players - 1)))
+            pairs = whole(setting, words, 1, MOST_PLAYERS)
+            if pairs > max(1, players - 1):
+                why = f"there must be more players than pairs of dice, and {pairs} is too many"
+                raise BadSetting(why, setting)
+            return replace(options, pairs=pairs)
         case "minutes":
             text = " ".join(words)
             if not (re.fullmatch(r"\d*\.?\d+", text) and 0 < float(text) <= 1440):
-                raise BadSetting(f"minutes is above 0 and at most 1440, not {text!r}", setting)
+                raise BadSetting(
+                    f"minutes is above 0 and at most 1440, not {quoted(text)}", setting
+                )
             return replace(options, minutes=float(text))
-    raise BadSetting(f"{name!r} is no setting of chase; use {', '.join(SETTINGS)}", setting)
+    raise BadSetting(f"{quoted(name)} is no setting of chase; use {', '.join(SETTINGS)}", setting)
 
 
 def _whose(setting: Setting, players: Sequence[str]) -> tuple[int | None, list[str]]:

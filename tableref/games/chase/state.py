@@ -157,6 +157,14 @@ class Chase:
             max(one.at, other.at), one.seat, one.faces + other.faces, one.sure and other.sure
         )
 
+    @property
+    def last_verdict(self) -> Call | None:
+        """The newest call, if its verdict was given out and nothing has been ruled since."""
+        if not self.calls or self.options.mode == "classic":
+            return None
+        ruled_since = self.ruling and self.ruling.event.at >= self.calls[-1].at
+        return None if ruled_since else self.calls[-1]
+
     def left_of(self, seat: Seat) -> Seat:
         return min(self.playing, key=lambda other: (other - seat - 1) % len(self.players))
 

@@ -26,7 +26,7 @@ class Reread(Event):
 
 @dataclass(frozen=True, slots=True)
 class Played(Event):
-    """Made `anyhow`, it replaces the count of a play that is already there."""
+    """Made `anyhow`, it replaces the count of a play that is there, even by none."""
 
     seat: Seat
     count: int
@@ -77,6 +77,15 @@ class Amended(Event):
     seat: Seat
     count: int
     of: Literal["tiles", "points"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rescored(Event):
+    """One cell of the score sheet is put right."""
+
+    seat: Seat
+    points: int
+    round: int  # From 1.
 
 
 # Rulings

@@ -20,7 +20,8 @@ def apply(game: Dominoes, event: Event) -> Dominoes:
         case e.Passed() if throw:
             return replace(game, throw=replace(throw, turn=throw.turn + 1))
         case e.Challenged(seat=seat, target=target, sure=sure):
-            return replace(game, challenge=Challenge(seat, target, sure))
+            before = game.challenge.before if game.challenge else game
+            return replace(game, challenge=Challenge(seat, target, sure, before))
         case e.Dropped():
             return replace(game, challenge=None)
         case e.Judged() if throw:
@@ -36,8 +37,10 @@ def apply(game: Dominoes, event: Event) -> Dominoes:
             )
         case e.RoundEnded():
             return _next_round(game)
+        case e.Rescored(seat=seat, points=points, round=round):
+            return _rescored(game, seat, points, round)
         case e.Amended(seat=seat, count=count, of="points"):
-            return replace(game, points=_added(game.points, seat, count - game.points[seat]))
+            return _retotalled(game, seat, count)
         case e.Amended(seat=seat, count=count):
             more = count - game.hands[seat]
             return replace(
@@ -46,12 +49,41 @@ def apply(game: Dominoes, event: Event) -> Dominoes:
         case Undone() if game.challenge:
             return replace(game, challenge=None)
         case Undone() | Overruled() if game.ruling:
-            return replace(game.ruling.before, paused=game.paused)
+            return restored(game, game.ruling.before, event.at)
         case Paused():
             return replace(game, paused=event.at)
         case Resumed():
             return replace(game, paused=None)
     raise ValueError(f"{event} cannot follow the events before it")
+
+
+def undo_point(game: Dominoes) -> Dominoes | None:
+    last = game.challenge or game.ruling
+    return last.before if last else None
+
+
+def restored(game: Dominoes, before: Dominoes, at: float) -> Dominoes:
+    return replace(before, paused=game.paused)
+
+
+def _rescored(game: Dominoes, seat: Seat, points: int, round: int) -> Dominoes:
+    more = points - (game.cells(seat)[round - 1] or 0)
+    game = replace(game, points=_added(game.points, seat, more))
+    if round > len(game.sheet):
+        mended = (replace(h, points=points) if h.seat == seat else h for h in game.scored)
+        return replace(game, scored=tuple(mended))
+    sheet = [list(row) for row in game.sheet]
+    sheet[round - 1][seat] = points
+    return replace(game, sheet=tuple(map(tuple, sheet)))
+
+
+def _retotalled(game: Dominoes, seat: Seat, total: int) -> Dominoes:
+    """The difference goes to a hand that was never counted, or the newest that can take it."""
+    more, cells = total - game.points[seat], list(enumerate(game.cells(seat), 1))
+    for round, cell in sorted(cells, key=lambda one: (one[1] is not None, -one[0])):
+        if (cell or 0) + more >= 0:
+            return _rescored(game, seat, (cell or 0) + more, round)
+    return replace(game, points=_added(game.points, seat, more))
 
 
 def _added(counts: tuple[int, ...], seat: Seat, more: int) -> tuple[int, ...]:
@@ -90,7 +122,8 @@ def _closed(game: Dominoes) -> Dominoes:
 def _next_round(game: Dominoes) -> Dominoes:
     points = {scored.seat: scored.points for scored in game.scored}
     sheet = (*game.sheet, tuple(points.get(seat, 0) for seat in range(len(game.players))))
-    ended = replace(game, sheet=sheet, scored=(), stalls=0)
+    left = (*game.hands_left, game.hands)
+    ended = replace(game, sheet=sheet, hands_left=left, scored=(), stalls=0)
     if game.round == len(game.players):
         return replace(ended, over=True)
     dealt = start(game.players, ())

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from tableref.games.dominoes import events as e
-from tableref.games.dominoes.fold import apply
+from tableref.games.dominoes.fold import apply, restored, undo_point
 from tableref.games.dominoes.state import Challenge, Dominoes, Throw
 from tableref.games.dominoes.tiles import ALL_TILES, is_honest, pips, third_copy
 from tableref.games.match import Decision, Event, Overruled, Refusal, Rules, Seat, Undone
@@ -47,6 +47,9 @@ def _decide(game: Dominoes, move: Event) -> Decision:
             return _overrule(game, move)
         case e.Amended(of="points"):
             return [move]
+        case e.Rescored(seat=seat, round=round):
+            scored = 1 <= round <= len(game.cells(seat))
+            return [move] if scored else Refusal(f"you have no score for round {round}.", seat)
         case _ if game.over:
             return Refusal("The game is over.")
         case e.Amended():
@@ -98,7 +101,8 @@ def _play(game: Dominoes, throw: Throw, move: e.Played) -> Decision:
     seat, judged = move.seat, [verdict.seat for verdict in throw.verdicts]
     if seat in judged or (not move.anyhow and game.order.index(seat) < throw.turn):
         return Refusal("your turn to lay has gone by.", seat)
-    if move.count not in (1, 2):
+    challenged = game.challenge is not None and game.challenge.target == seat
+    if move.count not in ((0, 1, 2) if move.anyhow and not challenged else (1, 2)):
         return Refusal("lay one tile or two.", seat)
     if move.count > (held := game.hands[seat] + throw.plays[seat]):
         return Refusal(f"I count only {held} in your hand.", seat)
@@ -188,4 +192,4 @@ def _pending(game: Dominoes, challenge: Challenge) -> Refusal:
     return Refusal(f"First turn up {whose} tiles.")
 
 
-RULES = Rules(decide, lambda game: [], apply)  # No clock runs in this game.
+RULES = Rules(decide, lambda game: [], apply, undo_point, restored)  # No clock runs in this game.

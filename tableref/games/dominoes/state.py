@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tableref.games.dominoes.events import Judged, Scored
 from tableref.games.dominoes.tiles import ALL_TILES, Dice
+from tableref.games.errors import quoted
 from tableref.games.match import Seat
 from tableref.games.settings import BadSetting, Setting, check_players, one_of
 
@@ -30,6 +31,7 @@ class Challenge:
     seat: Seat
     target: Seat | None
     sure: bool
+    before: "Dominoes" = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Dominoes:
     stalls: int = 0
     scored: tuple[Scored, ...] = ()  # The hands of this round.
     sheet: tuple[tuple[int | None, ...], ...] = ()  # By finished round, then by seat.
+    hands_left: tuple[tuple[int, ...], ...] = ()  # As the sheet, but how many tiles.
     ruling: Ruling | None = None
     paused: float | None = None
     over: bool = False
@@ -91,6 +94,11 @@ class Dominoes:
         done = [scored.seat for scored in self.scored]
         return [seat for seat in self.order if self.hands[seat] and seat not in done]
 
+    def cells(self, seat: Seat) -> list[int | None]:
+        """A player's points by round, with this round's once their hand is scored."""
+        now = [hand.points for hand in self.scored if hand.seat == seat]
+        return [*(row[seat] for row in self.sheet), *now]
+
     @property
     def winners(self) -> list[Seat]:
         least = min(self.points)
@@ -102,7 +110,7 @@ def start(players: Sequence[str], settings: Sequence[Setting]) -> Dominoes:
     scoring = "pips"
     for setting in settings:
         if setting[0] not in SETTINGS:
-            raise BadSetting(f"dominoes has no setting {setting[0]!r}, only scoring", setting)
+            raise BadSetting(f"dominoes has no setting {quoted(setting[0])}, only scoring", setting)
         scoring = one_of(setting, setting[1:], ("pips", "tiles"))
     seats = len(players)
     boneyard = len(ALL_TILES) - HAND * seats

@@ -38,5 +38,9 @@ def pips(tiles: Iterable[Tile]) -> int:
     return sum(map(sum, tiles))
 
 
+def most_pips(tiles: int) -> int:
+    return pips(sorted(ALL_TILES, key=sum, reverse=True)[:tiles])
+
+
 def third_copy(tiles: Iterable[Tile]) -> Tile | None:
     return next((tile for tile, count in Counter(tiles).items() if count > COPIES), None)

@@ -6,7 +6,7 @@ from speech.hearings import Equation, Number, Phrase
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase
 from tableref.games.chase.sums import Faces, Sum
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 from tableref.games.match import Event, Seat
 from tableref.games.settings import not_playing, seat_named
 
@@ -73,7 +73,7 @@ def read(
             return e.Tied(at)
     if seat is None:
         raise BadInput(not_playing(game.players, verb))
-    raise BadInput(f"a player rolls, says, passes or touches; {' '.join(words)!r} is none")
+    raise BadInput(f"a player rolls, says, passes or touches; {quoted(' '.join(words))} is none")
 
 
 def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
@@ -141,20 +141,20 @@ def _faces(game: Chase, words: list[str]) -> Faces:
     sides = game.options.sides
     for word in words:
         if word not in map(str, range(1, sides + 1)):
-            raise BadInput(f"a die shows 1 to {sides}, not {word!r}")
+            raise BadInput(f"a die shows 1 to {sides}, not {quoted(word)}")
     return tuple(map(int, words))
 
 
 def _sum(words: list[str], parse: Callable[[str], Phrase | None]) -> Sum:
     if not (called := as_sum(parse(" ".join(words)))):
-        raise BadInput(f"{' '.join(words)!r} is no equation")
+        raise BadInput(f"{quoted(' '.join(words))} is no equation")
     return called
 
 
 def _pair(game: Chase, word: str) -> int:
     pairs = len(game.pairs or game.dice)
     if word not in map(str, range(1, pairs + 1)):
-        raise BadInput(f"there is no pair {word!r}")
+        raise BadInput(f"there is no pair {quoted(word)}")
     return int(word) - 1
 
 

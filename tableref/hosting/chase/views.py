@@ -1,8 +1,12 @@
 """A game of Math Dice Chase as JSON: its result, and what onlookers see of it."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase, Roll
+from tableref.games.chase.sums import Sum
+from tableref.games.match import Event, Seat
 from tableref.hosting.chase.typed import written
 
 
@@ -19,6 +23,7 @@ def result(game: Chase) -> dict[str, Any]:
                 "b": call.sum.b,
                 "answer": call.sum.answer,
                 "verdict": call.verdict,
+                **({"overruled": True} if call.overruled else {}),
             }
             for call in game.calls
         ],
@@ -30,8 +35,8 @@ def result(game: Chase) -> dict[str, Any]:
     }
 
 
-def view(game: Chase) -> dict[str, Any]:
-    challenge = game.challenge
+def view(game: Chase, argued: Sequence[Sum]) -> dict[str, Any]:
+    """`argued` is what has been heard since a challenge stopped play."""
     return {
         "mode": game.options.mode,
         "sides": game.options.sides,
@@ -55,9 +60,9 @@ def view(game: Chase) -> dict[str, Any]:
             for i, pair in enumerate(game.pairs)
         ],
         "final": [_roll(die) for die in game.dice] if game.in_final else None,
-        "last_call": _call(game, game.calls[-1] if game.calls else None),
+        "last_call": _call(game, _last_call(game)),
         "caught": game.catch.seat if game.catch else None,
-        "challenge": challenge and {"seat": challenge.seat, "pair": challenge.pair},
+        "challenge": _challenge(game, argued),
         "score": None if game.competing else game.score,
         "goal": game.options.goal,
         "ends": game.ends,
@@ -65,12 +70,51 @@ def view(game: Chase) -> dict[str, Any]:
     }
 
 
-def caption(game: Chase) -> str:
-    """The newest call, with the dice that it was about."""
-    call = game.calls[-1]
-    who = "Someone" if call.seat is None else game.players[call.seat]
-    dice = "".join(f"[{face}] " for face in call.roll.faces)
-    return f"{dice}{who}: {written(call.sum)}"
+def moment(game: Chase, seat: Seat | None) -> object:
+    """Other people's turns run beside a player's own, and do not make their tap stale."""
+    pending = game.challenge
+    stop = pending and (pending.at, pending.seat, pending.pair, pending.offered)
+    rolls = game.dice or [p.roll for p in game.pairs if p.roll and p.roll.seat == seat]
+    newest = max((roll.at for roll in rolls), default=None)
+    calls = sum(call.seat == seat for call in game.calls[-50:] if call.roll.at == newest)
+    return stop, game.over, seat is not None and (newest, calls)
+
+
+def caption(before: Chase, game: Chase, event: Event) -> str:
+    """The words that an event was about, which were said at the table and are only shown."""
+    pending = before.challenge
+    challenger = game.players[pending.seat] if pending and pending.seat is not None else "Someone"
+    match event:
+        case e.Called():
+            call = game.calls[-1]
+            who = "Someone" if call.seat is None else game.players[call.seat]
+            dice = "".join(f"[{face}] " for face in call.roll.faces)
+            return f"{dice}{who}: {written(call.sum)}"
+        case e.Shouted(seat=None):
+            return "Challenge! Say the wrong call, then the right one."
+        case e.Lost(pair=int(pair), correction=said) if doubted := before.open_call(pair):
+            mended = f", and said {written(said)}" if said else ""
+            return f"{challenger} challenged {written(doubted.sum)}{mended}."
+    return ""
+
+
+def _last_call(game: Chase) -> Call | None:
+    """While it is about dice that still lie there."""
+    rolls = [game.final_roll, *(pair.roll for pair in game.pairs)]
+    call = game.calls[-1] if game.calls else None
+    return call if call and any(roll and roll.at == call.roll.at for roll in rolls) else None
+
+
+def _challenge(game: Chase, argued: Sequence[Sum]) -> dict[str, Any] | None:
+    if not (pending := game.challenge):
+        return None
+    repeated = None if pending.pair is None else game.open_call(pending.pair)
+    said = [one for one in (repeated and repeated.sum, pending.offered, *argued) if one]
+    return {"seat": pending.seat, "pair": pending.pair, "said": [*map(_text, said[-2:])]}
+
+
+def _text(called: Sum) -> str:
+    return written(called).replace("x", "×").replace("-", "−")
 
 
 def _roll(roll: Roll | None) -> dict[str, Any] | None:
@@ -82,6 +126,6 @@ def _roll(roll: Roll | None) -> dict[str, Any] | None:
 def _call(game: Chase, call: Call | None) -> dict[str, Any] | None:
     if not call:
         return None
+    verdict = "overruled" if call.overruled else call.verdict
     hidden = game.options.mode == "classic"
-    text = written(call.sum).replace("x", "×").replace("-", "−")
-    return {"seat": call.seat, "text": text, "verdict": None if hidden else call.verdict}
+    return {"seat": call.seat, "text": _text(call.sum), "verdict": None if hidden else verdict}

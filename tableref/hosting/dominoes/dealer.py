@@ -1,7 +1,7 @@
 """Against computer players there are no real tiles, so the referee deals and holds them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any, Protocol
@@ -10,7 +10,7 @@ from speech.hearings import Challenge, Pass, Phrase, Pips, Player
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import STALL, Dominoes
 from tableref.games.dominoes.tiles import ALL_TILES, Tile, paired
-from tableref.games.match import Event, Match, Paused, Resumed, Seat
+from tableref.games.match import REACH, Back, Event, Match, Paused, Redo, Restored, Resumed, Seat
 from tableref.hosting.dealing import Dealing, Pace, Wish
 from tableref.hosting.dominoes import computer
 from tableref.hosting.dominoes.typed import written
@@ -35,7 +35,7 @@ class Table(Protocol):
     @property
     def game(self) -> Dominoes: ...
     def move(self, move: Event) -> bool: ...
-    def say(self, cue: None, text: str, caption: str = "") -> None: ...
+    def say(self, cue: None, text: str) -> None: ...
     def addressed(self, seat: Seat | None, text: str) -> str: ...
 
 
@@ -50,6 +50,10 @@ class Dealer:
         self._chosen: tuple[Tile, ...] = ()
         self._own: Event | None = None
         self._wish: tuple[int, Wish | None] = (-1, None)
+        # The hands, the plays and the debt just before each event, by its place.
+        self._earlier: dict[
+            int, tuple[list[list[Tile]], list[tuple[Tile, ...]], e.Judged | None]
+        ] = {}
         self.deal()
 
     @property
@@ -75,7 +79,12 @@ class Dealer:
         self.laid = [tuple(next(tiles) for _ in range(count)) for count in plays]
 
     def follow(self, event: Event) -> None:
+        place = len(self._umpire.match.events) - 1
+        self._earlier[place] = [[*hand] for hand in self.hands], [*self.laid], self.debt
         match event:
+            case Restored():
+                hands, laid, self.debt = self._earlier[event.place]
+                self.hands, self.laid = [[*hand] for hand in hands], [*laid]
             case e.Played(seat=seat):
                 self.laid[seat] = self._chosen
                 self._take(seat, self._chosen)
@@ -89,30 +98,35 @@ class Dealer:
                 self.laid = [()] * len(self.laid)
             case e.RoundEnded() if not self._umpire.game.over:
                 self.deal()
+        self._earlier.pop(place - REACH, None)
 
     def allows(self, move: Event) -> bool:
         """Only moves that the dealt tiles bear out."""
         wished = self._wish[1] and replace(self._wish[1].move, at=move.at)
-        return move is self._own or move == wished or isinstance(move, Paused | Resumed)
+        return (
+            move is self._own or move == wished or isinstance(move, Paused | Resumed | Back | Redo)
+        )
 
     def view(self) -> dict[str, Any]:
-        """A person's tiles are shown on their turn, or all the time if they play alone."""
-        people = [seat for seat in range(len(self.hands)) if seat not in self._dealing.computers]
-        seat = people[0] if len(people) == 1 else self.waiting_for
-        return {
-            "seat": seat,
-            "tiles": [] if seat is None else [list(tile) for tile in self.hands[seat]],
-            "to_move": self.waiting_for is not None,
-            "to_give": self.debt.given if self.debt else 0,
-        }
+        return {"to_move": self.waiting_for, "to_give": self.debt.given if self.debt else 0}
+
+    def secrets(self, seat: Seat | None, own_screens: Collection[Seat]) -> dict[str, Any] | None:
+        """The table's screen gets the hand of someone with no screen, covered if it is shared."""
+        people = [one for one in range(len(self.hands)) if one not in self._dealing.computers]
+        covered = seat is None and len(people) > 1
+        if seat is None:
+            seat = people[0] if len(people) == 1 else self.waiting_for
+            seat = None if seat in own_screens else seat
+        if seat is None or seat not in people:
+            return None
+        return {"seat": seat, "tiles": [*map(list, self.hands[seat])], "covered": covered}
 
     def prompt(self) -> str:
-        """For the person whose move it is. It is shown and never spoken."""
+        """It names the hand, so only a game with one person may show it."""
         game, seat = self._umpire.game, self.waiting_for
         if seat is None:
             return ""
-        alone = len(self._dealing.computers) == len(self.hands) - 1  # Others can read back.
-        hand = "  ".join(map(written, self.hands[seat])) if alone else "your tiles"
+        hand = "  ".join(map(written, self.hands[seat]))
         if self.debt:
             task = f"give {self.debt.given} of  {hand}  (pass gives the highest)"
         elif game.laying:
@@ -143,7 +157,7 @@ class Dealer:
                         e.Challenged(umpire.now, mover, others[0] if target is None else target)
                     )
             case _:
-                umpire.say(None, "That does not fit just now.", self.prompt())
+                umpire.say(None, "That does not fit just now.")
 
     def wishes(self) -> Iterator[Wish]:
         step = len(self._umpire.match.events)
@@ -190,7 +204,7 @@ class Dealer:
     def _part_with(self, seat: Seat, tiles: tuple[Tile, ...]) -> None:
         umpire = self._umpire
         if Counter(tiles) - Counter(self.hands[seat]):
-            umpire.say(None, umpire.addressed(seat, "choose from your own tiles."), self.prompt())
+            umpire.say(None, umpire.addressed(seat, "choose from your own tiles."))
         elif not self.debt:
             self._chosen = tiles
             self._make(e.Played(umpire.now, seat, len(tiles)))

@@ -5,7 +5,7 @@ import re
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, paired
-from tableref.games.errors import BadInput
+from tableref.games.errors import BadInput, quoted
 from tableref.games.match import Event, Seat
 from tableref.games.settings import not_playing, seat_named
 
@@ -42,6 +42,8 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
             return e.Amended(at, seat, _count(count), "tiles")
         case "has", int(seat), [count, "points" | "point"]:
             return e.Amended(at, seat, _count(count), "points")
+        case "scored", int(seat), [points, "in", "round", round]:
+            return e.Rescored(at, seat, _count(points), _count(round))
         case "reread", None, _:
             return e.Reread(at, _dice(rest))
         case "drop", None, []:
@@ -50,7 +52,7 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
         raise BadInput(not_playing(game.players, verb))
     raise BadInput(
         "a player rolls 2 6, plays 1, says pass, challenges NAME or shows 2-4 4-6; "
-        f"{' '.join(words)!r} is none of these"
+        f"{quoted(' '.join(words))} is none of these"
     )
 
 
@@ -72,6 +74,8 @@ def write(game: Dominoes, move: Event) -> tuple[Seat | None, list[str]]:
             return seat, ["counts", UNSEEN if points is None else str(points), *marks]
         case e.Amended(seat=seat, count=count, of=of):
             return seat, ["has", str(count), of]
+        case e.Rescored(seat=seat, points=points, round=round):
+            return seat, ["scored", str(points), "in", "round", str(round)]
         case e.Reread(dice=dice):
             return None, ["reread", *map(str, dice or [UNSEEN])]
         case e.Dropped():
@@ -90,17 +94,17 @@ def _dice(words: list[str]) -> Dice:
         raise BadInput("a roll is two faces")
     for word in words:
         if not re.fullmatch("[1-6]", word):
-            raise BadInput(f"a die shows 1 to 6, not {word!r}")
+            raise BadInput(f"a die shows 1 to 6, not {quoted(word)}")
     return tuple(map(int, words))
 
 
 def _tile(word: str) -> Tile:
     if not (found := re.fullmatch("([0-6])[-–]([0-6]),?", word)):
-        raise BadInput(f"a tile is two numbers from 0 to 6, as in 2-4, not {word!r}")
+        raise BadInput(f"a tile is two numbers from 0 to 6, as in 2-4, not {quoted(word)}")
     return paired([int(half) for half in found.groups()])[0]
 
 
 def _count(word: str) -> int:
     if not re.fullmatch("[0-9]{1,4}", word):
-        raise BadInput(f"a count is a whole number below 10000, not {word!r}")
+        raise BadInput(f"a count is a whole number below 10000, not {quoted(word)}")
     return int(word)

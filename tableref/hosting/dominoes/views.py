@@ -38,6 +38,9 @@ def view(game: Dominoes, wording: Wording) -> dict[str, Any]:
                 "tiles": game.hands[seat],
                 "laid": throw.plays[seat] if throw else 0,
                 "points": game.points[seat],
+                "cells": game.cells(seat),
+                "has_laid": throw is not None and game.order.index(seat) < throw.turn,
+                "judged": throw is not None and any(v.seat == seat for v in throw.verdicts),
                 "scored": scored[seat].points if seat in scored else None,
                 "to_show": game.may_count and seat in game.unscored,
             }
@@ -46,7 +49,6 @@ def view(game: Dominoes, wording: Wording) -> dict[str, Any]:
         "challenge": challenge
         and {"seat": challenge.seat if challenge.sure else None, "target": challenge.target},
         "verdict": _verdict(game, last, wording) if fresh and isinstance(last, Judged) else None,
-        "sheet": [list(row) for row in game.sheet],
         "winners": game.winners,
     }
 

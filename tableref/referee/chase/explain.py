@@ -1,11 +1,30 @@
-"""Answers "Referee, score" and "Referee, why"."""
+"""Answers "Referee, score" and "Referee, why", and names what can be taken back."""
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.turn import right_sum
 from tableref.games.match import Event
-from tableref.referee.chase.lines import FOULS, spoken, tally
+from tableref.referee.chase.lines import FOULS, overruled, spoken, tally
+from tableref.referee.umpire import Ruled
 from tableref.referee.wording import counted, listed
+
+NAMES: dict[type[Event], str] = {
+    e.Rolled: "{who}’s roll",
+    e.Said: "{who}’s call",
+    e.Passed: "{who}’s pass",
+    e.Fouled: "{who}’s foul",
+    e.Won: "{who}’s win",
+    e.Tied: "the tie",
+    e.Shouted: "the challenge",
+    e.Identified: "{who}’s challenge",
+    e.Dropped: "dropping the challenge",
+    e.Caught: "{who} being caught",
+    e.Reread: "changing the dice",
+    e.Joined: "{who} joining",
+    e.Left: "{who} leaving",
+    e.Benched: "{who} being out",
+    e.Reinstated: "{who} being back in",
+}
 
 
 def score(game: Chase, now: float) -> str:
@@ -23,18 +42,48 @@ def score(game: Chase, now: float) -> str:
     return f"{listed(lives)}."
 
 
-def why(game: Chase) -> str:
+def why(game: Chase, is_overruled: bool) -> str:
     """The faces seen, the words heard and the rule applied."""
-    ruling, call = game.ruling, game.calls[-1] if game.calls else None
+    ruling = game.ruling
     if game.catch:
         return _caught(game, game.catch.seat)
-    if call and game.options.mode != "classic" and (not ruling or ruling.event.at < call.at):
+    if call := game.last_verdict:
         return f"{_evidence(game, call)} {_verdict(game, call)}"
+    if is_overruled:
+        return "The table overruled me, and the table has the last word."
     if ruling:
         return _ruled(ruling.upon, ruling.event)
-    if call:
-        return f"{_evidence(game, call)} I only say if a call was right after a challenge."
+    if game.calls:
+        return (
+            f"{_evidence(game, game.calls[-1])} I only say if a call was right after a challenge."
+        )
     return "I have not ruled on anything yet."
+
+
+def ruled(game: Chase, verdicts: bool) -> Ruled | None:
+    names = game.players
+    if game.challenge:
+        return Ruled("the challenge", game.challenge.at, pending=True)
+    if game.catch:
+        return Ruled(f"{names[game.catch.seat]} being caught", game.catch.at, pending=True)
+    if game.lead:
+        return Ruled(f"{names[game.lead.seat]}’s win", game.calls[-1].at, pending=True)
+    if verdicts and (call := game.last_verdict):
+        return Ruled("the verdict on the last call", call.at, moves_game=False)
+    match game.ruling and game.ruling.event:
+        case e.Lost(at=at, pair=int()):
+            return Ruled("the challenge", at)
+        case e.Lost(at=at, losers=losers):
+            return Ruled(f"{names[losers[-1][0]]} being caught", at)
+        case Event() as event:
+            return Ruled(named(game, event), event.at)
+    return None
+
+
+def named(game: Chase, move: Event) -> str:
+    seat = getattr(move, "seat", None)
+    who = "someone" if seat is None else game.players[seat]
+    return NAMES.get(type(move), "the last move").format(who=getattr(move, "name", who))
 
 
 def _ruled(upon: Chase, event: Event) -> str:
@@ -55,8 +104,9 @@ def _ruled(upon: Chase, event: Event) -> str:
             return f"{upon.players[seat]} went on playing in turn, so I took my ruling back."
         case e.Won(seat=seat) if not upon.lead:
             return f"The table said that {upon.players[seat]} was first."
-        case e.Won() if upon.calls:
-            return f"{_evidence(upon, upon.calls[-1])} The first right call wins the final."
+        case e.Won() if upon.lead:
+            first = upon.calls[len(upon.lead.before.calls)]
+            return f"{_evidence(upon, first)} The first right call wins the final."
     return "I could not tell who was first, so the dice are rolled again."
 
 
@@ -76,6 +126,8 @@ def _evidence(game: Chase, call: Call) -> str:
 
 
 def _verdict(game: Chase, call: Call) -> str:
+    if call.overruled:
+        return f"The table overruled me. {overruled(call)}"
     if call.verdict == "unsure":
         return f"I was not sure of the {'dice' if call.sure else 'words'}, so it does not count."
     right = right_sum(game, call)

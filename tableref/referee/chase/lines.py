@@ -1,10 +1,13 @@
 """What the referee says about each event."""
 
+from collections.abc import Collection
+
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import right_sum
-from tableref.games.match import Event, Overruled, Paused, Resumed, Undone
+from tableref.games.match import Event, Overruled, Paused, Restored, Resumed, Seat, Undone
+from tableref.hosting.chase.dealer import meant
 from tableref.referee.messages import Cue, Query, Topic
 from tableref.referee.wording import counted, listed
 
@@ -39,6 +42,7 @@ QUESTIONS: dict[Topic, str] = {
     "is out": "is {about} out?",
     "who is out": "I have lost track. Who is out?",
 }
+CHALLENGERS_TASKS = ("what is the wrong call?", "what is the right equation?")
 CATCH_OFF = "No catch. Play on!"
 LESSON = (
     "Roll your two dice and call the whole equation, like eight times four is thirty-two. "
@@ -70,6 +74,10 @@ def briefing(game: Chase) -> str:
     names = [game.players[seat] for seat in game.holders]
     if game.over:
         return "The game is over."
+    if game.paused is not None:
+        return "The game is paused."
+    if game.challenge:
+        return f"{_challenger(game)}, {CHALLENGERS_TASKS[game.challenge.pair is not None]}"
     if game.in_final:
         finalists = listed([game.players[seat] for seat in game.playing])
         lying = listed([die.faces[0] for die in game.dice]) if game.dice else ""
@@ -91,16 +99,35 @@ def briefing(game: Chase) -> str:
     return f"{listed(names)} have the dice.{shown} Go!"
 
 
-def about(before: Chase, game: Chase, event: Event) -> Line | None:
+def dealt(game: Chase, event: Event, computers: Collection[Seat]) -> str | None:
+    """What players would have seen or heard for themselves at a real table."""
+    names = game.players
+    match event:
+        case e.Rolled() if game.in_final:
+            return f"{listed(game.final_roll.faces)}!" if game.final_roll else None
+        case e.Rolled(seat=seat, faces=()):
+            return f"{names[seat]}, roll and call." if len(game.playing) > 1 else None
+        case e.Rolled(seat=seat, faces=faces) if seat not in computers:
+            return f"{names[seat]}, {asked(meant(game.levels[seat], faces))}?"
+        case e.Called(seat=int(seat), sum=called) if seat in computers:
+            return f"{names[seat]} says {spoken(called)}."
+        case e.Repeated(pair=pair) if call := game.open_call(pair):
+            return f"{_challenger(game)}, what should {names[call.roll.seat]} have said?"
+    return None
+
+
+def about(
+    before: Chase, game: Chase, event: Event, computers: Collection[Seat] = ()
+) -> Line | None:
     names, loud = game.players, game.competing
     match event:
         case e.Called():
             return _called(game, game.calls[-1])
         case e.Rejudged(call=place, verdict=verdict) if game.options.mode != "classic":
+            if event.overruled:
+                return "right" if verdict == "right" else None, overruled(game.calls[place])
             if verdict == "right":
                 return "right", f"{spoken(game.calls[place].sum)} is right."
-            if event.overruled:
-                return None, f"{spoken(game.calls[place].sum)} does not count."
         case e.Fouled(seat=seat, foul=foul):
             return "foul" if loud else "hint", f"{names[seat]}, {FOULS[foul]} Roll again."
         case e.Caught(seat=seat):
@@ -119,10 +146,8 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
             return "challenge", ""
         case e.Shouted(seat=int(seat)):
             return "challenge", f"{names[seat]} challenges!"
-        case e.Nudged() if game.challenge:
-            who = "Challenger" if game.challenge.seat is None else names[game.challenge.seat]
-            which = "wrong call" if game.challenge.pair is None else "right equation"
-            return "question", f"{who}, what is the {which}?"
+        case e.Nudged():
+            return "question", briefing(game)
         case e.Dropped(why=why):
             return (None, DROPPED[why]) if game.catch else ("go", f"{DROPPED[why]} Play on!")
         case e.Lost():
@@ -132,17 +157,20 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
         case e.Tied():
             return "go", "Too close to call. Roll again."
         case e.Won(seat=seat):
-            return "win", f"{names[seat]} wins!{_review(game)}"
+            return "win", f"{names[seat]} wins!{_review(game, computers)}"
         case e.Ended(at=at):
             goal = game.options.goal
             head = "You reached the goal!" if goal and game.score >= goal else "Time is up!"
-            return "win", f"{head} {tally(game, at)}{_review(game)}"
+            return "win", f"{head} {tally(game, at)}{_review(game, computers)}"
         case e.Joined(name=name):
             return None, f"Welcome, {name}."
         case e.Left(seat=seat):
             return None, f"Goodbye, {names[seat]}."
-        case Undone():
-            return "go", f"Undone. {briefing(game)}"
+        case Undone() | Restored():
+            done = "Redone" if isinstance(event, Restored) and event.redone else "Undone"
+            winner = None if game.winner is None else f"{names[game.winner]} has won."
+            stopped = game.over or game.challenge or game.catch
+            return None if stopped else "go", f"{done}. {winner or briefing(game)}"
         case Overruled():
             return None, "The table overrules me."
         case Paused():
@@ -153,6 +181,18 @@ def about(before: Chase, game: Chase, event: Event) -> Line | None:
 def tally(game: Chase, now: float) -> str:
     pace = f", one every {now / game.score:.1f} seconds" if game.score else ""
     return f"{counted(game.score, 'right call', 'right calls')}{pace}."
+
+
+def overruled(call: Call) -> str:
+    """The table's word settles the game, but not what is true."""
+    if call.verdict == "right":
+        return "The table lets that call stand."
+    return "The table does not let that call stand."
+
+
+def _challenger(game: Chase) -> str:
+    seat = game.challenge.seat if game.challenge else None
+    return "Challenger" if seat is None else game.players[seat]
 
 
 def _called(game: Chase, call: Call) -> Line:
@@ -193,7 +233,10 @@ def hint(said: Sum, right: Sum) -> str:
 
 def _lost(before: Chase, game: Chase, lost: e.Lost) -> str:
     text = []
-    if lost.pair is not None and (call := before.open_call(lost.pair)):
+    call = None if lost.pair is None else before.open_call(lost.pair)
+    if call and call.overruled:
+        text.append(overruled(call))
+    elif call:
         right = right_sum(before, call)
         verdict = "right" if call.verdict == "right" else "wrong"
         text.append(f"The call was {verdict}{f': {spoken(right)}' if right else ''}.")
@@ -206,7 +249,8 @@ def _lost(before: Chase, game: Chase, lost: e.Lost) -> str:
     return " ".join(text)
 
 
-def _review(game: Chase) -> str:
-    missed = [right_sum(game, call) for call in game.calls if call.verdict == "wrong"]
+def _review(game: Chase, computers: Collection[Seat]) -> str:
+    wrong = (call for call in game.calls if call.verdict == "wrong" and not call.overruled)
+    missed = [right_sum(game, call) for call in wrong if call.seat not in computers]
     facts = list(dict.fromkeys(spoken(right) for right in missed if right))[-5:]
     return f" To practise: {'; '.join(facts)}." if facts else ""

@@ -1,7 +1,7 @@
 """Referees Math Dice Chase."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,9 +23,10 @@ from tableref.games.chase.challenge import pick
 from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
 from tableref.games.chase.state import Chase
-from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Restored, Resumed, Seat, Undone
 from tableref.games.settings import Setup
-from tableref.hosting.chase import computer, dealer, typed, views
+from tableref.hosting.chase import typed, views
+from tableref.hosting.chase.host import Host
 from tableref.hosting.chase.typed import as_sum
 from tableref.hosting.dealing import Dealing, Wish
 from tableref.referee.chase import explain, lines
@@ -36,11 +37,10 @@ from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import Follower
 from tableref.referee.messages import Cue, Focus, Query, Senses, Told
 from tableref.referee.seating import Seating
-from tableref.referee.umpire import Alarm, Parse, Umpire
-from tableref.referee.wording import listed
+from tableref.referee.umpire import Alarm, Parse, Ruled, Umpire
 from vision.sightings import Settled, Sighting
 
-UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, Undone, Overruled)
+UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, Undone, Overruled, Restored)
 OUTCOMES = (e.Lost, e.Spread, e.Dropped, e.HeldBack)
 LIKE_A_SHOUT = 0.6  # One that is less likely needs a second, or a challenger's words, to stop play.
 DONT_KNOW = Remark("don't know")
@@ -64,6 +64,7 @@ class ChaseUmpire(Umpire[Chase]):
         self._early: Cue | None = None
         self._unsaid: list[str] = []
         self._foreseen: tuple[Seat, float] | None = None  # A catch named ahead of its turn.
+        self._host = Host()
 
     def new_match(self) -> Match[Chase]:
         return Match(RULES, chase.start(self.setup.players, self.setup.settings))
@@ -152,8 +153,7 @@ class ChaseUmpire(Umpire[Chase]):
                 plain = hearing.sure and not hearing.rivals  # Or it may be another name.
                 self._caught(hearing.phrase, plain)
         elif game.challenge:
-            computers = self.dealing.computers if self.dealing else {}
-            if called and game.challenge.seat not in computers:
+            if called and game.challenge.seat not in self._computers:
                 at = game.challenge.at
                 self._take_up_challenge([Hearing(Challenge(), True, at, at, at)])
         elif called and not game.in_final and pick(game, called)[1] and self._shouts(hearing):
@@ -242,6 +242,9 @@ class ChaseUmpire(Umpire[Chase]):
         followed = isinstance(last, e.Benched | e.Reinstated) or (
             overtaken and isinstance(event, e.Spread)
         )
+        if len(self.seating.hands) != len(game.players):
+            self.seating = Seating.even(len(game.players))
+        self._host.follow(game, event, self._computers)
         self._keep_track(event, followed)
         self._open_or_close_case(event)
         if followed and not isinstance(event, e.Won):
@@ -251,13 +254,13 @@ class ChaseUmpire(Umpire[Chase]):
                 self._case.announced = self._foreseen[1]
             self._foreseen = None
             return
-        if len(self.seating.hands) != len(game.players):
-            self.seating = Seating.even(len(game.players))
-        if self.dealing and (told := self._dealt(event, self.dealing)):
-            self.say(None, told)
-        if line := lines.about(before, game, event):
-            cue, text = line
-            caption = views.caption(game) if isinstance(event, e.Called) else ""
+        shown = views.caption(before, game, event)
+        own_turn = isinstance(event, e.Rolled | e.Called) and not game.in_final
+        to = getattr(event, "seat", None) if own_turn else None
+        if told := self.dealing and lines.dealt(game, event, self._computers):
+            self.say(None, told, to=to)
+        if line := lines.about(before, game, event, self._computers) or (shown and (None, "")):
+            (cue, text), caption = line, shown
             seen = isinstance(event, e.Benched | e.Reinstated) and self._attendance.in_final
             if overtaken and not isinstance(event, e.Lost):
                 text, caption = "", text
@@ -278,7 +281,7 @@ class ChaseUmpire(Umpire[Chase]):
             query = None
             if isinstance(event, e.Called) and cue == "question":
                 query = Query("roll again" if event.sure else "call again", event.seat)
-            self.say(None if cue == self._early else cue, text, caption, query)
+            self.say(None if cue == self._early else cue, text, caption, query, to)
 
     def _keep_track(self, event: Event, followed: bool) -> None:
         """Tells those who follow the dice what has changed."""
@@ -318,36 +321,21 @@ class ChaseUmpire(Umpire[Chase]):
         again = (sound for sound in later if final or sound.start > unsure.at)
         return not unsure.sure and any(as_sum(sound.phrase) for sound in again)
 
-    def _dealt(self, event: Event, dealing: Dealing) -> str | None:
-        """What players would have seen or heard for themselves at a real table."""
-        game = self.game
-        match event:
-            case e.Rolled() if game.in_final:
-                return f"{listed(game.final_roll.faces)}!" if game.final_roll else None
-            case e.Rolled(seat=seat, faces=()):
-                return self.addressed(seat, "roll and call.") if len(game.playing) > 1 else None
-            case e.Rolled(seat=seat, faces=faces) if seat not in dealing.computers:
-                return self.addressed(
-                    seat, f"{lines.asked(dealer.meant(game.levels[seat], faces))}?"
-                )
-            case e.Called(seat=int(seat), sum=called) if seat in dealing.computers:
-                return f"{game.players[seat]} says {lines.spoken(called)}."
-            case e.Repeated(pair=pair) if game.challenge and (call := game.open_call(pair)):
-                return self.addressed(
-                    game.challenge.seat, f"{lines.spoken(call.sum)}. And rightly?"
-                )
-        return None
+    @property
+    def _computers(self) -> Collection[Seat]:
+        return self.dealing.computers if self.dealing else ()
 
     def wishes(self) -> Iterator[Wish]:
-        if dealing := self.dealing:
-            yield from dealer.wishes(self.game, dealing, len(self.match.events))
-            for seat, pace in dealing.computers.items():
-                yield from computer.wishes(self.game, seat, pace, dealing.seed)
+        if self.dealing:
+            turn = len(self.match.events)
+            yield from self._host.wishes(self.game, self.dealing, self.own_screens, turn)
 
     def alarms(self) -> Iterator[Alarm]:
         yield from self._follower.alarms()
         if self._case:
             yield from self._case.alarms()
+        if (until := self._host.fair_until) is not None:
+            yield until, self._host.end_fair_turn
         if self._foreseen:
             yield self._foreseen[1] + CATCH_S, self._take_back_catch
 
@@ -370,7 +358,21 @@ class ChaseUmpire(Umpire[Chase]):
         return explain.score(self.game, self.now)
 
     def why(self) -> str:
-        return explain.why(self.game)
+        ruled = self.ruled()
+        return explain.why(self.game, self.overruled_since(ruled.at if ruled else 0))
+
+    def ruled(self, verdicts: bool = False) -> Ruled | None:
+        return explain.ruled(self.game, verdicts)
+
+    def named(self, move: Event) -> str:
+        return explain.named(self.game, move)
+
+    def moment(self, seat: Seat | None) -> object:
+        return views.moment(self.game, seat)
+
+    def still_here(self) -> tuple[str, ...]:
+        here = {*self.game.playing, *(out.seat for out in self.game.out)}
+        return tuple(self.game.players[seat] for seat in sorted(here))
 
     def focus(self) -> Focus:
         game = self.game
@@ -390,7 +392,9 @@ class ChaseUmpire(Umpire[Chase]):
         )
 
     def view(self) -> dict[str, Any]:
-        return views.view(self.game)
+        pending = self.game.challenge
+        heard = [s for s in self.heard_since(pending.at) if s.start > pending.at] if pending else []
+        return views.view(self.game, [said for s in heard if s.sure and (said := as_sum(s.phrase))])
 
     def result(self) -> dict[str, Any]:
         return views.result(self.game)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import HAND, STALL, Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, ends, is_honest
-from tableref.games.match import Event, Paused, Resumed, Undone
+from tableref.games.match import Event, Paused, Restored, Resumed, Undone
 from tableref.referee.messages import Cue
 from tableref.referee.wording import counted, listed
 
@@ -17,6 +17,16 @@ LESSON = (
     "count against you. Fewest points wins."
 )
 HALVES = ("blank", "one", "two", "three", "four", "five", "six")
+NAMES: dict[type[Event], str] = {
+    e.Rolled: "{who}’s roll",
+    e.Reread: "changing the dice",
+    e.Played: "{who}’s play",
+    e.Passed: "{who}’s pass",
+    e.Challenged: "{who}’s challenge",
+    **dict.fromkeys((e.Showed, e.Judged), "the verdict on {who}"),
+    **dict.fromkeys((e.Counted, e.Scored), "{who}’s score"),
+    **dict.fromkeys((e.Amended, e.Rescored), "the change for {who}"),
+}
 
 Line = tuple[Cue | None, str]
 
@@ -57,10 +67,15 @@ def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
         case e.Amended(seat=seat, count=count, of=of):
             winners = f" {briefing(game)}" if game.over else ""
             return None, f"{names[seat]} has {counted(count, of[:-1], of)}.{winners}"
+        case e.Rescored(seat=seat, points=points, round=round):
+            winners = f" {briefing(game)}" if game.over else ""
+            total = f"{points} in round {round}, and {game.points[seat]} in all"
+            return None, f"{names[seat]} has {total}.{winners}"
         case Undone() if before.challenge:
             return None, "The challenge is off."
-        case Undone():
-            return None, f"Undone. {_hands(game)} {briefing(game)}"
+        case Undone() | Restored():
+            done = "Redone" if isinstance(event, Restored) and event.redone else "Undone"
+            return None, f"{done}. {_hands(game)} {briefing(game)}"
         case Paused():
             return None, "Paused."
         case Resumed():
@@ -81,6 +96,12 @@ def caption(game: Dominoes, event: Event) -> str:
         case e.Challenged(seat=seat, target=int(target), sure=True):
             return f"{names[seat]} challenges {names[target]}."
     return ""
+
+
+def named(game: Dominoes, move: Event) -> str:
+    seat = getattr(move, "seat", None)
+    who = "" if seat is None else game.players[seat]
+    return NAMES.get(type(move), "the last move").format(who=who)
 
 
 def ending(game: Dominoes) -> str | None:

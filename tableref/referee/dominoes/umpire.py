@@ -22,10 +22,10 @@ from tableref.games.dominoes import state
 from tableref.games.dominoes.rules import RULES
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import paired
-from tableref.games.match import Event, Match, Overruled, Resumed, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Restored, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.hosting.dealing import Dealing, Wish
-from tableref.hosting.dominoes import dealer, typed, views
+from tableref.hosting.dominoes import dealer, slips, typed, views
 from tableref.hosting.dominoes.dealer import Dealer
 from tableref.referee.dominoes import lines
 from tableref.referee.dominoes.count import Count
@@ -34,13 +34,13 @@ from tableref.referee.dominoes.table import Table
 from tableref.referee.dominoes.throws import Throws, is_roll
 from tableref.referee.messages import Focus, Senses, Told
 from tableref.referee.seating import nearest
-from tableref.referee.umpire import Alarm, Parse, Umpire
+from tableref.referee.umpire import Alarm, Parse, Ruled, Umpire
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
 
 REPEAT_S = 12
 LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie there still.
 # These answer or outdate whatever question is open.
-SETTLING = (e.Rolled, e.Reread, e.Judged, e.Dropped, e.Amended, e.RoundEnded, Undone)
+SETTLING = (e.Rolled, e.Reread, e.Judged, e.Dropped, e.Amended, e.RoundEnded, Undone, Restored)
 
 
 class DominoesUmpire(Umpire[Dominoes]):
@@ -55,7 +55,6 @@ class DominoesUmpire(Umpire[Dominoes]):
         self.dealer = Dealer(self, dealing) if dealing and dealing.computers else None
         self._reviews: set[float] = set()
         self._ending: str | None = None
-        self._prompt = ""
 
     def new_match(self) -> Match[Dominoes]:
         return Match(RULES, state.start(self.setup.players, self.setup.settings))
@@ -204,11 +203,7 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def _review(self) -> None:
         self._reviews = {at for at in self._reviews if at > self.now}
-        if self.dealer:
-            self._prompt, last = self.dealer.prompt(), self._prompt
-            if self._prompt and self._prompt != last:
-                self.say(None, caption=self._prompt)
-        elif self._in_play and (self.senses.camera or self.senses.microphone):
+        if self._in_play and not self.dealer and self.senses != Senses():
             self.throws.review()
             self._inquiry.review()
             self._count.review()
@@ -221,7 +216,7 @@ class DominoesUmpire(Umpire[Dominoes]):
         if answered or isinstance(event, SETTLING):
             self.question = None
         if game.challenge and not before.challenge:
-            self._inquiry.begin(undone=isinstance(event, Undone | Overruled))
+            self._inquiry.begin(undone=isinstance(event, Undone | Overruled | Restored))
         match event:
             case e.Rolled():
                 self.throws.begin(event.at)
@@ -230,8 +225,8 @@ class DominoesUmpire(Umpire[Dominoes]):
                 self._count.spend(event)
             case e.RoundEnded():
                 self._count.forget()
-            case Undone() if not before.challenge and before.ruling:
-                if isinstance(before.ruling.event, e.Scored):
+            case Undone() | Restored(redone=False) if before.ruling is not game.ruling:
+                if before.ruling and isinstance(before.ruling.event, e.Scored):
                     self._count.distrust(before.ruling.event.seat)
         if self.dealer:
             self.dealer.follow(event)
@@ -250,6 +245,30 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def why(self) -> str:
         return lines.why(self.game)
+
+    def ruled(self, verdicts: bool = False) -> Ruled | None:
+        game = self.game
+        if self.dealer:  # It holds the tiles, so it cannot have misread them.
+            return None
+        if game.challenge:
+            return Ruled("the challenge", self.match.events[-1].at, pending=True)
+        ruling = game.ruling
+        return Ruled(self.named(ruling.event), ruling.event.at) if ruling else None
+
+    def named(self, move: Event) -> str:
+        return lines.named(self.game, move)
+
+    def moment(self, seat: Seat | None) -> object:
+        return len(self.match.events), self.dealer and self.dealer.debt
+
+    def secrets(self, seat: Seat | None) -> dict[str, Any] | None:
+        return self.dealer.secrets(seat, self.own_screens) if self.dealer else None
+
+    def prompt(self) -> str:
+        return self.dealer.prompt() if self.dealer else ""
+
+    def check(self, move: Event) -> None:
+        slips.check(self.game, move)
 
     def focus(self) -> Focus:
         game = self.game

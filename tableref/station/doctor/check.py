@@ -17,7 +17,7 @@ class Check:
 
 def absent(part: str, chosen: str | None, mend: str) -> Check:
     if chosen == "none":
-        mend = f"Switch it on with: tableref settings {part}=null"
+        mend = f"To use one, start the referee again after: tableref settings {part}=null"
     return Check(part, "absent", "switched off" if chosen else "none was found", mend)
 
 

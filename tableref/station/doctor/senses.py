@@ -1,7 +1,7 @@
 """Checks the camera and the microphone: opened for the while, or as a running loop has them."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 from device.camera import find_camera, open_camera
@@ -14,7 +14,7 @@ from tableref.station.home import home
 from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
 from vision.pieces import PieceReader
-from vision.sightings import Die, Domino
+from vision.sightings import Die
 
 LOOK_S = 2.0  # Exposure and focus have settled by then.
 GLANCE_S = 0.01
@@ -35,12 +35,12 @@ def camera(settings: Settings) -> list[Check]:
                     break
     except OSError as error:
         return [failed("camera", error)]
-    return _seen(frame, PieceReader(home()).find(frame.image_bgr, ("d12", "d6")), times, settings)
+    return _seen(frame, times, settings)
 
 
 def camera_in_use(sight: Sight | None, settings: Settings) -> list[Check]:
     if not sight:
-        return [Check("camera", "absent", "none is in use, so the referee rolls the dice", AGAIN)]
+        return [absent("camera", settings.camera, AGAIN)]
     times, until = set(), time.monotonic() + LOOK_S
     while time.monotonic() < until:
         if sight.latest:
@@ -48,7 +48,7 @@ def camera_in_use(sight: Sight | None, settings: Settings) -> list[Check]:
         time.sleep(GLANCE_S)
     if len(times) < 2 or not sight.latest:
         return [Check("camera", "fault", "gives no pictures", GONE)]
-    return _seen(*sight.latest, times, settings)
+    return _seen(sight.latest[0], times, settings)
 
 
 def microphone(settings: Settings) -> list[Check]:
@@ -64,7 +64,7 @@ def microphone(settings: Settings) -> list[Check]:
 
 def microphone_in_use(stage: Sound | None, settings: Settings) -> list[Check]:
     if not stage:
-        return [Check("microphone", "absent", "none is in use, so calls are tapped", AGAIN)]
+        return [absent("microphone", settings.microphone, AGAIN)]
     stage.recent.clear()
     time.sleep(LOOK_S)
     if not (blocks := stage.recent.copy()):
@@ -72,9 +72,8 @@ def microphone_in_use(stage: Sound | None, settings: Settings) -> list[Check]:
     return _heard(stage.card, blocks, settings)
 
 
-def _seen(
-    frame: Frame, pieces: Iterable[Die | Domino], times: Collection[float], settings: Settings
-) -> list[Check]:
+def _seen(frame: Frame, times: Collection[float], settings: Settings) -> list[Check]:
+    pieces = PieceReader(home()).find(frame.image_bgr, ("d12", "d6"))
     height, width = frame.image_bgr.shape[:2]
     rate = (len(times) - 1) / (max(times) - min(times))
     found = f"{width}×{height} at {rate:.0f} frames a second"

@@ -7,6 +7,7 @@ from tableref.games.settings import Setup
 from tableref.hosting.dealing import Dealing
 from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
+from tableref.referee.takebacks import offers
 
 NAMES = ("You", "Ada", "Bit", "Cog", "Dot", "Eve", "Fig")
 
@@ -25,7 +26,7 @@ def tell(referee, phrase, seat=0, wait=0):
 
 
 def dealt(referee):
-    return referee.umpire.view()["dealt"]
+    return referee.umpire.view()["dealt"] | referee.umpire.secrets(0)
 
 
 @pytest.mark.parametrize("seats", [3, 7])
@@ -49,7 +50,7 @@ def test_a_person_plays_a_whole_game_and_the_seed_decides_it():
             halves = [half for tile in mine["tiles"][: mine["to_give"] or 1] for half in tile]
             gave += mine["to_give"]
             lays = mine["to_give"] or referee.umpire.game.laying
-            if mine["to_move"]:
+            if mine["to_move"] == 0:
                 others = [seat for seat in referee.umpire.game.open_plays if seat]
                 tell(referee, Pips(tuple(halves)) if lays else Challenge(others[0]))
             referee.advance(referee.now + 3)
@@ -62,7 +63,7 @@ def test_a_person_plays_a_whole_game_and_the_seed_decides_it():
 def test_a_person_lays_only_their_own_tiles_and_only_in_turn():
     referee = seated(1)
     umpire, mine = referee.umpire, dealt(referee)["tiles"]
-    assert any("lay one or two of" in signal.caption for signal in referee.collect())
+    assert "lay one or two of" in umpire.prompt()
     tell(referee, Pips(next((n, 6) for n in range(7) if [n, 6] not in mine)))
     assert umpire.said[-1].text == "You, choose from your own tiles."
     tell(referee, Pips(tuple(mine[0])))
@@ -82,3 +83,15 @@ def test_a_resumed_game_is_dealt_afresh_at_the_same_sizes():
     assert tuple(map(len, resumed.umpire.dealer.hands)) == old.game.hands != (8, 8, 8, 8)
     resumed.advance(5000)
     assert resumed.umpire.game.over
+
+
+def test_a_mistaken_lay_is_taken_back_with_its_tiles_and_can_be_redone():
+    referee = seated(1)
+    umpire, before = referee.umpire, [[*hand] for hand in referee.umpire.dealer.hands]
+    tell(referee, Pips(before[0][0]), wait=5)
+    after, offer = [[*hand] for hand in umpire.dealer.hands], offers(umpire)["undo"]
+    assert (offer.what, offer.discards) == ("You’s play", True)
+    umpire.move(offer.move)
+    assert (umpire.dealer.hands, umpire.dealer.waiting_for) == (before, 0)
+    umpire.move(offers(umpire)["redo"].move)
+    assert umpire.dealer.hands == after != before
