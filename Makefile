@@ -28,11 +28,12 @@ play: .venv/for-play
 test: lint
 	model=$$($(BIN)/python -m lab.vosk_model) && TABLEREF_MODEL="$$model" $(BIN)/pytest -n 2
 
-lint: .venv/for-test
+lint: .venv/for-test node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0
 
 bench-full: BENCH_FLAGS := --full
 bench bench-full: .venv/for-lab
@@ -81,10 +82,13 @@ check-pi: .venv/for-test
 
 .venv/for-test: .venv/for-play
 	@sh systemd/packages.sh $(TEST_PACKAGES) $(FONTS)
+	@command -v npm >/dev/null || sh systemd/packages.sh npm
 	$(PIP) --constraint $(LOCK) --editable '.[test]'
 	@touch $@
 
+node_modules/.package-lock.json: package-lock.json | .venv/for-test
+	npm ci --silent --no-audit --no-fund
+
 .venv/for-lab: .venv/for-test
-	@command -v npm >/dev/null || sh systemd/packages.sh npm
 	$(PIP) --constraint $(LOCK) --editable '.[lab]'
 	@touch $@

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import secrets
-from collections import deque
+from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from itertools import count
@@ -11,7 +11,9 @@ from typing import Any
 
 from device.cues import PATTERNS
 from tableref.referee.messages import Signal
+from tableref.referee.takebacks import offers
 from tableref.station.loop import Loop
+from tableref.web.moments import moments
 
 KEPT_LINES = 30
 KEPT_CUES = 6
@@ -26,9 +28,18 @@ class Feed:
         self._cues: deque[dict[str, Any]] = deque(maxlen=KEPT_CUES)
         self._ids = count(1)
         self._run = secrets.token_hex(4)  # After a restart the ids begin again.
-        self._state: dict[str, Any] | None = None
+        self._game: tuple[object, int] = None, 0
+        # What everyone sees, and the secrets of each player's screen and (None) the table's.
+        self._shown: tuple[dict[str, Any], dict[str | None, Any]] | None = None
+        self._screens: Counter[str | None] = Counter()  # The open ones, by whose they are.
         self._waiting: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
         self._closed = False
+
+    def game_id(self, loop: Loop) -> str:
+        """On the loop's thread. No two games have the same, even across a restart."""
+        if (game := loop.referee.umpire or loop.referee.roll_call) is not self._game[0]:
+            self._game = game, self._game[1] + 1
+        return f"{self._run} {self._game[1]}"
 
     def note(self, loop: Loop, signals: list[Signal], demo: bool) -> None:
         """On the loop's thread, at every step."""
@@ -38,41 +49,49 @@ class Feed:
             first = first or number
             if signal.text or signal.caption:
                 line = {"id": number, "step": first, "text": signal.text, "caption": signal.caption}
-                self.lines.append(line)
+                self.lines.append(line | {"cue": signal.cue, "to": signal.to})
             if signal.cue:
                 self._cues.append(
                     {"id": number, "cue": signal.cue, "lamps": PATTERNS[signal.cue].lamps}
                 )
         if loop.sound:
             self.level = max(loop.sound.level, self.level * LEVEL_FALLS)
+        hidden: dict[str | None, Any] = {}
+        if umpire := loop.referee.umpire:
+            seats = {name: seat for seat, name in enumerate(umpire.game.players)}
+            umpire.own_screens = frozenset(seats[name] for name in seats if self._screens[name])
+            hidden = {name: umpire.secrets(seat) for name, seat in [*seats.items(), (None, None)]}
         told = {"run": self._run, "lines": [*self.lines], "cues": [*self._cues]}
-        state = snapshot(loop) | told | (_demo(loop) if demo else {})
-        if state != self._state:
-            self._state = state
+        state = snapshot(loop) | told | {"game_id": self.game_id(loop)}
+        if (shown := (state | (_demo(loop) if demo else {}), hidden)) != self._shown:
+            self._shown = shown
             self._wake()
 
     def close(self) -> None:
         self._closed = True
         self._wake()
 
-    async def events(self) -> AsyncIterator[str]:
-        """Server-sent events, each the whole state."""
+    async def events(self, player: str | None) -> AsyncIterator[str]:
+        """Server-sent events, each the whole state. A screen that is no player's is the table's."""
         changed, sent = asyncio.Event(), None
         waiter = asyncio.get_running_loop(), changed
         self._waiting.add(waiter)
+        self._screens[player] += 1
         try:
             yield "retry: 1000\n\n"
             while not self._closed:
                 changed.clear()
-                if self._state is not sent:
-                    sent = self._state
-                    yield f"data: {json.dumps(sent)}\n\n"
+                if (shown := self._shown) and shown is not sent:
+                    state, hidden = sent = shown
+                    own = {"secrets": hidden.get(player, hidden.get(None))}
+                    yield f"data: {json.dumps(state | own)}\n\n"
                 try:
                     await asyncio.wait_for(changed.wait(), PULSE_S)
                 except TimeoutError:
                     yield "event: pulse\ndata:\n\n"
         finally:
             self._waiting.discard(waiter)
+            self._screens -= Counter([player])
 
     def _wake(self) -> None:
         for server, changed in self._waiting.copy():
@@ -94,7 +113,8 @@ def snapshot(loop: Loop) -> dict[str, Any]:
         "camera": referee.senses.camera,
         "microphone": referee.senses.microphone,
         "locked": referee.locked,
-        "undo": not referee.locked or referee.undos_left > 0,
+        "undos": referee.undos_left if referee.locked else None,
+        "moments": moments(referee),
         "help": referee.help_wanted,
         "gentle": loop.announcer.soft,
         "plan": loop.plan.stored() if loop.plan else None,
@@ -110,6 +130,12 @@ def snapshot(loop: Loop) -> dict[str, Any]:
         "view": umpire.view(),
         "players": umpire.game.players,
         "computers": sorted(umpire.dealing.computers) if umpire.dealing else [],
+        "own_screens": sorted(umpire.own_screens),
+        "offers": {
+            name: offer and {"what": offer.what, "discards": offer.discards}
+            for name, offer in offers(umpire).items()
+        },
+        "why": umpire.why(),
         "dealt": umpire.dealing is not None,
         "paused": umpire.game.paused is not None,
         "over": umpire.game.over,

@@ -99,14 +99,12 @@ class Guard:
         # A tablet that keeps showing one stale code has made one guess.
         guesses = {guess for at, who, guess in self._guesses if who == client and now - at < 60}
         if len(guesses) >= GUESSES_A_MINUTE:
-            return refusal(429, "Too many wrong table codes. Try again in a minute.")
+            return _ask_for_code(request, 429, "Too many wrong table codes. Try again in a minute.")
         if not secrets.compare_digest(given.encode(), code.encode()):
             if given and given not in guesses:
                 self._guesses.append((now, client, given))
-            if "text/html" not in request.headers.get("accept", ""):
-                return refusal(403, "This needs the table code. Scan the station's QR code.")
-            form = (STATIC / "code.html").read_text(encoding="utf-8")
-            return HTMLResponse(form.replace(" hidden>", ">") if typed else form, 403)
+            why = "That is not this table’s code." if typed else "The table code has changed."
+            return _ask_for_code(request, 403, why if given else "")
         if not typed:
             return None
         # Takes the code out of the address bar, which a projector shows to the room.
@@ -116,6 +114,13 @@ class Guard:
             COOKIE, code, YEAR_S, httponly=True, samesite="lax", secure=request.url.is_secure
         )
         return response
+
+
+def _ask_for_code(request: Request, status: int, why: str) -> Response:
+    if "text/html" not in request.headers.get("accept", ""):
+        return refusal(status, why or "This needs the table code. Scan the station's QR code.")
+    form = (STATIC / "code.html").read_text(encoding="utf-8")
+    return HTMLResponse(form.replace("{why}", why), status)
 
 
 def refusal(status: int, why: str) -> Response:

@@ -57,7 +57,10 @@ class Media:
 
 
 def camera(request: Request) -> Response:
-    jpeg = request.app.state.media.picture(request.app.state.loop)
+    state = request.app.state
+    # The demo's last frame may stand. A camera's would pass for a table at which nothing moves.
+    alive = state.choose or (state.loop.sight and state.loop.sight.alive)
+    jpeg = state.media.picture(state.loop) if alive else None
     return Response(jpeg, 200 if jpeg else 204, UNKEPT, "image/jpeg")
 
 

@@ -78,18 +78,24 @@ def _seen(path: Path) -> Found:
 
 def _heard(engine: Engine | None, path: Path) -> Found:
     microphone, engine = RecordedMicrophone(path), engine or _own_engine()
+    sounds = settled(_hearings(microphone, Ears(engine)))
     heard = [
         {"kind": type(one.phrase).__name__, "at": one.start, "sure": one.sure, **asdict(one.phrase)}
-        for one in settled(_hearings(microphone, Ears(engine)))
+        for one in sounds
         if not isinstance(one.phrase, Unclear)
     ]
-    return {"engine": engine.name, "heard": sorted(heard, key=lambda one: one["at"])}
+    spoke = any(one.phrase != Unclear(lost=True) for one in sounds)
+    return {
+        "engine": engine.name,
+        "spoke": spoke,
+        "heard": sorted(heard, key=lambda one: one["at"]),
+    }
 
 
 def _hearings(microphone: RecordedMicrophone, ears: Ears) -> Iterator[Hearing]:
     for block in microphone.blocks():
         if max(block.at, microphone.duration or 0) > MOST_SECONDS:
-            raise BadInput(f"longer than {MOST_SECONDS} seconds; cut it, or use: tableref hear")
+            raise BadInput(f"longer than {MOST_SECONDS} seconds; choose a shorter recording")
         yield from ears.feed(block.at, block.channels, block.rate)
     yield from ears.finish()
 

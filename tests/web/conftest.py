@@ -15,7 +15,12 @@ from tableref.station.loop import Loop
 from tableref.web.server import Page
 
 SCREENS = {"phone": (390, 780), "tablet": (820, 1180), "laptop": (1366, 768)}
-SCREENS["projector"] = (1920, 1080)
+SCREENS |= {
+    "projector": (1920, 1080),
+    "tiny": (320, 568),
+    "small": (360, 640),
+    "sideways": (844, 340),
+}
 
 
 class Station:

@@ -26,13 +26,18 @@ def test_overruling_in_the_demo_and_then_playing_it(browse, accessible):
         expect(projector.locator(".centre")).to_have_text("Paused")
         projector.wait_for_function("() => document.querySelector('.camera').naturalWidth > 0")
 
-        for tab, other in (tabs, tabs[::-1]):
+        out = projector.locator(".seat[data-mood=out] .name")
+        before = out.all_inner_texts()
+        for tab, name, same in (
+            (phone, "Overrule .", False),
+            (projector, "Undo the overrule", True),
+        ):
             accessible(tab)
-            out = other.locator(".seat[data-mood=out] .name")
-            before = out.all_inner_texts()
-            tab.get_by_role("button", name="Overrule").click()
-            demo.until("The table overrules me")
-            expect(out).not_to_have_text(before)
+            tab.get_by_role("button", name=re.compile(name)).click()
+            if tab.get_by_role("dialog").count():
+                tab.get_by_role("button", name="Yes, ").click()
+            (expect(out).to_have_text if same else expect(out).not_to_have_text)(before)
+        expect(phone.get_by_role("button", name="Watch again")).to_be_visible()
 
         phone.get_by_role("button", name="Play it yourself").click()
         phone.get_by_label("Your name").fill("Maya")

@@ -3,16 +3,13 @@
 from playwright.sync_api import expect
 
 from tableref.station.plan import Plan
+from tests.web.screens import tap
 
 
 def start(station, **more):
     plan = Plan.read({"game": "dominoes", "players": ["Ana", "Ben", "<b>Cy"], **more})
     station.do(lambda loop: loop.start(plan, seed=3))
     station.skip(5)
-
-
-def press(tab, name):
-    tab.get_by_role("button", name=name, exact=True).click()
 
 
 def hands(station):
@@ -27,7 +24,7 @@ def test_a_person_lays_tiles_and_challenges_a_computer(station, browse, accessib
     rack.nth(0).click()
     rack.nth(5).click()
     accessible(tab)
-    press(tab, "Lay")
+    tap(tab, "Lay")
     expect(rack).to_have_count(6)
     station.skip(5)
     expect(tab.locator(".seat").first.locator(".tile.back")).to_have_count(2)
@@ -47,20 +44,23 @@ def test_the_page_keeps_the_score_of_real_tiles(station, browse, accessible):
         ("Cy to lay", "Two tiles"),
     ]:
         expect(tab.locator(".task")).to_contain_text(task)
-        press(tab, name)
-    press(tab, "Challenge <b>Cy")
+        tap(tab, name)
+    tap(tab, "Challenge <b>Cy")
     tab.get_by_label("The tiles").fill("0-0 1-1")
-    press(tab, "Enter")
+    tap(tab, "Enter")
     expect(tab.locator(".speech")).to_contain_text("do not join: a bluff")
     assert hands(station) == (5, 8, 10)
 
-    press(tab, "Score sheet")
+    tap(tab, "Score sheet")
     accessible(tab)
-    tab.get_by_label("Ben’s tiles").fill("0")
-    press(tab, "Close")
+    tap(tab, "Ben’s tiles: 8")
+    tab.get_by_label("The right number").fill("0")
+    tap(tab, "Save")
+    tab.get_by_role("button", name="Ben’s tiles: 0").wait_for()
+    tap(tab, "Close")
     for task, pips in (("Ana’s hand", "21"), ("Cy’s hand", "60")):
         expect(tab.locator(".task").last).to_contain_text(task)
         tab.get_by_label("Its count").fill(pips)
-        press(tab, "Enter")
+        tap(tab, "Enter")
         expect(tab.locator(".log")).to_contain_text(f", {pips}.")
     expect(tab.locator(".centre")).to_contain_text("Round 2 of 3")

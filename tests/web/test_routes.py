@@ -41,7 +41,8 @@ def test_a_locked_table_cannot_restart_overrule_or_change_its_players(station):
     station.ask("/start", FOUR)
     station.do(lambda loop: setattr(loop.referee, "locked", True))
     assert station.ask("/start", FOUR).status == 403
-    for words in (["overrule"], ["JOIN", "Ed"], ["leaves"]):
+    assert station.ask("/take/overrule", {}).status == 403
+    for words in (["JOIN", "Ed"], ["leaves"]):
         assert station.ask("/move", {"seat": 0, "words": words}).status == 403, words
     assert station.ask("/say", {"text": "referee pause"}).status == 200
 

@@ -5,7 +5,9 @@ import threading
 import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import soundfile
 from playwright.sync_api import expect
 
 from device.captures import Frame
@@ -13,7 +15,9 @@ from device.recorded import RecordedMicrophone
 from lab import samples
 from speech.ears import open_engine
 from tableref.referee.messages import Focus
+from tableref.station.doctor import senses
 from tableref.station.home import home
+from tableref.station.settings import Settings
 from tableref.station.stages import Sight, Sound
 from vision import pictures
 
@@ -65,6 +69,34 @@ def wired(make_station):
     yield make_station(plug_in)
     stop.set()
     thread.join()
+
+
+def test_two_files_are_both_read_and_silence_is_explained(station, browse, tmp_path):
+    soundfile.write(tmp_path / "quiet.wav", np.full(16_000, 1e-4), 16_000)
+    tab = browse(f"{station.url}/#try")
+    for path in (tmp_path / "quiet.wav", samples.FOLDER / "dice.jpg"):
+        tab.get_by_label("Drop a photograph").set_input_files(path)
+    for found in ("0 calls heard", "I heard nobody speak", "6 pieces found"):
+        expect(tab.get_by_role("status")).to_contain_text(found)
+
+
+def test_before_a_game_both_kinds_of_dice_are_marked_and_a_dead_camera_shows_none(
+    make_station, monkeypatch
+):
+    sight = Sight()
+    station = make_station(lambda station: setattr(station.loop, "sight", sight))
+    assert station.loop.focus.pieces == {"d12", "d6"}
+    sight.feed(Frame(0, pictures.load(samples.FOLDER / "dominoes.jpg")), station.loop.focus)
+    assert [piece.sides for piece in sight.latest[1]] == [6, 6]
+    for dead_s, status in ((60, 200), (0, 204)):
+        monkeypatch.setattr("tableref.station.stages.DEAD_S", dead_s)
+        assert station.ask("/camera.jpg").status == status
+
+
+def test_check_agrees_with_the_doctor_about_a_part_that_is_switched_off():
+    off = Settings(camera="none", microphone="none")
+    assert senses.camera_in_use(None, off) == senses.camera(off)
+    assert senses.microphone_in_use(None, off) == senses.microphone(off)
 
 
 def test_set_up_shows_the_senses_and_the_doctor_checks_them(wired, browse, accessible):

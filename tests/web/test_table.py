@@ -11,20 +11,13 @@ from tableref.games.settings import Setup
 from tableref.referee.messages import Senses
 from tableref.station import settings, typed
 from tableref.station.plan import Plan
+from tests.web.screens import seat, tap
 
 FOUR = ("Ana", "Ben", "Cy", "Di")
 
 
 def game(station):
     return station.do(lambda loop: loop.referee.umpire.game)
-
-
-def seat(tab, name):
-    return tab.locator(".seat").filter(has=tab.get_by_text(name, exact=True))
-
-
-def tap(tab, name):
-    tab.get_by_role("button", name=name, exact=True).click()
 
 
 def act(tab, name):
@@ -105,16 +98,25 @@ def test_a_challenge_by_taps_then_why_overrule_and_undo(station, browse, accessi
     accessible(tab)
     tap(tab, "Ana: 8 × 4 = 36")
     expect(tab.locator(".ask")).to_contain_text("Put it right")
+    expect(tab.locator(".centre")).to_contain_text("8 × 4 = 36")
+    expect(tab.locator(".speech")).not_to_contain_text("Go!")
     for key in ("3", "3", "Rub out", "2", "Call it"):
         tap(tab, key)
     expect(seat(tab, "Ana")).to_contain_text("Out")
     tap(tab, "Why?")
-    expect(tab.locator(".speech")).to_have_text(station.do(lambda loop: loop.referee.umpire.why()))
-    tap(tab, "Overrule")
+    expect(tab.locator(".why")).to_contain_text("That is wrong: 8 times 4 is 32.")
+    expect(tab.get_by_role("log")).to_contain_text("Di challenged 8 x 4 = 36, and said 8 x 4 = 32")
+    tap(tab, "OK")
+    tap(tab, "Overrule the challenge")
     expect(seat(tab, "Di")).to_contain_text("Out")
     expect(seat(tab, "Ana")).not_to_contain_text("Out")
-    tap(tab, "Undo")
+    expect(tab.get_by_role("button", name="Overrule", exact=True)).to_be_disabled()
+    tap(tab, "Why?")
+    expect(tab.locator(".why")).to_contain_text("The table overruled me")
+    tap(tab, "OK")
+    tap(tab, "Undo the overrule")
     expect(seat(tab, "Di")).not_to_contain_text("Out")
+    expect(seat(tab, "Ana")).to_contain_text("Out")
 
 
 def test_the_table_corrects_a_die_pauses_answers_and_changes_its_players(station, browse):
@@ -126,6 +128,7 @@ def test_the_table_corrects_a_die_pauses_answers_and_changes_its_players(station
 
     tap(tab, "Pause")
     expect(tab.locator(".centre")).to_have_text("Paused")
+    expect(tab.locator(".banner")).not_to_contain_text("Go!")
     tap(tab, "Go on")
 
     answers = []
@@ -141,6 +144,12 @@ def test_the_table_corrects_a_die_pauses_answers_and_changes_its_players(station
     tap(tab, "Players")
     tap(tab, "Drop Ben")
     expect(seat(tab, "Ben")).to_contain_text("Out")
+    tap(tab, "Undo Ben leaving")
+    expect(seat(tab, "Ben")).not_to_contain_text("Out")
+    tap(tab, "Redo what was undone")
+    tap(tab, "Start again")
+    tab.get_by_role("dialog").get_by_role("button", name="Start again").click()
+    expect(tab.locator(".seat .name")).to_have_text(["Ana", "Cy", "Di", "Ed"])
 
 
 def test_the_classic_game_looks_the_same_for_a_right_call_and_a_wrong_one(make_station):
@@ -149,7 +158,11 @@ def test_the_classic_game_looks_the_same_for_a_right_call_and_a_wrong_one(make_s
         at_a_real_table(
             station, "Ana rolls 8 4", f"Ana says 8 x 4 = {answer}", rules=[("mode", mode)]
         )
-        return repr(station.state() | {"run": None}).replace(f"= {answer}", "= ?")
+        return (
+            repr(station.state() | {"run": None, "game_id": None})
+            .replace(f"= {answer}", "= ?")
+            .replace(f"is {answer}", "is ?")
+        )
 
     assert shown(32, "classic") == shown(36, "classic")
     assert shown(32, "strict") != shown(36, "strict")

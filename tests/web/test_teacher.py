@@ -356,3 +356,23 @@ def test_a_page_tells_the_time_and_nonsense_is_refused(school):
 
 def test_a_page_with_no_journal_says_where_reports_are(station):
     assert "tableref sample" in station.ask("/teacher/").body["error"]
+
+
+def test_a_form_outlives_a_station_that_is_away_or_has_restarted(school, browse):
+    pin = school.classroom.pin
+    visit = pin.set_first(pin.first_code(), "2468")
+    tab = browse(school.url)
+    tab.context.add_cookies([{"name": "teacher", "value": visit, "url": school.url}])
+    tab.goto(f"{school.url}/teacher/pupils")
+    tab.get_by_label("Paste names").fill("Ana Ruiz\nCy Lee")
+    tab.route("**/admitted", lambda route: route.abort(), times=1)
+    tab.get_by_role("button", name="Show the names").click()
+    expect(tab.get_by_role("alert")).to_contain_text("Nothing was sent or lost")
+    pin.leave(visit)
+    tab.get_by_role("button", name="Show the names").click()
+    tab.get_by_label("PIN", exact=True).fill("1111")
+    tab.get_by_role("button", name="Open and send").click()
+    expect(tab.get_by_role("dialog").get_by_role("alert")).to_contain_text("PIN")
+    tab.get_by_label("PIN", exact=True).fill("2468")
+    press(tab, "Open and send")
+    assert "Cy Lee" in tab.content() and "/pupils" in tab.url

@@ -1,12 +1,16 @@
 // Follows the station, and draws whichever view the address names.
 import { ask, el, patch } from "./dom.js";
+import { show } from "./acts.js";
+import { owner } from "./device.js";
+import "./steady.js";
 import * as check from "./check.js";
+import * as rules from "./rules.js";
 import * as setup from "./setup.js";
 import * as signals from "./signals.js";
 import * as table from "./table.js";
 import * as tryout from "./tryout.js";
 
-const VIEWS = { table, setup, try: tryout, check };
+const VIEWS = { table, setup, rules, try: tryout, check };
 const SILENCE_MS = 25_000;
 const main = document.querySelector("main");
 const games = {};
@@ -24,7 +28,9 @@ function draw() {
       [node.closest("li"), node.getBoundingClientRect()],
     ]),
   );
+  show(state);
   patch(main, el(`.${name}-view`, {}, VIEWS[name].draw(state, games)));
+  dispatchEvent(new Event("drawn"));
   if (!matchMedia("(prefers-reduced-motion)").matches)
     gliders().forEach((node) => glide(node, before));
 }
@@ -43,13 +49,18 @@ function connect() {
   clearTimeout(silence);
   // A browser allows six connections to one station, so hidden tabs give theirs up.
   if (state && document.hidden && !signals.audible()) return;
-  const lost = (is) => {
-    document.getElementById("lost").hidden = !is;
+  const lost = (is, refused = false) => {
+    document.getElementById("lost").hidden = !is || refused;
+    document.getElementById("recode").hidden = !refused;
     clearTimeout(silence);
     silence = setTimeout(connect, is ? 3000 : SILENCE_MS);
   };
-  source = new EventSource("/events");
-  source.onerror = () => lost(true);
+  source = new EventSource(`/events?${new URLSearchParams({ player: owner() })}`);
+  source.onerror = async ({ target }) => {
+    const { status } = await ask("/station").catch((error) => error);
+    if (target === source && source.readyState !== source.OPEN)
+      lost(true, [403, 429].includes(status));
+  };
   source.addEventListener("pulse", () => lost(false));
   source.onmessage = ({ data }) => {
     const before = state;
@@ -69,5 +80,6 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   main.querySelector("h1")?.focus({ preventScroll: true });
 });
+addEventListener("handedover", connect);
 document.addEventListener("visibilitychange", connect);
 connect();

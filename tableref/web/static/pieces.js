@@ -34,6 +34,9 @@ export function die(sides, face, { colour = "", sure = true, onclick, key } = {}
   );
 }
 
+export const tile = (halves) =>
+  el("span.tile", { role: "img", "aria-label": halves.join("-") }, halves.map(pips));
+
 /** One of icons.svg. With no label it is only decoration. */
 export function icon(name, label) {
   const [svg, use] = ["svg", "use"].map((tag) =>
@@ -55,6 +58,7 @@ export function dialog(title, content) {
     };
     const onclose = () => {
       box.remove();
+      dispatchEvent(new Event("uncovered"));
       resolve(answer);
     };
     const box = el(
@@ -62,10 +66,12 @@ export function dialog(title, content) {
       { "aria-label": title, onclose },
       el("h2", {}, title),
       content(close),
+      el("p.notice.bad", { role: "alert" }),
       el("button.shut", { "aria-label": "Close", onclick: () => close() }, icon("cross")),
     );
     document.body.append(box);
     box.showModal();
+    dispatchEvent(new Event("uncovered"));
   });
 }
 

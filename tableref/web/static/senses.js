@@ -3,9 +3,8 @@ import { ask, el } from "./dom.js";
 
 const EVERY_MS = 130;
 const QUIETEST_DB = -60;
-const picture = el("img.camera", {
-  alt: "The camera’s view, with the pieces that it found marked",
-});
+const VIEW = "The camera’s view, with the pieces that it found marked";
+const picture = el("img.camera", { alt: VIEW });
 const meter = el("meter", {
   "aria-label": "Microphone level",
   max: 1,
@@ -24,7 +23,8 @@ function refresh(node, update) {
 
 refresh(picture, async () => {
   const response = await fetch("/camera.jpg");
-  if (response.status !== 200) return;
+  picture.alt = response.status === 200 ? VIEW : "The camera gives no picture. Is it plugged in?";
+  if (response.status !== 200) return picture.removeAttribute("src");
   const old = picture.src;
   picture.src = URL.createObjectURL(await response.blob());
   await picture.decode().finally(() => URL.revokeObjectURL(old));

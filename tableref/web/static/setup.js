@@ -1,12 +1,13 @@
 // Set-up: the game, the players and their levels, and the camera's aim.
 import { redraw, start } from "./acts.js";
-import { el } from "./dom.js";
+import { ask, el } from "./dom.js";
 import { hue, icon } from "./pieces.js";
 import { meter, picture } from "./senses.js";
 import { COMPUTERS, PACES } from "./welcome.js";
 
 const WHO = [["", "A person"], ...PACES.map((pace) => [pace, `Computer, ${pace}`])];
 let draft; // { game, settings: {name: value}, players: [{name, pace, levels}], and the ticks }
+let fetching = false;
 
 export function draw(state, games) {
   const heading = el("h1", { tabindex: -1 }, "Set up a game");
@@ -17,11 +18,15 @@ export function draw(state, games) {
       heading,
       el("p.notice", {}, "Your teacher sets up the games just now."),
     );
-  draft ??= state.plan && state.demo !== "showing" ? drafted(state.plan, games) : fresh(games);
+  if (!draft) {
+    recall(state, games);
+    return el(".sheet", {}, heading);
+  }
   const game = games[draft.game];
   const real = !state.demo && !draft.players.some((player) => player.pace);
   const onsubmit = (event) => {
     event.preventDefault();
+    nameComputers(draft.players);
     start(planned(game, real && (state.camera || state.microphone)));
   };
   return el(
@@ -35,10 +40,29 @@ export function draw(state, games) {
   );
 }
 
+/** A game against computers that was never set up here is not worth starting from. */
+async function recall(state, games) {
+  if (fetching) return;
+  fetching = true;
+  const { plan } = await ask("/remembered").catch(() => ({}));
+  const given = !state.demo && !Object.keys(state.plan?.computers ?? {}).length && state.plan;
+  draft = plan || given ? drafted(plan || given, games) : fresh(games);
+  redraw();
+}
+
+const unusedName = (players) =>
+  COMPUTERS.find((name) => !players.some((player) => player.name.toLowerCase() === name.toLowerCase()));
+
+/** A computer needs no name from us, but does need one. */
+function nameComputers(players) {
+  for (const player of players) if (player.pace && !player.name.trim()) player.name = unusedName(players);
+}
+
 const step = (number, title, content) =>
   el("section.card.stack", {}, el("h2.step", {}, el("span.number", {}, number), title), content);
 const change = (edit) => (event) => {
   edit(event.target);
+  nameComputers(draft.players);
   redraw();
 };
 const person = (name = "", pace = "") => ({ name, pace, levels: {} });
@@ -188,11 +212,7 @@ function playerList(game) {
     redraw();
     if (!player.name) [...document.querySelectorAll(".player input")].at(-1).focus();
   };
-  const rival = () =>
-    person(
-      COMPUTERS.find((name) => !players.some((player) => player.name === name)),
-      PACES[0],
-    );
+  const rival = () => person(unusedName(players), PACES[0]);
   const [fewest, most] = game.players;
   const full = players.length >= most;
   return [

@@ -65,7 +65,7 @@ export function lamps(state) {
   const staying = state.help
     ? { cue: "help", lamps: ["green", "yellow"] }
     : state.paused && { lamps: ["yellow"] };
-  const shown = lit || staying || { lamps: [] };
+  const shown = (!(state.paused && lit?.cue === "go") && lit) || staying || { lamps: [] };
   const word = WORDS[shown.cue] ?? (state.paused ? "Paused" : "");
   return el(
     ".lamps",

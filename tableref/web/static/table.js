@@ -1,15 +1,19 @@
 // The table: what the referee says, the ring of seats, a player's controls and the table's.
-import { move, redraw, say, send } from "./acts.js";
+import { leaveFor, moment, redraw, say, send } from "./acts.js";
+import { ownSeat, seatsHere, whoseScreen } from "./device.js";
 import { el } from "./dom.js";
+import { entry } from "./entry.js";
+import { lastWord } from "./lastword.js";
 import { choose, hue, icon } from "./pieces.js";
 import { picture } from "./senses.js";
 import { audible, lamps, toggleSound } from "./signals.js";
 import { playButton, welcome } from "./welcome.js";
 
 const SAID_TOGETHER = 3;
-let chosen = null; // The name of the player whose screen this is, if they have said.
-let me = null;
 let keypad = null; // Shown or hidden by choice.
+
+// The tools that open a dialog lie below the stage on a phone, and play goes on above.
+addEventListener("uncovered", () => document.querySelector(".stage") && scrollTo(0, 0));
 
 export function draw(state, games) {
   if (!state.game && !state.roll_call) return welcome(state, games);
@@ -19,30 +23,40 @@ export function draw(state, games) {
     ".match",
     {},
     el("h1.unseen", { tabindex: -1 }, game?.title ?? "Roll call"),
-    banner(state),
-    game ? board(state, game) : rollCall(state.roll_call),
     el(
-      ".side",
+      ".stage",
       {},
-      watching &&
-        el(
-          ".card.invite",
-          {},
-          el("p", {}, "A simulated game, seen and heard right now by the real referee."),
-          playButton(games),
-        ),
-      game ? controls(state, game) : answers(["YesNo"], [], ["Here", "Not here"]),
-      state.camera && (watching || !state.dealt) && picture,
-      log(state),
+      banner(state),
+      game ? board(state, game) : rollCall(state.roll_call),
+      el(
+        ".turn",
+        {},
+        watching &&
+          el(
+            ".card.invite",
+            {},
+            el("p", {}, "A simulated game, seen and heard right now by the real referee."),
+            playButton(games),
+          ),
+        game ? controls(state, game) : answers(["YesNo"], [], ["Here", "Not here"]),
+      ),
+      game && lastWord(state),
     ),
+    el(".side", {}, state.camera && (watching || !state.dealt) && picture, log(state)),
     game && tools(state, games),
   );
 }
 
 function banner(state) {
-  const spoken = state.lines.filter((line) => line.text);
+  const own = ownSeat(state);
+  // Some news is shown and not spoken, so as not to drown the players.
+  const news = ({ text, caption, cue }) => text || (["challenge", "go"].includes(cue) && caption);
+  const spoken = state.lines.filter(
+    (line) =>
+      news(line) && !(state.paused && line.cue === "go") && [null, own ?? line.to].includes(line.to),
+  );
   const newest = spoken.slice(-SAID_TOGETHER).filter((line) => line.step === spoken.at(-1).step);
-  const text = state.question?.text ?? newest.map((line) => line.text).join(" ");
+  const text = state.question?.text ?? newest.map(news).join(" ");
   return el(
     ".banner",
     {},
@@ -137,28 +151,14 @@ function answers(kinds, players, [yes, no] = ["Yes", "No"]) {
       ["2 tiles", "Two tiles"],
     ],
   };
-  const onsubmit = (event) => {
-    event.preventDefault();
-    say(null, event.target.elements.answer.value);
-  };
+  const answer = (text) => say(null, text, moment("question"));
   return el(
     "section.answers.card.row",
-    { "aria-label": "Answer the referee" },
+    { "aria-label": "Answer the referee", "data-meant": moment("question") },
     kinds
       .flatMap((kind) => buttons[kind] ?? [])
-      .map(([text, label]) => el("button.big.primary", { onclick: () => say(null, text) }, label)),
-    kinds.some((kind) => !buttons[kind]) &&
-      el(
-        "form.row",
-        { onsubmit },
-        el("input", {
-          name: "answer",
-          "aria-label": "Your answer",
-          required: true,
-          autocomplete: "off",
-        }),
-        el("button.primary", {}, "Answer"),
-      ),
+      .map(([text, label]) => el("button.big.primary", { onclick: () => answer(text) }, label)),
+    kinds.some((kind) => !buttons[kind]) && entry("Your answer", "Answer", answer),
   );
 }
 
@@ -169,44 +169,17 @@ function controls(state, game) {
   if (state.over)
     return (!state.locked || state.demo) && el(".again", {}, again(state, "button.big.primary"));
   if (state.question) return answers(state.question.kinds, state.players);
-  if (state.paused)
-    return el(".again", {}, el("button.big.primary", { onclick: () => command("go on") }, "Go on"));
-  const people = state.players
-    .map((_, seat) => seat)
-    .filter((seat) => !state.computers.includes(seat));
-  if (!padShown(state) || !people.length) return null;
-
-  // The keypad must not pass to someone else under a child's fingers.
-  const expected = game.expected(state.view, state).filter((seat) => people.includes(seat));
-  const own = state.players.indexOf(chosen);
-  if (people.includes(own)) me = own;
-  else if (!expected.includes(me)) me = expected[0] ?? (people.includes(me) ? me : people[0]);
-  const onchange = ({ target }) => {
-    chosen = target.value;
-    redraw();
-  };
+  if (state.paused) {
+    const onclick = () => say(null, "referee go on", moment("pause"));
+    return el(".again", {}, el("button.big.primary", { onclick }, "Go on"));
+  }
+  const people = state.players.length - state.computers.length;
+  if (!padShown(state) || !people) return null;
   return el(
     "section.hand.card",
     { "aria-label": "Keypad" },
-    people.length > 1 &&
-      el(
-        "label.whose",
-        {},
-        "Keypad for",
-        el(
-          "select",
-          { onchange },
-          el("option", { value: "" }, `Whoever’s turn it is (${state.players[me]})`),
-          people.map((seat) =>
-            el(
-              "option",
-              { value: state.players[seat], selected: seat === own },
-              state.players[seat],
-            ),
-          ),
-        ),
-      ),
-    game.hand(state.view, me, { ...state, shared: people.length > 1 && !people.includes(own) }),
+    people > 1 && whoseScreen(state),
+    game.hand(state.view, seatsHere(state), state),
   );
 }
 
@@ -229,27 +202,14 @@ function log(state) {
   );
 }
 
-const command = (name) => say(null, `referee ${name}`);
-
 function again(state, spec) {
-  if (state.demo === "showing")
-    return el(
-      spec,
-      { onclick: () => send("/demo", { game: state.game }) },
-      icon("repeat"),
-      "Watch again",
-    );
-  const onclick = async () => {
-    if (
-      state.over ||
-      (await choose("Leave this game?", [
-        [true, "Start again"],
-        [false, "Keep playing"],
-      ]))
-    )
-      command("new game");
-  };
-  return el(spec, { onclick }, icon("repeat"), state.over ? "Play again" : "Start again");
+  const key = { "data-key": "again" };
+  if (state.demo === "showing") {
+    const onclick = () => send("/demo", { game: state.game, meant: moment("game") });
+    return el(spec, { onclick, ...key }, icon("repeat"), "Watch again");
+  }
+  const onclick = () => leaveFor("Start again", (meant) => say(null, "referee new game", meant));
+  return el(spec, { onclick, ...key }, icon("repeat"), state.over ? "Play again" : "Start again");
 }
 
 function tools(state, games) {
@@ -260,7 +220,7 @@ function tools(state, games) {
       "Watch a simulated game",
       Object.entries(games).map(([name, { title }]) => [name, title]),
     );
-    if (game) send("/demo", { game });
+    if (game) leaveFor("Watch the demo", (meant) => send("/demo", { game, meant }));
   };
   const togglePad = () => {
     keypad = !padShown(state);
@@ -268,20 +228,17 @@ function tools(state, games) {
   };
   const free = !state.locked;
   return el(
-    ".tools",
-    { role: "group", "aria-label": "The table has the last word" },
-    state.undo && tool("undo", "Undo", () => command("undo")),
-    free && tool("flag", "Overrule", () => move(null, ["overrule"])),
-    tool("query", "Why?", () => command("why")),
-    !state.over && !state.paused && tool("pause", "Pause", () => command("pause")),
+    ".more",
+    { role: "group", "aria-label": "More" },
     games[state.game].tools(state.view, state),
     tool("keys", "Keypad", togglePad, { "aria-pressed": padShown(state) }),
     tool(audible() ? "loud" : "mute", "Sound", toggleSound, {
       "aria-pressed": audible(),
       "data-key": "sound",
     }),
-    free && !state.over && state.demo !== "showing" && again(state, "button"),
+    free && !state.over && again(state, "button"),
     state.demo && tool("camera", "Demos", watch),
     el("a.button", { href: "/game.txt", download: true }, icon("save"), "Save game"),
+    state.players.length - state.computers.length === 1 && whoseScreen(state),
   );
 }

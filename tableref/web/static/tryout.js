@@ -9,21 +9,22 @@ const SAMPLES = [
   ["dominoes.jpg", "Dominoes"],
   ["calls.mp3", "Calls"],
 ];
-let result = () => null;
-let busy = false;
-let source;
+const KEPT = 6;
+let results = []; // The newest first: { key, draw, source }.
+let reading = Promise.resolve();
+let count = 0;
 
 export function draw() {
   const ondrop = (event) => {
     event.preventDefault();
-    read(event.dataTransfer.files[0]);
+    [...event.dataTransfer.files].forEach(queue);
   };
   const onchange = ({ target }) => {
-    read(target.files[0]);
+    [...target.files].forEach(queue);
     target.value = "";
   };
   const sample = async (name) =>
-    read(new File([await (await fetch(`/static/samples/${name}`)).blob()], name));
+    queue(new File([await (await fetch(`/static/samples/${name}`)).blob()], name));
   return el(
     ".sheet",
     { ondragover: (event) => event.preventDefault(), ondrop },
@@ -41,7 +42,7 @@ export function draw() {
           {},
           `Dice, dominoes or spoken sums. Up to ${MOST_MB} MB and one minute. It is not kept.`,
         ),
-        el("input.unseen", { type: "file", accept: "image/*,audio/*,video/*", onchange }),
+        el("input.unseen", { type: "file", accept: "image/*,audio/*,video/*", multiple: true, onchange }),
       ),
       el(
         "section.card",
@@ -63,33 +64,42 @@ export function draw() {
         ),
       ),
     ),
-    el(".found", { role: "status" }, result()),
+    el(
+      ".found.stack",
+      { role: "status" },
+      results.map(({ key, draw }) => el("div", { "data-key": key }, draw())),
+    ),
   );
 }
 
-async function read(file) {
-  if (!file || busy) return;
+/** The station reads one file at a time. */
+function queue(file) {
+  const result = { key: ++count, draw: () => el("p.notice", {}, `${file.name}: waiting…`) };
+  for (const old of results.slice(KEPT - 1)) URL.revokeObjectURL(old.source);
+  results = [result, ...results.slice(0, KEPT - 1)];
+  reading = reading.then(() => read(file, result));
+  redraw();
+}
+
+async function read(file, result) {
   const show = (content) => {
-    result = content;
+    result.draw = content;
     redraw();
-    document.querySelector(".found")?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".found > *")?.scrollIntoView({ block: "nearest" });
   };
   const isPicture = file.type.startsWith("image/") || /\.(jpe?g|png|webp|heic)$/i.test(file.name);
-  busy = true;
-  show(() => el("p.notice", {}, isPicture ? "Looking…" : "Listening…"));
+  show(() => el("p.notice", {}, `${file.name}: ${isPicture ? "looking…" : "listening…"}`));
   try {
     if (file.size > MOST_MB * 1e6) throw new Error(`That is too big: the most is ${MOST_MB} MB.`);
     const found = await ask(isPicture ? "/try/picture" : "/try/recording", file);
-    URL.revokeObjectURL(source);
-    source = URL.createObjectURL(file);
-    show(() => (isPicture ? seen(found) : heard(found)));
+    result.source = URL.createObjectURL(file);
+    show(() => (isPicture ? seen(found, file.name) : heard(found, file.name, result.source)));
   } catch (error) {
     show(() => el("p.notice.bad", {}, `${file.name}: ${error.message}`));
   }
-  busy = false;
 }
 
-function seen({ picture, pieces }) {
+function seen({ picture, pieces }, name) {
   const tile = ({ halves, sure }) =>
     el(
       "span.found-tile",
@@ -108,6 +118,9 @@ function seen({ picture, pieces }) {
       "div",
       {},
       el("h2", {}, `${counted(pieces.length, "piece")} found`),
+      el("p.faint", {}, name),
+      !pieces.length &&
+        el("p.notice", {}, "Take the picture from above, in good light, close enough to read them."),
       el(
         ".row.haul",
         {},
@@ -118,7 +131,7 @@ function seen({ picture, pieces }) {
   );
 }
 
-function heard({ engine, heard }) {
+function heard({ engine, spoke, heard }, name, source) {
   const words = (one) =>
     ({
       Equation: `${one.a} ${SIGNS[one.op]} ${one.b} = ${one.answer}`,
@@ -131,6 +144,15 @@ function heard({ engine, heard }) {
     ".card.stack",
     {},
     el("h2", {}, `${counted(calls.length, "call")} heard`),
+    el("p.faint", {}, name),
+    !calls.length &&
+      el(
+        "p.notice",
+        {},
+        spoke
+          ? "I heard talk, but no call. Say a whole sum in English, such as “seven times six is forty-two”, or “challenge”."
+          : "I heard nobody speak. Play it here to check, and record closer to the microphone.",
+      ),
     el("audio", { controls: true, src: source, "aria-label": "The recording" }),
     el(
       "ol.row.haul",

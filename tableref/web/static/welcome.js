@@ -1,5 +1,5 @@
 // Before any game: the ways to begin.
-import { say, start } from "./acts.js";
+import { moment, say, start } from "./acts.js";
 import { el } from "./dom.js";
 import { dialog, die, icon } from "./pieces.js";
 
@@ -51,22 +51,20 @@ export function welcome(state, games) {
           plan &&
             el(
               "button.big.primary",
-              { onclick: () => say(null, "referee new game") },
+              { onclick: () => say(null, "referee new game", moment("game")) },
               icon("repeat"),
               `Start with ${plan.players.join(", ")}`,
             ),
           el("a.button.big", { href: "#setup" }, icon("people"), "Set up a game"),
           playButton(games, !plan),
+          el("a.button.big", { href: "#rules" }, icon("query"), "How to play"),
         ),
     ),
   );
 }
 
 export function playButton(games, primary = true) {
-  const onclick = async () => {
-    const plan = await dialog("Play against the computer", (close) => form(games, close));
-    if (plan) start(plan);
-  };
+  const onclick = () => dialog("Play against the computer", (close) => form(games, close));
   return el(
     `button.big${primary ? ".primary" : ""}`,
     { onclick },
@@ -76,7 +74,7 @@ export function playButton(games, primary = true) {
 }
 
 function form(games, close) {
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
     const { name, game, pace } = Object.fromEntries(new FormData(event.target));
     const player = name.trim() || "Player";
@@ -84,12 +82,13 @@ function form(games, close) {
       0,
       RIVALS,
     );
-    close({
+    const started = await start({
       game,
       players: [player, ...rivals],
       computers: Object.fromEntries(rivals.map((rival) => [rival, pace])),
       settings: Object.entries(games[game].presets[0]?.settings ?? {}),
     });
+    if (started) close();
   };
   const pick = (name, legend, choices) =>
     el(

@@ -3,6 +3,7 @@
 from urllib.parse import parse_qs, urlsplit
 
 from starlette.applications import Starlette
+from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Route
 
 from tableref.station.classroom import Classroom
@@ -13,6 +14,7 @@ from tableref.web.teacher.visit import page
 ROUTES: list[BaseRoute] = [
     Route("/teacher/clock", door.clock, methods=["POST"]),
     page("pin", door.show, door.ACTIONS, open_to_all=True),
+    page("admitted", lambda visit: JSONResponse({"admitted": True})),
     page("", today.show, today.ACTIONS),
     page("pupils", people.show_pupils, importing.ACTIONS),
     page("pupils/{id:int}", people.show_pupil, people.PUPIL_ACTIONS),

@@ -1,6 +1,7 @@
 """The teacher's first page: the table as it is now, and the queue of groups."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from starlette.responses import Response
@@ -8,7 +9,7 @@ from starlette.responses import Response
 from tableref.classroom import groups, pupils, reserve, standings
 from tableref.classroom.journal import note, set_note
 from tableref.games.errors import BadInput
-from tableref.games.match import Overruled, Undone
+from tableref.referee.takebacks import offers
 from tableref.station.loop import Loop
 from tableref.station.rotation import MOST_MINUTES, Turn
 from tableref.web.teacher.visit import PASS, Handler, Visit
@@ -70,13 +71,17 @@ def stop(visit: Visit) -> Response:
     return visit.done("The table is free.")
 
 
-def rule(kind: type[Undone | Overruled]) -> Handler:
+def take_back(name: str) -> Handler:
     def make(loop: Loop) -> str:
         if not (umpire := loop.referee.umpire):
             raise BadInput("no game is under way")
+        if not (offer := offers(umpire)[name]):
+            raise BadInput(f"there is nothing to {name}")
         before = len(umpire.signals)
-        umpire.move(kind(umpire.now))
-        return " ".join(signal.text for signal in umpire.signals[before:])
+        umpire.by_hand.add(len(umpire.match.events))
+        umpire.move(replace(offer.move, at=umpire.now))
+        said = " ".join(signal.text for signal in umpire.signals[before:])
+        return f"{name.capitalize()} {offer.what}: {said}"
 
     return lambda visit: visit.done(visit.on_loop(make))
 
@@ -111,8 +116,8 @@ ACTIONS: dict[str, Handler] = {
     "start": start,
     "skip": skip,
     "stop": stop,
-    "undo": rule(Undone),
-    "overrule": rule(Overruled),
+    "undo": take_back("undo"),
+    "overrule": take_back("overrule"),
     "helped": helped,
     "tick off": tick_off,
     "written down": written_down,

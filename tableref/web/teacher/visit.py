@@ -22,7 +22,7 @@ from starlette.routing import Route
 
 from tableref.classroom import madeup, sheets
 from tableref.classroom.journal import Journal, opened
-from tableref.games.errors import BadInput, one_line
+from tableref.games.errors import BadInput, one_line, quoted
 from tableref.station.classroom import Classroom
 from tableref.station.loop import Loop
 from tableref.web.asking import PATIENCE_S
@@ -175,7 +175,7 @@ def classroom_of(request: Request) -> Classroom:
 
 def whole(text: object) -> int:
     if not (isinstance(text, str) and text.strip().isdecimal() and len(text) < 18):
-        raise BadInput(f"{str(text)[:20]!r} is not a whole number")
+        raise BadInput(f"{quoted(str(text)[:20])} is not a whole number")
     return int(text)
 
 

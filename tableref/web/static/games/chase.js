@@ -1,11 +1,12 @@
 // Math Dice Chase on the page.
-import { move, say } from "../acts.js";
+import { moment, move, say, whilePaused } from "../acts.js";
 import { el } from "../dom.js";
+import { entry } from "../entry.js";
 import { SIGNS, choose, counted, dialog, die, icon, range } from "../pieces.js";
 import { keypad } from "./keypad.js";
 
 const COLOURS = ["blue", "purple"];
-const VERDICTS = { right: "tick", wrong: "cross", unsure: "query" };
+const VERDICTS = { right: "tick", wrong: "cross", unsure: "query", overruled: "flag" };
 const competing = ({ mode }) => ["classic", "strict", undefined].includes(mode);
 const together = (settings) => !competing(settings);
 const numbers = (...values) => values.map((value) => [String(value), String(value)]);
@@ -125,15 +126,17 @@ export function seat(view, seat, state) {
 function dice(view, state, roll, place) {
   const faces = roll?.faces.length ? roll.faces : [null, null];
   const correct = async (which) => {
+    const meant = moment(roll.seat);
     const face = await choose("What does that die show?", numbers(...range(1, view.sides)));
-    if (face) move(null, ["reread", place + 1, ...faces.with(which, face)]);
+    if (face) move(null, ["reread", place + 1, ...faces.with(which, face)], meant);
   };
   return el(
     "span.pair",
     { "data-glide": view.final ? null : place, "data-key": place, "data-passed": roll?.passed },
     faces.map((face, which) =>
       die(view.sides, face, {
-        colour: COLOURS[view.final ? place : which],
+        colour: COLOURS[place % COLOURS.length],
+        key: `die ${which} ${face}`,
         sure: roll?.sure ?? true,
         onclick: face && !state.dealt ? () => correct(which) : undefined,
       }),
@@ -145,7 +148,11 @@ const bubble = ({ text, verdict }) =>
   el("span.call", { "data-verdict": verdict }, text, verdict && icon(VERDICTS[verdict], verdict));
 
 export function centre(view, state) {
-  if (view.challenge) return el("p.burst.loud", {}, "Challenge!");
+  if (view.challenge)
+    return [
+      el("p.burst.loud", {}, "Challenge!"),
+      view.challenge.said.map((text) => el("p.argued", {}, bubble({ text }))),
+    ];
   if (view.caught != null) return el("p.burst.loud", {}, "Caught!");
   const call = view.last_call;
   const left = Math.max(0, Math.ceil(view.ends - state.seconds));
@@ -181,43 +188,59 @@ export function ending(view, state) {
   return `${counted(view.score, "right call")}!`;
 }
 
-export function expected(view) {
+function expected(view) {
   if (view.challenge) return [view.challenge.seat];
-  if (view.final) return view.seats.flatMap(({ lives }, seat) => (lives ? [seat] : []));
   const waiting = view.pairs.filter(
     ({ roll, call }) => roll && !roll.passed && (!call || call.verdict === "wrong"),
   );
-  return (waiting.length ? waiting : view.pairs).map((pair) => pair.holder);
+  return waiting.map((pair) => pair.holder);
 }
 
-export function hand(view, me, state) {
+let last = null; // Who had the keypad. It must not pass to someone else under a child's fingers.
+
+/** `here` are the seats that play on this screen. */
+export function hand(view, here, state) {
   const { challenge } = view;
+  const alive = (seat) => view.seats[seat].lives > 0;
   if (challenge?.seat === null) {
     const named = (name, seat) =>
-      view.seats[seat].lives > 0 &&
+      alive(seat) &&
       !state.computers.includes(seat) &&
       el("button.big", { onclick: () => move(seat, ["challenged"]) }, name);
-    return [el("h2", {}, "Who challenged?"), el(".row", {}, state.players.map(named))];
+    return [
+      el("h2.task", {}, "Who challenged?"),
+      el(".moves", {}, state.players.map(named), neverMind()),
+    ];
   }
-  if (!view.seats[me].lives)
-    return el("p", {}, `${state.players[me]} is out, but can still help to judge.`);
-  if (challenge?.seat === me && challenge.pair === null) return wrongCalls(view, me, state);
-  const mayShout = view.mode === "classic" && !view.final && !challenge;
-  const shout = () => (state.shared ? move(null, ["challenge"]) : say(me, "challenge"));
-  return keypad({
-    ...task(view, me),
-    send: (text) => say(me, text),
-    shout: mayShout ? shout : null,
-    shouts: view.mode === "classic",
-  });
+  const mine = here.filter(alive);
+  if (!here.length) return el("p", {}, "Everyone has a screen of their own.");
+  if (!mine.length) {
+    const who = here.length > 1 ? "Everyone here" : state.players[here[0]];
+    return el("p", {}, `${who} is out, but can still help to judge.`);
+  }
+  const pad = (seat, more) => {
+    const asked = task(view, seat);
+    const name = (!asked.idle || mine.length === 1 || view.final) && state.players[seat];
+    return keypad(seat, { ...asked, name, send: (text) => say(seat, text), ...more });
+  };
+  if (view.final) return mine.map((seat, place) => pad(seat, { place, of: mine.length }));
+  const due = expected(view).filter((seat) => mine.includes(seat));
+  if (!due.includes(last)) last = due[0] ?? (mine.includes(last) ? last : mine[0]);
+  if (challenge?.seat === last && challenge.pair === null) return wrongCalls(view, last, state);
+  const shout = () =>
+    mine.length > 1 ? move(null, ["challenge"]) : say(mine[0], "challenge", moment(null));
+  const shouts = view.mode === "classic";
+  return pad(last, { shouts, shout: shouts && !challenge ? shout : null });
 }
+
+const neverMind = () => el("button", { onclick: () => move(null, ["drop"]) }, "Never mind");
 
 function wrongCalls(view, me, state) {
   const open = view.pairs.filter(({ call }) => call && call.seat !== me);
   return [
-    el("h2", {}, open.length ? "Which call is wrong?" : "No call is open now."),
+    el("h2.task", {}, open.length ? "Which call is wrong?" : "No call is open now."),
     el(
-      ".stack",
+      ".moves",
       {},
       open.map(({ call }) =>
         el(
@@ -226,7 +249,7 @@ function wrongCalls(view, me, state) {
           `${state.players[call.seat]}: ${call.text}`,
         ),
       ),
-      el("button", { onclick: () => move(null, ["drop"]) }, "Never mind"),
+      neverMind(),
     ),
   ];
 }
@@ -266,11 +289,12 @@ function task(view, me) {
 
 export function tools(view, state) {
   const caught = async () => {
+    const meant = moment(null);
     const seat = await choose(
       "Who is caught?",
       state.players.map((name, seat) => [seat + 1, name]),
     );
-    if (seat) say(null, `referee caught seat ${seat}`);
+    if (seat) say(null, `referee caught seat ${seat}`, meant);
   };
   return (
     !state.over && [
@@ -281,7 +305,7 @@ export function tools(view, state) {
         view.mode !== "practice" &&
         el(
           "button",
-          { onclick: () => comeAndGo(view, state), "data-key": "people" },
+          { onclick: () => whilePaused(() => comeAndGo(view, state)), "data-key": "people" },
           icon("people"),
           "Players",
         ),
@@ -289,37 +313,26 @@ export function tools(view, state) {
   );
 }
 
-async function comeAndGo(view, state) {
-  const change = await dialog("Add or drop a player", (close) => {
-    const onsubmit = (event) => {
-      event.preventDefault();
-      close([null, ["join", event.target.elements.player.value.trim()]]);
-    };
+function comeAndGo(view, state) {
+  const meant = moment("game");
+  return dialog("Add or drop a player", (close) => {
+    const change = async (seat, words) => (await move(seat, words, meant)) && close();
     return el(
       ".stack",
       {},
-      el(
-        "form.row",
-        { onsubmit },
-        el("input", {
-          name: "player",
-          "aria-label": "New player’s name",
-          placeholder: "Name",
-          required: true,
-          maxlength: 40,
-        }),
-        el("button.primary", {}, "Add"),
-      ),
+      entry("New player’s name", "Add", (name) => change(null, ["join", name]), {
+        placeholder: "Name",
+        maxlength: 40,
+      }),
       el(
         ".row",
         {},
         state.players.map(
           (name, seat) =>
             view.seats[seat].lives > 0 &&
-            el("button", { onclick: () => close([seat, ["leaves"]]) }, `Drop ${name}`),
+            el("button", { onclick: () => change(seat, ["leaves"]) }, `Drop ${name}`),
         ),
       ),
     );
   });
-  if (change) move(...change);
 }

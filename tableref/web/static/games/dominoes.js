@@ -1,13 +1,17 @@
 // Challenge, the domino game, on the page.
-import { move, redraw, say } from "../acts.js";
+import { moment, move, redraw, say } from "../acts.js";
+import { ownSeat } from "../device.js";
 import { el } from "../dom.js";
-import { choose, counted, dialog, die, icon, pips, range } from "../pieces.js";
+import { entry } from "../entry.js";
+import { choose, counted, die, icon, range, tile } from "../pieces.js";
+import { scoreSheet } from "./scoresheet.js";
 
 const FACES = range(1, 6).map((face) => [face, String(face)]);
 const button = (label, onclick) => el("button", { onclick, "data-key": label }, label);
 
 // Places in the dealt hand. They mean nothing once that hand has changed.
 let picked = { hand: "", places: [] };
+let uncovered = ""; // The moment at which a hand on a shared screen was asked for.
 
 export const title = "Challenge";
 export const blurb = "Dominoes face down: match the dice, or bluff.";
@@ -19,25 +23,32 @@ export const options = [
 export const levels = [];
 
 const back = () => el("span.tile.back", { role: "img", "aria-label": "a tile, face down" });
-const tile = (halves) => el("span.tile", { role: "img", "aria-label": halves.join("-") }, halves.map(pips));
 
 export function seat(view, seat, state) {
-  const { tiles, laid, points, scored } = view.seats[seat];
+  const { name, tiles, laid, points, scored, has_laid, judged } = view.seats[seat];
   const { challenge, verdict } = view;
   if (state.over) return { mood: view.winners.includes(seat) ? "won" : null, note: counted(points, "point") };
   const turned = verdict?.seat === seat ? verdict.tiles.map(tile) : [];
-  const acts = view.phase === "count" ? view.seats[seat].to_show : !challenge && (view.dealt?.to_give ? view.dealt.seat : view.turn) === seat;
+  const acts = view.phase === "count" ? view.seats[seat].to_show : !challenge && (view.dealt?.to_move ?? view.turn) === seat;
+  const correct = async () => {
+    const meant = moment(null);
+    const count = await choose(`What did ${name} lay?`, [[0, "Nothing"], [1, "One tile"], [2, "Two tiles"]]);
+    if (count !== null && count !== laid) move(seat, ["plays", count, "anyhow"], meant);
+  };
+  const play = view.dealt || !has_laid || judged ? range(1, laid).map(back)
+    : el("button.play", { onclick: correct, "aria-label": `${name}’s play: correct it` }, laid ? range(1, laid).map(back) : "Passed");
   return {
     mood: challenge && [challenge.seat, challenge.target].includes(seat) ? "alarm" : acts ? "turn" : null,
-    pieces: scored == null ? [...range(1, laid).map(back), ...turned] : el("span.call", {}, `+${scored}`),
+    pieces: scored == null ? [play, ...turned] : el("span.call", {}, `+${scored}`),
     note: `${counted(tiles, "tile")} · ${counted(points, "pt")}`,
   };
 }
 
 export function centre(view, state) {
   const correct = async (which) => {
+    const meant = moment(null);
     const face = await choose("What does that die show?", FACES);
-    if (face) move(null, ["reread", ...view.dice.with(which, face)]);
+    if (face) move(null, ["reread", ...view.dice.with(which, face)], meant);
   };
   const dice = view.dice?.length ? view.dice : [null, null];
   const news = view.challenge ? "Challenge!" : view.phase === "count" ? "Show hands"
@@ -55,21 +66,30 @@ export function ending(view, state) {
   return `${names.join(" and ")} ${names.length === 1 ? "wins" : "win"}!`;
 }
 
-export function expected(view) {
-  if (view.dealt) return view.dealt.seat == null ? [] : [view.dealt.seat];
-  if (view.phase === "count") return view.seats.flatMap(({ to_show }, seat) => (to_show ? [seat] : []));
-  return [view.challenge?.target ?? view.turn];
-}
+export const hand = (view, here, state) =>
+  el(".dominoes", { "data-meant": moment(null) }, view.dealt ? dealtHand(view, state) : realHand(view, state));
 
-export const hand = (view, me, state) => (view.dealt ? dealtHand(view, state) : realHand(view, me, state));
-
+const task = (text) => el("h2.task", {}, text);
 const challenges = (view, me) =>
   view.seats.map(({ name, laid }, seat) =>
     laid > 0 && seat !== me && button(`Challenge ${name}`, () => say(me, `challenge seat ${seat + 1}`)));
+const honest = ({ dice: [a, b] }) =>
+  el("p.honest", {}, `Honest: the ${a}-${b}, or two tiles that join with ${a} and ${b} at the ends. Or bluff!`);
 
 /** Against computer players, the tiles are on the screen. */
 function dealtHand(view, state) {
-  const { seat: me, tiles, to_move: mine, to_give: owed } = view.dealt;
+  const { to_move: mover, to_give: owed } = view.dealt;
+  const waiting = mover === null ? "Watch the others…" : `${state.players[mover]} is thinking…`;
+  if (!state.secrets) return task(waiting);
+  const { seat: me, tiles, covered } = state.secrets;
+  const [name, mine] = [state.players[me], me === mover];
+  if (covered && uncovered !== String(moment(null))) {
+    const uncover = () => {
+      uncovered = String(moment(null));
+      redraw();
+    };
+    return [task(`${name}’s turn. Everyone else, look away.`), el(".moves", {}, el("button.big.primary", { onclick: uncover }, `Show ${name}’s tiles`))];
+  }
   if (picked.hand !== String([me, tiles])) picked = { hand: String([me, tiles]), places: [] };
   const picking = mine && (owed > 0 || view.phase === "lay");
   const toggle = (place) => {
@@ -79,15 +99,17 @@ function dealtHand(view, state) {
   };
   const part = () => say(me, picked.places.map((place) => tiles[place].join(" ")).join(" and "));
   const ready = owed ? picked.places.length === owed : picked.places.length > 0;
-  const task = owed ? `give away ${counted(owed, "tile")}` : picking ? "lay one tile or two" : "is anyone bluffing?";
+  const job = owed ? `give away ${counted(owed, "tile")}` : picking ? "lay one tile or two" : "is anyone bluffing?";
   return [
-    el("h2.task", {}, mine ? `${state.players[me]}, ${task}` : "Watch the others…"),
-    el(".rack", {}, tiles.map((halves, place) => el("button", {
-      onclick: () => toggle(place),
-      disabled: !picking,
-      "aria-pressed": picked.places.includes(place),
-      "data-key": place,
-    }, tile(halves)))),
+    task(mine ? `${name}, ${job}` : waiting),
+    picking && !owed && honest(view),
+    el(".rack", { "data-many": tiles.length > 8 || (mine && !picking), tabindex: 0, role: "group", "aria-label": `${name}’s tiles` },
+      tiles.map((halves, place) => el("button", {
+        onclick: () => toggle(place),
+        disabled: !picking,
+        "aria-pressed": picked.places.includes(place),
+        "data-key": place,
+      }, tile(halves)))),
     mine && el(".moves", {},
       picking ? el("button.primary", { onclick: part, disabled: !ready }, owed ? "Give" : "Lay") : challenges(view, me),
       !owed && button("Pass", () => say(me, "pass"))),
@@ -95,59 +117,33 @@ function dealtHand(view, state) {
 }
 
 /** The tiles are real, and the page stands in for the camera and the microphone. */
-function realHand(view, me, state) {
-  const { name } = view.seats[me];
-  const shower = view.seats[me].to_show ? me : view.seats.findIndex((seat) => seat.to_show);
-  const entry = (label, hint, send) => {
-    const onsubmit = (event) => {
-      event.preventDefault();
-      send(event.target.elements.words.value.trim());
-      event.target.reset();
-    };
-    return el("form.moves", { onsubmit, "data-key": label },
-      el("input", { name: "words", "aria-label": label, placeholder: hint, required: true, autocomplete: "off" }),
-      el("button.primary", {}, "Enter"));
-  };
-  const task = (text) => el("h2.task", {}, text);
-  if (view.dice?.length === 0) return [task("What is the roll?"), entry("The roll", "2 and 6", (words) => say(me, words))];
-  if (view.challenge) return [task(`What did ${name} lay?`), entry("The tiles", "2-4 4-6", (words) => say(me, words))];
-  const count = shower >= 0 && [
+function realHand(view, state) {
+  const own = ownSeat(state);
+  const mover = view.challenge?.target ?? view.turn;
+  const { name } = view.seats[mover];
+  const mayAct = (seat) => own === null || seat === own;
+  const toShow = view.seats.flatMap(({ to_show }, seat) => (to_show ? [seat] : []));
+  const shower = toShow.find(mayAct);
+  const words = (label, placeholder) => entry(label, "Enter", (text) => say(mover, text), { placeholder });
+  if (view.dice?.length === 0) return [task("What is the roll?"), words("The roll", "2 and 6")];
+  if (view.challenge) return [task(`What did ${name} lay?`), words("The tiles", "2-4 4-6")];
+  const count = shower !== undefined && [
     task(`${state.players[shower]}’s hand, in ${view.scoring}`),
-    entry("Its count", "23", (words) => move(shower, ["counts", words])),
+    entry("Its count", "Enter", (text) => move(shower, ["counts", text]), { placeholder: "23", inputmode: "numeric" }),
   ];
-  if (view.phase === "count") return count;
+  if (view.phase === "count") return count || task(`${state.players[toShow[0]]} is counting…`);
   return [
-    task(view.dice ? `${name} to ${view.phase}` : `${state.players[view.roller]} to roll`),
+    task(view.dice ? `${name} to ${view.phase}` : `${name} to roll`),
+    view.phase === "lay" && !count && honest(view),
     el(".moves", {},
-      view.phase === "lay" && [button("One tile", () => say(me, "1 tile")), button("Two tiles", () => say(me, "2 tiles"))],
-      view.phase === "challenge" && challenges(view, me),
-      view.dice && button("Pass", () => say(me, "pass")),
+      mayAct(mover) && [
+        view.phase === "lay" && [button("One tile", () => say(mover, "1 tile")), button("Two tiles", () => say(mover, "2 tiles"))],
+        view.phase === "challenge" && challenges(view, mover),
+        view.dice && button("Pass", () => say(mover, "pass")),
+      ],
       state.dealt && button("Next roll", () => say(null, "referee go on"))),
     count,
   ];
 }
 
-export function tools(view, state) {
-  return el("button", { onclick: () => scoreSheet(view, state), "data-key": "sheet" }, icon("cup"), "Score sheet");
-}
-
-function scoreSheet(view, state) {
-  const mendable = (of) => !view.dealt && !state.locked && (of === "points" || !state.over);
-  const cell = (seat, of) => {
-    const { name, [of]: value } = view.seats[seat];
-    const onchange = ({ target }) => target.reportValidity() && move(seat, ["has", target.valueAsNumber, of]);
-    const field = { type: "number", min: 0, max: 9999, required: true, value, onchange, "aria-label": `${name}’s ${of}` };
-    return el("td", {}, mendable(of) ? el("input", field) : value);
-  };
-  const headings = ["Player", ...view.sheet.map((_, round) => `R${round + 1}`), "Points", "Tiles"];
-  dialog("Score sheet", () => [
-    el(".score-sheet", { tabindex: 0 }, el("table", {},
-      el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading))),
-      view.seats.map(({ name }, seat) => el("tr", {},
-        el("th", { scope: "row" }, el("bdi", {}, name)),
-        view.sheet.map((round) => el("td", {}, round[seat] ?? "?")),
-        cell(seat, "points"),
-        cell(seat, "tiles"))))),
-    el("p.faint", {}, "Fewest points wins.", mendable("points") && " Change a number to put it right."),
-  ]);
-}
+export const tools = () => el("button", { onclick: scoreSheet, "data-key": "sheet" }, icon("cup"), "Score sheet");

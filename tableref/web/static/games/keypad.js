@@ -4,66 +4,85 @@ import { el } from "../dom.js";
 import { icon } from "../pieces.js";
 
 const LONGEST = 12;
-let typed = "";
-let task = {};
+const pads = new Map(); // By seat: { typed, task }.
 
 /** With `sum` only its answer is typed, with `sign` a whole equation, and with `idle` nothing. */
-export function keypad(next) {
+export function keypad(seat, task) {
+  const pad = pads.get(seat) ?? { typed: "", task };
   // Figures that were meant for one roll must not be sent for the next.
-  if (next.sum !== task.sum || next.idle !== task.idle) typed = "";
-  task = next;
+  if (task.sum !== pad.task.sum || task.idle !== pad.task.idle) pad.typed = "";
+  pads.set(seat, Object.assign(pad, { task }));
   const key = (label, onclick, more = {}) =>
     el("button", { type: "button", onclick, disabled: Boolean(task.idle), ...more }, label);
-  const figure = (text) => key(text, () => type(text), { "data-key": text });
+  const figure = (text) =>
+    key(text, () => type(pad, text), { "data-key": text, "data-repeats": true });
   return el(
     ".keypad",
-    { "data-asking": !task.idle && !task.done },
+    {
+      role: "group",
+      "aria-label": task.name ? `${task.name}’s keys` : "Keys",
+      "data-asking": !task.idle && !task.done,
+      "data-seat": seat,
+      "data-key": task.place ?? 0,
+      "data-twin": task.of > 1,
+    },
     el(
       "p.ask",
       {},
-      el("small", {}, task.label),
-      el("span.sum", {}, task.idle ?? (!/[-+×=]/.test(typed.slice(1)) && task.sum)),
-      !task.idle && el("output", { "aria-label": "Your answer" }, typed),
+      el("span.asked", {}, el("bdi.who", {}, task.name), el("small", {}, task.label)),
+      el("span.sum", {}, task.idle ?? (!/[-+×=]/.test(pad.typed.slice(1)) && task.sum)),
+      !task.idle && el("output", { "aria-label": "Your answer" }, pad.typed),
     ),
     el(
       ".keys",
       {},
       [..."1234567890"].map(figure),
       task.sign && [figure(task.sign), figure("=")],
-      key(icon("rub"), rubOut, { "aria-label": "Rub out", class: "rub-key" }),
-      key("Call it", send, { class: "primary send" }),
+      key(icon("rub"), () => rubOut(pad), {
+        "aria-label": "Rub out",
+        class: "rub-key",
+        "data-repeats": true,
+      }),
+      key("Call it", () => send(pad), { class: "primary send" }),
       task.shouts &&
         key("Challenge!", task.shout, { class: "danger shout", disabled: !task.shout }),
     ),
   );
 }
 
-function type(text) {
-  if (!task.idle && typed.length < LONGEST) typed += text;
+function type(pad, text) {
+  if (!pad.task.idle && pad.typed.length < LONGEST) pad.typed += text;
   redraw();
 }
 
-function rubOut() {
-  typed = typed.slice(0, -1);
+function rubOut(pad) {
+  pad.typed = pad.typed.slice(0, -1);
   redraw();
 }
 
-function send() {
-  if (typed) task.send(task.sum && /^-?\d+$/.test(typed) ? `${task.sum} ${typed}` : typed);
-  typed = "";
+async function send(pad) {
+  const { typed, task } = pad;
+  if (!typed) return;
+  pad.typed = "";
+  redraw();
+  const sent = await task.send(task.sum && /^-?\d+$/.test(typed) ? `${task.sum} ${typed}` : typed);
+  if (!sent && !pad.typed && pad.task.sum === task.sum) pad.typed = typed;
   redraw();
 }
 
 addEventListener("keydown", (event) => {
-  const elsewhere =
-    event.target.closest?.("input, select, dialog") || !document.querySelector(".keypad");
+  // Of two finalists at one keyboard, the second has the number pad.
+  const node = [...document.querySelectorAll(".keypad")].at(event.code.startsWith("Numpad") ? -1 : 0);
+  const elsewhere = event.target.closest?.("input, select, dialog") || !node;
   if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (/^[-\d+=x*]$/.test(event.key)) type(event.key.replace(/[x*]/, "×"));
-  else if (event.key === "Backspace") rubOut();
-  else if (event.key === "c") task.shout?.();
+  const pad = pads.get(Number(node.dataset.seat));
+  if (/^[-\d+=x*]$/.test(event.key)) type(pad, event.key.replace(/[x*]/, "×"));
+  else if (event.key === "Backspace") rubOut(pad);
+  else if (event.key === "c") pad.task.shout?.();
   // Someone who tabs from key to key presses each with Enter.
-  else if (event.key === "Enter" && typed && !event.target.matches(".keys :focus-visible")) send();
+  else if (event.key === "Enter" && pad.typed && !event.target.matches(".keys :focus-visible"))
+    send(pad);
   else return;
   event.preventDefault();
-  document.activeElement.closest(".keys button")?.blur(); // Or Enter would press it again.
+  document.activeElement.closest("button")?.blur(); // Or Enter would press it again.
 });
