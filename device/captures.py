@@ -20,6 +20,9 @@ class Frame:
 
     @property
     def image_bgr(self) -> Image:
+        return self.unpack()
+
+    def unpack(self) -> Image:
         if callable(image := self._image):
             self._image = image = image()
         return image

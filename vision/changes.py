@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 SHORT_SIDE = 180
+USUAL_DIE = 0.047 * SHORT_SIDE  # In a tray 45 cm across.
 # Brightness and two colour axes, scaled so that a difference of 1 matters. Flicker stays under it.
 _AXES = np.array([[1.8, 1.8, 1.8], [0, -12, 12], [11, -5.5, -5.5]], np.float32)
 _FLOOR = 5  # Below this level there is only noise, which dim light does not dim.
@@ -17,7 +18,8 @@ _SHADOW = -2.2  # Darker by less than this, in the same colour, is only a shadow
 _FOR_GOOD_S = 8  # What has rested so long, and is no piece, is taken for the table itself.
 _SLIP = 0.3  # An edge may be this many pixels out of place, and have neither changed nor moved.
 _STEP = 6  # What `_steps` gives for a slope of 1 a pixel.
-_BUMP = 6  # The most pixels by which a bumped camera is followed.
+_JOLT = 3  # A larger shift between two frames must show all over the picture.
+_BUMP = 40  # The most pixels by which a camera is followed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,8 @@ class Changes:
         self._moved_at = np.full((self.height, self.width), at, np.float64)
         self._unread = np.zeros((self.height, self.width), np.uint8)
         self.changed = np.zeros((self.height, self.width), np.uint8)
+        self._bare_at = self._moved_at.copy()  # When each pixel last showed the still table.
+        self._unsteady = 0.0  # The share of the last frames in which the camera has moved.
         self.labels: np.ndarray = self.changed
         self.blobs: list[Blob] = []
         self.travelling = False  # Whether things are moving about, rather than fading in place.
@@ -115,7 +119,12 @@ class Changes:
         cv2.accumulateWeighted(self.now, self._beneath, 0.05, ~_near(covered))
         # The median drops the thin lines that a bump leaves along every edge.
         self.changed = cv2.medianBlur(changed & covered, 3)
+        np.copyto(self._bare_at, at, where=self.changed == 0)
         self._find_blobs()
+
+    @property
+    def trembling(self) -> bool:
+        return self._unsteady > 0.4
 
     def stirs(self, frame: np.ndarray) -> bool:
         """Whether anything has moved by the time of this frame, which is not taken in."""
@@ -145,6 +154,18 @@ class Changes:
     def unread(self, blob: Blob) -> bool:
         window = blob.box.slices()
         return bool(self._unread[window][self.labels[window] == blob.label].any())
+
+    def lingers(self, blob: Blob, seconds: float) -> bool:
+        """Whether it has stayed in one place for longer than this, and yet is not still."""
+        window = blob.box.slices()
+        since = np.median(self._bare_at[window][self.labels[window] == blob.label])
+        return blob.still_s < 0.2 and bool(self.at - since > seconds + 0.1)
+
+    def under_arm(self, box: Box) -> bool:
+        """Whether something that reaches in from the edge of the picture covers the box."""
+        labels = self.labels[box.slices()]
+        arms = [blob.label for blob in self.blobs if blob.at_edge]
+        return bool(labels.size and np.isin(labels, arms).mean() > 0.3)
 
     def mark_read(self, box: Box) -> None:
         window = box.slices()
@@ -187,6 +208,9 @@ class Changes:
             table, now = (cv2.extractChannel(picture, 0) for picture in (self._table, self.now))
             (x, y), strength = cv2.phaseCorrelate(table, now, self._window)
             shift = complex(x, y) if strength > 0.3 and abs(complex(x, y)) > 0.2 else 0
+            if abs(shift) > _JOLT and not self._edges_all_over:
+                shift = 0  # On a plain table, that is a piece being moved.
+        self._unsteady += 0.2 * ((abs(shift) > 0.2) - self._unsteady)
         if abs(shift) > 0.05 and abs(self.bump + shift) < _BUMP:
             self.bump += shift
             if abs(shift) > _SLIP / 3:
@@ -198,6 +222,9 @@ class Changes:
         x, y = (cv2.Sobel(table, -1, n, 1 - n, scale=1 / 8).ravel() for n in (1, 0))
         sharpest = np.argpartition(x * x + y * y, -1000)[-1000:]
         self._edges, self._edge_slopes = 3 * sharpest, np.c_[x[sharpest], y[sharpest]]
+        places = np.divmod(sharpest, self.width)
+        spread = np.cov(places, aweights=np.abs(self._edge_slopes).sum(axis=1) + 1e-6).trace()
+        self._edges_all_over = bool(spread > (SHORT_SIDE / 4) ** 2)
         # Only the bare table's edges count, or a die could hide where one has lain.
         slopes = _steps(self._beneath).astype(np.float32) / _STEP
         self._strictness = 1 / np.maximum(1, 0.6 + _SLIP * slopes)
@@ -260,6 +287,16 @@ class Changes:
             place = complex(*centres[label]) + 0.5 + 0.5j
             still_s = self.at - last
             self.blobs.append(Blob(label, place, box, area, at_edge, still_s))
+
+
+def merged(boxes: list[Box]) -> list[Box]:
+    apart: list[Box] = []
+    for box in boxes:
+        while other := next((other for other in apart if other.meets(box)), None):
+            apart.remove(other)
+            box |= other
+        apart.append(box)
+    return apart
 
 
 def shrink(frame: np.ndarray) -> np.ndarray:

@@ -58,7 +58,10 @@ def _swayed(reading: Reading, guesses: list[Reading]) -> Reading:
     """
     die = reading.piece
     for guess in guesses:
-        same = guess.kind == reading.kind and math.dist(guess.piece.xy, die.xy) < die.size / 4
+        same = (
+            guess.piece.kind == reading.piece.kind
+            and math.dist(guess.piece.xy, die.xy) < die.size / 4
+        )
         if same and isinstance(die, Die) and (guess.piece.sure or not die.sure):
             chances = 0.3 * reading.chances + 0.7 * guess.chances
             value, sure, runner_up = decide(chances)

@@ -46,6 +46,8 @@ class Lying:
 
     def add(self, reading: Reading | None) -> None:
         """Count one more look, which may have found nothing."""
+        if self.handled and not reading and shown(self.piece):
+            self.piece = replace(self.piece, sure=False)  # Another tile may look much the same.
         self.handled = False
         if self._looks < 3 * MOST_READINGS:
             self._looks += 1
@@ -57,9 +59,23 @@ class Lying:
         self.readings, self.piece = old.readings, replace(old.piece, xy=self.piece.xy)
         self._looks, self.since = old._looks, old.since
 
+    def is_seen_in(self, reading: Reading) -> bool:
+        piece, near = reading.piece, abs(complex(*reading.piece.xy) / self.scale - self.place)
+        alike = reading.piece.kind == self.piece.kind and shown(piece) == shown(self.piece)
+        return near < 0.5 * self.size and (alike or not piece.sure)
+
+    def found_again(self, now: "Lying") -> None:
+        """The camera may have drifted or refocused, so that it no longer looks as it did."""
+        if shown(now.piece) == shown(self.piece) and (self.doubtful or not self.in_sight):
+            self.add(now.readings[0])
+            self.place, self._patch = now.place, now._patch
+            self.astray_at, self.bare_at, self.hidden = None, None, False
+
     def check(self, changes: Changes, under_arm: bool) -> None:
         self.handled |= isinstance(self.piece, Domino) and (under_arm or not self.in_sight)
-        if self._likeness(self._cut(changes.frame, changes.bump, _SLACK)) > 0.8:
+        likeness, drift = self._likeness(self._cut(changes.frame, changes.bump, _SLACK))
+        if likeness > 0.8:
+            self.place += drift
             self.astray_at, self.bare_at, self.hidden = None, None, False
             return
         if self.astray_at is None:
@@ -78,10 +94,14 @@ class Lying:
 
     def looks_like(self, other: "Lying", frame: np.ndarray, bump: complex = 0j) -> bool:
         """Whether the other is this one, not even turned."""
-        return self._likeness(other._cut(frame, bump, _SLACK)) > 0.8
+        return self._likeness(other._cut(frame, bump, _SLACK))[0] > 0.8
 
-    def _likeness(self, window: np.ndarray) -> float:
-        return float(cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED).max())
+    def _likeness(self, window: np.ndarray) -> tuple[float, complex]:
+        """The best, and how far off the window's middle that is."""
+        _, best, _, (x, y) = cv2.minMaxLoc(
+            cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED)
+        )
+        return best, complex(x - _SLACK, y - _SLACK) * 0.7 * self.size / _PATCH
 
     def _cut(self, frame: np.ndarray, bump: complex, slack: int) -> np.ndarray:
         side = _PATCH + 2 * slack

@@ -51,10 +51,9 @@ class Reading:
     presence: float  # The chance that it is a piece of its kind at all.
 
     @property
-    def kind(self) -> Kind:
-        if isinstance(self.piece, Domino):
-            return "dominoes"
-        return "d12" if self.piece.sides == 12 else "d6"
+    def die_size(self) -> float:
+        """Of a die that would go with this piece."""
+        return self.piece.size / (TILE_DICE if isinstance(self.piece, Domino) else 1)
 
     @property
     def plain(self) -> bool:
@@ -113,7 +112,7 @@ class PieceReader:
                 reading = self._read(image, place, view, sized)
                 if reading and _is_believed(reading, place):
                     found.append(reading)
-        wanted = [reading for reading in _in_scale(_apart(found)) if reading.kind in kinds]
+        wanted = [reading for reading in _in_scale(_apart(found)) if reading.piece.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
     def _read(self, image: Array, place: Place, view: View | None, sized: bool) -> Reading | None:
@@ -249,7 +248,7 @@ def _in_scale(readings: list[Reading]) -> list[Reading]:
     """The pieces on one table are of like size, so a doubtful one of another size is none."""
 
     def scale(reading: Reading) -> float:
-        return math.log(reading.piece.size / (TILE_DICE if reading.kind == "dominoes" else 1))
+        return math.log(reading.die_size)
 
     plain = [scale(reading) for reading in readings if reading.plain]
     return [

@@ -20,6 +20,10 @@ class Die:
     xy: tuple[float, float]
     size: float  # Pixels across the outline.
 
+    @property
+    def kind(self) -> Kind:
+        return "d12" if self.sides == 12 else "d6"
+
 
 @dataclass(frozen=True, slots=True)
 class Domino:
@@ -28,6 +32,10 @@ class Domino:
     xy: tuple[float, float]
     size: float  # Pixels along the long side.
     angle: float  # Degrees from the picture's x axis to the long side.
+
+    @property
+    def kind(self) -> Kind:
+        return "dominoes"
 
 
 @dataclass(frozen=True, slots=True)

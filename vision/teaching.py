@@ -45,7 +45,7 @@ class Teaching:
 
     def _look(self, at: float, frame: Array) -> str | None:
         first = self._first
-        kinds: list[Kind] = [first.kind] if first else ["d12", "d6"]
+        kinds: list[Kind] = [first.piece.kind] if first else ["d12", "d6"]
         readings = self._reader.read(frame, kinds, first.piece.size if first else None)
         if len(readings) != 1:
             self._lying = None
@@ -87,7 +87,7 @@ class Teaching:
             matrix[:, 2] += 1.5 * die.size - np.array(die.xy)
             turned = cv2.warpAffine(frame, matrix, (round(3 * die.size),) * 2)
             x, y = matrix[:, :2] @ reading.view
-            for again in self._reader.read(turned, [reading.kind], die.size, (x, y)):
+            for again in self._reader.read(turned, [reading.piece.kind], die.size, (x, y)):
                 total += again.features
         return np.asarray(total / np.linalg.norm(total))
 

@@ -10,12 +10,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.changes import SHORT_SIDE, Blob, Box, Changes
+from vision.changes import SHORT_SIDE, USUAL_DIE, Blob, Box, Changes, merged
 from vision.glances import CropReader
 from vision.hands import Hands
 from vision.lying import Lying, shown
 from vision.pieces import TILE_DICE
 from vision.sightings import Die, Domino, Kind, Sighting
+from vision.survey import SOONEST_S, Survey
 from vision.throws import Throws
 from vision.tiles import Tiles
 from vision.trails import Trails
@@ -25,7 +26,6 @@ CALM_S = 0.3  # When nothing has moved for so long, a frame is looked at only so
 IDLE_S, IDLE_GLANCE_S = 10, 0.5  # And after this long, more seldom still.
 LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
 BACKDATED_S = 0.3  # A piece is dated at most this long before the frame in which it is found.
-USUAL_DIE = 0.047 * SHORT_SIDE  # In a tray 45 cm across.
 
 Picture = Callable[[], np.ndarray]  # Unpacking a frame costs more than following it.
 
@@ -44,6 +44,10 @@ class Tracker:
     def pieces(self) -> list[Die | Domino]:
         """What lies in plain view now."""
         return [one.piece for one in self._table.lying if one.in_sight] if self._table else []
+
+    @property
+    def still_s(self) -> float:
+        return self._table.changes.still_s(self._table.changes.whole) if self._table else 0
 
     def feed(self, at: float, frame: np.ndarray | Picture) -> list[Sighting]:
         """A frame may be kept for a moment, so it must not be drawn on afterwards."""
@@ -92,6 +96,7 @@ class _Table:
         self.tiles = Tiles(self.changes, self._hands)
         self._sizes: deque[float] = deque(maxlen=9)
         self._tidied_at = at
+        self._survey = Survey(reader)
         self._read(self.changes.whole, None, with_scene=True)
         for one in self.lying:
             self.changes.forget_beneath(one.box(0.7))
@@ -139,7 +144,25 @@ class _Table:
             self._read_play()
         else:
             self._read_slide()
+        self._look_afresh()
         self._give_up_hidden()
+
+    def _look_afresh(self) -> None:
+        changes = self.changes
+        found = self._survey.take(changes, self.lying, self._die if self._sizes else None)
+        for one in found.gone:
+            self._lose(one)
+        for reading in sorted(found.resting, key=lambda reading: not reading.plain):
+            new = Lying(reading, changes.frame, changes.at - SOONEST_S, changes.bump)
+            if old := next((one for one in self.lying if one.is_seen_in(reading)), None):
+                old.found_again(new)
+            elif reading.plain or (
+                reading.piece.sure and self._sizes and not self._is_imagined(new, False)
+            ):
+                for one in self.lying:
+                    if abs(one.place - new.place) < 0.4 * max(one.size, new.size):
+                        self._lose(one)
+                self._take(new, with_scene=False)
 
     def _read_play(self) -> None:
         changes, hands, dice = self.changes, self._hands, self.throws.dice
@@ -151,13 +174,13 @@ class _Table:
         missed = [blob for blob in due if not changes.unread(blob) and self._is_die_like(blob)]
         due = [blob for blob in due if changes.unread(blob)]
         if scenes := [blob.box for blob in due if self._is_scene(blob)]:
-            for box in _merged(scenes):
+            for box in merged(scenes):
                 self._read(box, None, with_scene=True)
             return
         boxes = [blob.box for blob in due]
         # Of tiles that lie side by side, one may be missed at the first look.
         boxes += [one.box(0.5 if one in dice else 1.3) for one in self._to_read_again()]
-        for box in _merged([box.grown(0.3 * self._die) for box in boxes + self._tidy()]):
+        for box in merged([box.grown(0.3 * self._die) for box in boxes + self._tidy()]):
             self._read(box, self._die if self._sizes else None)
         for blob in missed:  # The size that has been learnt may be a pattern's.
             self._read(blob.box.grown(0.3 * self._die), None if blob.still_s > 0.15 else self._die)
@@ -178,7 +201,7 @@ class _Table:
         boxes = [blob.box.grown(max(blob.box.span / 2, 2 * USUAL_DIE)) for blob in blobs]
         if boxes:
             boxes += [one.box(1) for one in self.lying if not one.in_sight]
-            for box in _merged(boxes):
+            for box in merged(boxes):
                 self._read(box, None, with_scene=True)
             return
         for one in self._to_read_again():
@@ -272,7 +295,7 @@ class _Table:
         if new.piece.sure and is_die and not math.isclose(new.size, self._die, rel_tol=0.3):
             self._sizes.clear()
         if new.piece.sure and shown(new.piece):
-            self._sizes.append(new.size / (1 if is_die else TILE_DICE))
+            self._sizes.append(new.readings[0].die_size / new.scale)
         if with_scene:
             self._reader.view.forget()
         else:
@@ -289,13 +312,3 @@ def _contradicts(old: Lying, piece: Die | Domino) -> bool:
     if old.handled and (shown(old.piece) is None) != (shown(piece) is None):
         return True
     return not old.doubtful and old.piece.sure and piece.sure and shown(old.piece) != shown(piece)
-
-
-def _merged(boxes: list[Box]) -> list[Box]:
-    merged: list[Box] = []
-    for box in boxes:
-        while other := next((other for other in merged if other.meets(box)), None):
-            merged.remove(other)
-            box |= other
-        merged.append(box)
-    return merged

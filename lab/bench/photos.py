@@ -28,7 +28,7 @@ Table = dict[str, Counter[str]]
 
 def claim(reading: Reading) -> Claim:
     piece = reading.piece
-    return reading.kind, piece.value if isinstance(piece, Die) else piece.halves, piece.sure
+    return reading.piece.kind, piece.value if isinstance(piece, Die) else piece.halves, piece.sure
 
 
 def score(kind: Kind, label: dict[str, Any], claims: Iterable[Claim]) -> Counter[str]:
@@ -62,7 +62,7 @@ def photographs(reader: PieceReader) -> tuple[Table, Table]:
             by_source[group].update(tally)
             by_source[f"{group}: {source}"].update(tally)
 
-            sizes = [reading.piece.size for reading in readings if reading.kind == kind]
+            sizes = [reading.piece.size for reading in readings if reading.piece.kind == kind]
             for size in SIZES if sizes else ():
                 size *= 2 if kind == "dominoes" else 1
                 zoom = size / float(np.median(sizes))

@@ -142,7 +142,7 @@ def _cut(image: np.ndarray, reading: Reading) -> np.ndarray:
     """At the size it would have in the tray. A die's own ground fades out, or it is a button."""
     piece, side = reading.piece, round(reading.piece.size * PATCH)
     inside = np.zeros((side, side), np.uint8)
-    if reading.kind == "d6":
+    if reading.piece.kind == "d6":
         y, x = np.ogrid[:side, :side]
         away = np.hypot(x - side / 2, y - side / 2) / piece.size
         inside[:] = np.interp(away, [SPARE / 2, PATCH / 2], [255, 0])
@@ -150,7 +150,7 @@ def _cut(image: np.ndarray, reading: Reading) -> np.ndarray:
         outline = (reading.outline - piece.xy) * SPARE + side / 2
         cv2.fillConvexPoly(inside, cv2.convexHull(outline.round().astype(np.int32)), 255)
     cut = np.dstack([cv2.getRectSubPix(image, (side, side), piece.xy), inside])
-    wanted = round(PATCH * SIZES_CM[reading.kind] * film.PX_PER_CM)
+    wanted = round(PATCH * SIZES_CM[reading.piece.kind] * film.PX_PER_CM)
     return cv2.resize(cut, (wanted, wanted), interpolation=cv2.INTER_AREA)
 
 

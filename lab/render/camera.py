@@ -40,6 +40,16 @@ def glints(rng: Generator, picture: Array, places: list[Array], scale: float) ->
     picture += cv2.merge([cv2.GaussianBlur(shine, (0, 0), rng.uniform(0.5, 2))] * 3)
 
 
+def unsteady(rng: Generator, picture: Array) -> Array:
+    """Smeared by a long exposure, or out of focus while the lens hunts."""
+    kernel, reach = np.zeros((15, 15), np.float32), rng.integers(-5, 6, 2)
+    if rng.random() < 0.5:
+        cv2.line(kernel, (7 - reach).tolist(), (7 + reach).tolist(), 1)
+    else:
+        cv2.circle(kernel, (7, 7), int(rng.integers(1, 5)), 1, -1)
+    return cv2.filter2D(picture, -1, kernel / kernel.sum())
+
+
 def photograph(rng: Generator, picture: Array, side: int) -> Array:
     """The JPEG that a middling camera makes of a picture of floats, `side` pixels square."""
     picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)

@@ -23,6 +23,23 @@ def finished(rng: Generator, piece: Piece) -> Piece:
     return _numbered(rng, piece) if piece.kind == "d12" else piece
 
 
+def ornate(rng: Generator, die: Piece) -> Piece:
+    """Each numeral is made smaller, and set in a ring or a frame, perhaps with flourishes."""
+    side = die.reliefs.shape[1]
+    frame, middle = np.zeros((4 * side, 4 * side), np.uint8), 2 * side * (1 + 1j)
+    corners, radius = int(rng.choice([5, 5, 10, 40, 40])), rng.uniform(1.5, 1.9) * side
+    turns = np.exp(2j * np.pi * (np.arange(corners) / corners - 0.25))
+    ring = middle + radius * turns * (1 - 0.18 * (corners == 10) * (np.arange(corners) % 2))
+    thick = int(rng.integers(7, 16))
+    cv2.polylines(frame, [np.c_[ring.real, ring.imag].astype(np.int32)], True, 255, thick)
+    for place in ring[:: max(1, corners // 5)] if rng.random() < 0.5 else ():
+        cv2.circle(frame, (int(place.real), int(place.imag)), 22, 255, thick // 2)
+    edge = cv2.resize(frame, (side, side), interpolation=cv2.INTER_AREA)
+    smaller = cv2.getRotationMatrix2D((side / 2, side / 2), 0, rng.uniform(0.65, 0.9))
+    reliefs = [np.maximum(cv2.warpAffine(one, smaller, (side, side)), edge) for one in die.reliefs]
+    return replace(die, reliefs=np.array(reliefs))
+
+
 def _plastic(rng: Generator, material: Material) -> Material:
     body, choice = material.body, rng.random()
     gold = np.array([rng.uniform(0.15, 0.55), 0.72, 0.9]) * rng.uniform(0.6, 1.1)

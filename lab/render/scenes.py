@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from lab.render import backdrops, camera, finishes, looks, sprites, surfaces
 from lab.render.caster import EMPTY, Light, Piece, Placed
 from lab.render.solids import UP, Array, camera_for
 
+Rare = Literal["ornate", "unsteady"]
 SIDE = 352
 UNIT_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
@@ -43,13 +45,15 @@ class Scene:
     truths: tuple[Truth, ...]
 
 
-def scene(seed: int, held_out: bool = False, hard: bool = False) -> Scene:
+def scene(seed: int, held_out: bool = False, hard: bool = False, rare: Rare | None = None) -> Scene:
     """A `hard` one has fewer pieces, a misleading ground and harsher light."""
     rng = np.random.default_rng([seed, held_out])
     scale, view = rng.uniform(48, 76), _view(rng)
     turn, nearness = camera_for(view), rng.uniform(0, 0.4) ** 2
     placed = []
     for piece, spot, pose in _arrange(rng, SIDE / scale, turn, held_out, hard):
+        if rare == "ornate" and piece.kind == "d12":
+            piece = finishes.ornate(rng, piece)
         size = scale * (1 if piece.kind == "domino" else rng.uniform(0.85, 1.12))
         height = (piece.solid.corners @ pose.T)[:, 2].max() * size
         centre = turn @ np.array([*spot * scale, -height]) + (SIDE / 2, SIDE / 2, 0)
@@ -80,6 +84,7 @@ def scene(seed: int, held_out: bool = False, hard: bool = False) -> Scene:
     truths = tuple(
         _truth(one, covered | unseen, shrink) for one, unseen in zip(placed, faint, strict=True)
     )
+    picture = camera.unsteady(rng, picture) if rare == "unsteady" else picture
     jpeg = camera.photograph(rng, picture, side)
     if rng.random() < 0.1:
         jpeg = camera.enlarged(rng, jpeg, rng.uniform(20, 38) / (scale * shrink))

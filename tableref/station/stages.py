@@ -42,7 +42,7 @@ class Sight:
     def feed(self, frame: Frame, focus: Focus) -> Report:
         if not self._tracker or focus.pieces != self._kinds:
             self._tracker, self._kinds = Tracker(sorted(focus.pieces), home()), focus.pieces
-        seen = self._tracker.feed(frame.at, lambda: frame.image_bgr)
+        seen = self._tracker.feed(frame.at, frame.unpack)
         self.latest, self._fed = (frame, self._tracker.pieces), time.monotonic()
         return Report("camera", seen, self._tracker.reached)
 
