@@ -26,7 +26,8 @@ play: .venv/for-play
 	@$(BIN)/python -m tableref.cli.start
 
 test: lint
-	model=$$($(BIN)/python -m lab.vosk_model) && TABLEREF_MODEL="$$model" $(BIN)/pytest -n 2
+	model=$$($(BIN)/python -m lab.vosk_model) && export TABLEREF_MODEL="$$model" \
+		&& $(BIN)/pytest -n 2 --ignore tests/phone && $(BIN)/pytest tests/phone
 
 lint: .venv/for-test node_modules/.package-lock.json
 	$(BIN)/ruff check

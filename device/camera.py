@@ -19,8 +19,10 @@ from device.picamera import PiCamera, has_pi_camera
 from device.recorded import to_bgr
 
 STALL_S = 5.0
+REPEAT_S = 0.15  # A picture that is sent twice would show a tumbling die as lying still.
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
-HOW_TO_NAME = "give a number, a /dev/video path, an http or rtsp address, or 'pi'"
+HOW_TO_NAME = "give a number, a /dev/video path, an http or rtsp address, 'pi' or 'phone'"
+PHONE = "phone"
 VIDEO_NODES = Path("/sys/class/video4linux")
 STEADY_NAMES = Path("/dev/v4l/by-id")
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -37,13 +39,15 @@ def open_camera(
     """
     if not names_a_camera(spec):
         raise OSError(f"camera {spec!r}: {HOW_TO_NAME}")
+    if spec == PHONE:
+        raise OSError("a phone is a camera only while the referee runs; film it, and use --video")
     if spec == "pi":
         return PiCamera(size, rate, STALL_S)
     return StreamCamera(spec) if "://" in spec else Webcam(spec, size, rate)
 
 
 def names_a_camera(spec: str) -> bool:
-    return bool(re.fullmatch(rf"pi|[0-9]{{1,3}}|/dev/.*|({'|'.join(SCHEMES)})://.*", spec))
+    return bool(re.fullmatch(rf"pi|{PHONE}|[0-9]{{1,3}}|/dev/.*|({'|'.join(SCHEMES)})://.*", spec))
 
 
 def list_cameras() -> list[str]:
@@ -70,14 +74,19 @@ class Jpegs:
 
     def __init__(self) -> None:
         self._last: Image | None = None
+        self._newest = 0.0, b""
 
     def frames(self, at: float, jpeg: bytes) -> Iterator[Frame]:
         """One, or none while no picture has been whole yet."""
+        if jpeg != self._newest[1]:
+            self._newest = at, jpeg
+        elif at - self._newest[0] < REPEAT_S:
+            return
         if self._last is not None:
-            yield Frame(at, partial(self._decode, jpeg, self._last))
+            yield Frame(at, partial(self._decode, jpeg, self._last), jpeg)
         elif (image := _decoded(jpeg)) is not None:
             self._last = image
-            yield Frame(at, image)
+            yield Frame(at, image, jpeg)
 
     def _decode(self, jpeg: bytes, before: Image) -> Image:
         image = _decoded(jpeg)

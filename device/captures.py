@@ -15,8 +15,11 @@ Image = NDArray[np.uint8]
 class Frame:
     """A picture, or the way to unpack it. Most frames of a still table are never looked at."""
 
-    def __init__(self, at: float, image_bgr: Image | Callable[[], Image]) -> None:
+    def __init__(
+        self, at: float, image_bgr: Image | Callable[[], Image], jpeg: bytes = b""
+    ) -> None:
         self.at, self._image = at, image_bgr
+        self.jpeg = jpeg  # If it came as one.
 
     @property
     def image_bgr(self) -> Image:

@@ -99,8 +99,14 @@ def has_sound(path: Path) -> bool:
 
 
 def to_bgr(picture: av.VideoFrame) -> Image:
-    upright = np.rot90(picture.to_ndarray(format="bgr24"), round(picture.rotation / 90))
-    return np.ascontiguousarray(upright, np.uint8)
+    """Turned and mirrored as the film says that it should be shown."""
+    image = picture.to_ndarray(format="bgr24")
+    if matrix := picture.side_data.get("DISPLAYMATRIX"):
+        across, x_to_y, _, y_to_x, down = np.frombuffer(matrix, np.int32)[:5].tolist()
+        if abs(x_to_y) > abs(across):
+            image, across, down = image.swapaxes(0, 1), y_to_x, x_to_y
+        image = image[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
+    return np.ascontiguousarray(image, np.uint8)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
@@ -16,8 +16,10 @@ def find() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str, env: Mapping[str, str] = {}) -> Iterator[Browser]:
     if not (path := find()):
         raise OSError(MISSING)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", *flags], env={**os.environ, **env}
+        )

@@ -88,7 +88,10 @@ class Changes:
         self.height, self.width = self.now.shape[:2]
         self.whole = Box(0, 0, self.width, self.height)
         self.frame, self.bump = frame, 0j  # In the frame, all lies so far from its place.
-        self._window = cv2.createHanningWindow((self.width, self.height), cv2.CV_32F)
+        # The top of an upright picture shows the people across the table, who never keep still.
+        self._top = top = max(0, self.height - round(1.15 * self.width))
+        window = cv2.createHanningWindow((self.width, self.height - top), cv2.CV_32F)
+        self._window = np.pad(window, ((top, 0), (0, 0)))
         self._table = self.now.copy()
         # The table without what has come to rest on it, such as a die, an arm or a patch of
         # sunlight, so that no ghost of those stays behind when they go.
@@ -220,7 +223,8 @@ class Changes:
         self._studied_at = self.at
         table = cv2.extractChannel(self._table, 0)
         x, y = (cv2.Sobel(table, -1, n, 1 - n, scale=1 / 8).ravel() for n in (1, 0))
-        sharpest = np.argpartition(x * x + y * y, -1000)[-1000:]
+        first = self._top * self.width
+        sharpest = first + np.argpartition((x * x + y * y)[first:], -1000)[-1000:]
         self._edges, self._edge_slopes = 3 * sharpest, np.c_[x[sharpest], y[sharpest]]
         places = np.divmod(sharpest, self.width)
         spread = np.cov(places, aweights=np.abs(self._edge_slopes).sum(axis=1) + 1e-6).trace()

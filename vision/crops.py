@@ -73,6 +73,14 @@ def ends(corners: Array) -> list[tuple[Array, Array]]:
     return [(end[0], (end[1:] - end[0]).T) for end in carried(points, SQUARE, corners)]
 
 
+def alone(picture: Array, xy: Array, seam: Array) -> Array:
+    """With all beyond the seam hidden by what lies opposite: half a turn leaves pips alone."""
+    half_turn = np.c_[-np.eye(2), 2 * xy]
+    turned = cv2.warpAffine(picture, half_turn, picture.shape[1::-1], None, 0, cv2.BORDER_REPLICATE)
+    beyond = (np.indices(picture.shape[:2])[::-1].T - seam) @ (seam - xy) > 0
+    return np.where(beyond.T[..., None], turned, picture)
+
+
 def homography(source: Array, target: Array) -> Array:
     return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
 

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vision.crops import Array
 
 MOST_MEGAPIXELS = 110
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+
+pi_heif.register_heif_opener()
 
 
 def load(path: Path) -> Array:
@@ -29,8 +32,10 @@ def load(path: Path) -> Array:
         except Image.DecompressionBombError:
             raise OSError(too_large) from None
         except UnidentifiedImageError:
-            raise OSError(f"{path}: not a JPEG, PNG or WebP picture; save it as one") from None
-        except (OSError, SyntaxError, ValueError, EOFError) as error:
+            raise OSError(
+                f"{path}: not a JPEG, PNG, WebP, HEIC or AVIF picture, or cut off"
+            ) from None
+        except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
             raise OSError(f"{path}: the picture is damaged or cut off ({error})") from None
 
 

@@ -38,6 +38,10 @@ CLOSE_UP = 64  # Larger pieces are shrunk to this size, which the networks were 
 TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
 TILE_DICE = 2.2  # A tile is as long as so many dice.
 UNLIKE_SIZE = 1.8
+PLAIN_TILE = 11  # Log odds, from the squarer, that two dice side by side do not reach.
+OUTLINE_TO_EDGE = 1.3  # Of a six-sided die.
+UNMIRRORED = -5.0  # The log odds that a photograph is mirrored, before its numerals are seen.
+MIRROR_TEMPER = 1.5
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Reading:
     tint: colours.Tint
     outline: Array  # A polygon round the piece.
     presence: float  # The chance that it is a piece of its kind at all.
+    mirror: float = 0  # The log odds that its numeral adds to the picture's being mirrored.
+    if_mirrored: Array | None = None  # Its chances then.
 
     @property
     def die_size(self) -> float:
@@ -71,6 +77,13 @@ def decide(chances: Array) -> tuple[int, bool, int | None]:
     return best, sure, second if either else None
 
 
+def with_chances(reading: Reading, chances: Array) -> Reading:
+    assert isinstance(reading.piece, Die)
+    value, sure, runner_up = decide(chances)
+    die = replace(reading.piece, value=value, sure=sure, runner_up=runner_up)
+    return replace(reading, piece=die, chances=chances)
+
+
 class PieceReader:
     """`home` is the folder where taught dice are kept."""
 
@@ -78,7 +91,10 @@ class PieceReader:
         self._finder, self._poser, self._squarer, self._reader = (
             Network(weights / f"{name}.onnx") for name in ("finder", "poser", "squarer", "reader")
         )
-        self.version = self._reader.version
+        # Taught dice are known by one network's features, so training keeps that one for them.
+        first = weights / taught.NETWORK
+        self._knower = Network(first) if first.exists() else self._reader
+        self.version = self._knower.version
         self._taught = taught.load(home, self.version) if home else []
 
     def find(
@@ -96,6 +112,7 @@ class PieceReader:
         kinds: Collection[Kind],
         size: float | None = None,
         view: View | None = None,
+        mirror: float = UNMIRRORED,
     ) -> list[Reading]:
         """From left to right. `size` is a die's, or a domino's when only they are asked for."""
         if size is None:
@@ -109,32 +126,29 @@ class PieceReader:
         for place in search(self._finder, image, sizes):
             too_large = not sized and place.size > 0.9 * min(image.shape[:2])  # A tray.
             if not (too_large or any(_settles(reading, place) for reading in found)):
-                reading = self._read(image, place, view, sized)
-                if reading and _is_believed(reading, place):
-                    found.append(reading)
-        wanted = [reading for reading in _in_scale(_apart(found)) if reading.piece.kind in kinds]
+                readings = self._read(image, place, view, sized)
+                found += [reading for reading in readings if _is_believed(reading, place)]
+        found = _either_way(_apart(found), mirror)
+        wanted = [reading for reading in _in_scale(found) if reading.piece.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
-    def _read(self, image: Array, place: Place, view: View | None, sized: bool) -> Reading | None:
+    def _read(self, image: Array, place: Place, view: View | None, sized: bool) -> list[Reading]:
         reach = place.size * 1.5
         low = np.maximum(0, place.xy - reach).astype(int)
         high = np.maximum(0, place.xy + reach).astype(int)
         patch = image[low[1] : high[1], low[0] : high[0]]
         if min(patch.shape[:2]) < reach / 2:
-            return None
+            return []
         zoom = max(1, place.size / CLOSE_UP)
         patch = shrunk(patch, round(patch.shape[1] / zoom), round(patch.shape[0] / zoom))
         origin = low + (zoom - 1) / 2
         if place.corners is None:
-            reading = self._die(patch, (place.xy - origin) / zoom, place.size / zoom, view)
+            found = [self._die(patch, (place.xy - origin) / zoom, place.size / zoom, view)]
         else:
-            reading = self._domino(patch, (place.corners - origin) / zoom, sized)
-        if reading is None:
-            return None
-        x, y = (np.array(reading.piece.xy) * zoom + origin).tolist()
-        piece = replace(reading.piece, xy=(x, y), size=reading.piece.size * zoom)
-        outline = (reading.outline * zoom + origin).astype(np.float32)
-        return replace(reading, piece=piece, outline=outline)
+            corners, verdict = self._squared(patch, (place.corners - origin) / zoom)
+            found = self._two_dice(patch, corners, verdict[1] - verdict[0], view)
+            found = found or [self._domino(patch, corners, verdict, sized)]
+        return [_moved(reading, zoom, origin) for reading in found if reading]
 
     def _die(self, patch: Array, xy: Array, size: float, view: View | None) -> Reading | None:
         crop = crops.die(patch, xy, size)
@@ -146,32 +160,58 @@ class PieceReader:
         faces = list(_top_faces(cells, sides, view))
         shares = np.array([share for share, _ in faces])
         placed = [_placed(xy, size, face) for _, face in faces]
-        scores, features = self._reader(*(_unwrapped(patch, sides, *face) for face in placed))
+        discs = [_unwrapped(patch, sides, *face) for face in placed]
+        discs += [disc[::-1] for disc in discs if sides == 12]  # As in a mirror.
+        scores, features = self._reader(*discs)
+        if self._knower is not self._reader:
+            features = self._knower(*discs)[1]
         first = 1 if sides == 12 else crops.NO_PIPS + 1
         by_face, tint = softmax(scores / TEMPER)[:, first : first + sides], colours.tint(crop)
         features /= np.linalg.norm(features, axis=1, keepdims=True)
+        clearness = scores[:, 1 : crops.NO_PIPS].max(axis=1).reshape(-1, len(faces)) @ shares
+        mirror = float(clearness[-1] - clearness[0]) / MIRROR_TEMPER
         for known in self._taught:
-            by_face = known.amend(by_face, features) if known.is_like(sides, tint) else by_face
-        legible = shares @ by_face
+            if known.is_like(sides, tint):
+                by_face = known.amend(by_face, features)
+                mirror *= not known.knows(features)  # A picture on a face tells nothing.
+        legible = shares @ by_face.reshape(-1, len(faces), sides)
         centre, normal, size = placed[0]
         xy = centre - normal * FACE_DEPTH * size  # The finder is drawn aside by shadows.
         cocked = view is not None and math.dist(normal, view) > COCKED
         legible *= presence * (1 - sigmoid(verdict[3])) * (0.5 if cocked else 1)
-        chances = np.r_[max(0, 1 - legible.sum()), legible]
-        die = Die(sides, *decide(chances), colours.name(tint), (xy[0], xy[1]), size)
+        both = np.c_[np.maximum(0, 1 - legible.sum(axis=1)), legible]
+        die = Die(sides, *decide(both[0]), colours.name(tint), (xy[0], xy[1]), size)
         outline = xy + crops.SQUARE * 0.4 * size
         seen = (float(normal[0]), float(normal[1]))
-        return Reading(die, chances, seen, features[0], tint, outline, presence)
+        return Reading(die, both[0], seen, features[0], tint, outline, presence, mirror, both[-1])
 
-    def _domino(self, patch: Array, corners: Array, sized: bool) -> Reading | None:
+    def _squared(self, patch: Array, corners: Array) -> tuple[Array, Array]:
+        """Better corners, and the scores for nothing, a face, a back and being hidden."""
         for _ in range(2):
-            crop = crops.tile(patch, corners)
-            out = self._squarer(crop)[0][0]
-            out[0] -= SIZED_BACK * (sized and out[2] > out[1])
-            kinds = softmax(out[:3])
-            if kinds[0] > 0.98:
-                return None
+            out = self._squarer(crops.tile(patch, corners))[0][0]
             corners = crops.squared(corners, out[4:])
+        return corners, out[:4]
+
+    def _two_dice(
+        self, patch: Array, corners: Array, tile_odds: float, view: View | None
+    ) -> list[Reading | None]:
+        """Six-sided dice that touch look like one domino, until each is seen without the other."""
+        if tile_odds > PLAIN_TILE:
+            return []
+        found: list[Reading | None] = []
+        middle, odds = corners.mean(axis=0), 0.0
+        for xy, _ in crops.ends(corners):
+            size = 2 * OUTLINE_TO_EDGE * math.dist(xy, middle)
+            die = self._die(crops.alone(patch, xy, middle), xy, size, view)
+            if not (die and die.piece.kind == "d6" and die.piece.sure):
+                return []
+            found.append(die)
+            odds -= math.log(max(1e-6, 1 - die.presence)) / 2
+        return found if odds > tile_odds else []
+
+    def _domino(self, patch: Array, corners: Array, out: Array, sized: bool) -> Reading | None:
+        out[0] -= SIZED_BACK * (sized and out[2] > out[1])
+        kinds = softmax(out[:3])
         if 1 - kinds[0] < PRESENT:
             return None
         chances, halves = np.zeros((2, 7)), None
@@ -186,7 +226,7 @@ class PieceReader:
         angle = math.degrees(math.atan2(along[1], along[0])) % 180
         x, y = corners.mean(axis=0)
         domino = Domino(halves, bool(chance >= SURE), (x, y), math.hypot(*along), angle)
-        tint = colours.tint(crop)
+        tint = colours.tint(crops.tile(patch, corners))
         return Reading(domino, chances, (0, 0), np.empty(0), tint, corners, float(1 - kinds[0]))
 
 
@@ -217,6 +257,24 @@ def _placed(xy: Array, size: float, face: Array) -> tuple[Array, Array, float]:
 
 def _unwrapped(patch: Array, sides: int, centre: Array, normal: Array, size: float) -> Array:
     return crops.face(patch, centre, crops.face_axes(normal, crops.FACE_RADIUS[sides] * size))
+
+
+def _moved(reading: Reading, zoom: float, origin: Array) -> Reading:
+    x, y = (np.array(reading.piece.xy) * zoom + origin).tolist()
+    piece = replace(reading.piece, xy=(x, y), size=reading.piece.size * zoom)
+    outline = (reading.outline * zoom + origin).astype(np.float32)
+    return replace(reading, piece=piece, outline=outline)
+
+
+def _either_way(readings: list[Reading], mirror: float) -> list[Reading]:
+    """Each numeral is read both ways, and all of them together tell which way is right."""
+    share = sigmoid(np.array(mirror + sum(reading.mirror for reading in readings)))
+    return [
+        reading
+        if reading.if_mirrored is None
+        else with_chances(reading, (1 - share) * reading.chances + share * reading.if_mirrored)
+        for reading in readings
+    ]
 
 
 def _is_believed(reading: Reading, place: Place) -> bool:

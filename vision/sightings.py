@@ -104,3 +104,11 @@ class Laid:
 
 
 Sighting = Rolled | Settled | Touched | Uncovered | Lifted | Laid
+
+
+@dataclass(frozen=True, slots=True)
+class Hampered:
+    """Something about the camera makes dice hard to read. Each is told once."""
+
+    at: float
+    by: Literal["dark", "far", "slant"]

@@ -14,6 +14,7 @@ from vision.networks import sigmoid, softmax
 log = logging.getLogger(__name__)
 
 FILE = "dice.json"
+NETWORK = "first-reader.onnx"
 VERSION = 1
 FEATURES = 128
 ALIKE = 0.82  # The cosine above which a face is more likely a taught one than not.
@@ -27,6 +28,9 @@ class TaughtDie:
 
     def is_like(self, sides: int, tint: colours.Tint) -> bool:
         return len(self.faces) == sides and colours.unlike(self.tint, tint) < 1
+
+    def knows(self, features: Array) -> bool:
+        return bool((features @ self.faces.T).max() > ALIKE)
 
     def amend(self, chances: Array, features: Array) -> Array:
         """The reader's chances for some faces, overruled as far as each is like a taught face."""

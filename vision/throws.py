@@ -1,8 +1,9 @@
 """Gathers the dice that come to rest into throws, and tells what becomes of each throw."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, permutations, product
+from itertools import permutations, product
 
 from vision.changes import Changes
 from vision.hands import Hands, may_agree
@@ -29,10 +30,12 @@ class Throw:
 
 
 class Throws:
-    def __init__(self, changes: Changes, hands: Hands, trails: Trails) -> None:
+    def __init__(
+        self, changes: Changes, hands: Hands, trails: Trails, numbers: Iterator[int]
+    ) -> None:
         self._changes, self._hands, self._trails = changes, hands, trails
         self._moving: deque[list[complex]] = deque([[]] * 3, maxlen=3)
-        self._numbers = count(1)
+        self._numbers = numbers
         self._throws: list[Throw] = []
         self._arrivals: list[Arrival] = []
         self._hints: list[Rolled] = []  # Tumbles that no throw has settled from yet.

@@ -3,8 +3,9 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,7 @@ from vision.glances import CropReader
 from vision.hands import Hands
 from vision.lying import Lying, shown
 from vision.pieces import TILE_DICE
-from vision.sightings import Die, Domino, Kind, Sighting
+from vision.sightings import Die, Domino, Hampered, Kind, Sighting
 from vision.survey import SOONEST_S, Survey
 from vision.throws import Throws
 from vision.tiles import Tiles
@@ -37,7 +38,7 @@ class Tracker:
         self._reader = CropReader(kinds, home)
         self._table: _Table | None = None
         self._put_by: list[tuple[float, Picture]] = []
-        self._fed_at = -math.inf
+        self._fed_at, self._numbers = -math.inf, count(1)
         self.reached = 0.0  # No sighting still to come is dated earlier.
 
     @property
@@ -46,8 +47,26 @@ class Tracker:
         return [one.piece for one in self._table.lying if one.in_sight] if self._table else []
 
     @property
+    def mirrored(self) -> bool:
+        """If so, bearings are turned back. A piece's `xy` is still where the frame shows it."""
+        return self._reader.mirror > 0
+
+    @property
     def still_s(self) -> float:
         return self._table.changes.still_s(self._table.changes.whole) if self._table else 0
+
+    def look_for(self, kinds: Sequence[Kind]) -> None:
+        """Other kinds start the table afresh. What has been learnt of the camera stays."""
+        if self._reader.kinds != tuple(kinds):
+            self._reader.kinds, self._table, self._put_by = tuple(kinds), None, []
+
+    def advice(self) -> list[Hampered]:
+        """What has not been told yet. It is dated so as to keep its place among the sightings."""
+        if not self._table:
+            return []
+        return self._reader.aim.tell(
+            self.reached, self._table.changes.frame, self._reader.view.tilt
+        )
 
     def feed(self, at: float, frame: np.ndarray | Picture) -> list[Sighting]:
         """A frame may be kept for a moment, so it must not be drawn on afterwards."""
@@ -56,7 +75,7 @@ class Tracker:
         self._fed_at = at
         picture = frame if callable(frame) else lambda: frame
         if (table := self._table) is None:
-            self._table = _Table(self._reader, at, picture())
+            self._table = _Table(self._reader, self._numbers, at, picture())
             return self._tell(self._table, last=False)
         self._put_by.append((at, picture))
         return [] if at - table.changes.at < table.glance_s else self._catch_up(table)
@@ -69,6 +88,9 @@ class Tracker:
     def _catch_up(self, table: "_Table") -> list[Sighting]:
         """See the newest frame, and before it those since the last in which all was still."""
         frames, self._put_by = self._put_by, []
+        if frames and not table.has_shape_of(frames[-1][1]()):  # A phone has been turned.
+            self._table = None
+            return []
         first = max(0, len(frames) - 1)
         while first and table.changes.stirs(table.fitted(frames[first][1]())):
             first -= 1
@@ -81,18 +103,21 @@ class Tracker:
     def _tell(self, table: "_Table", last: bool) -> list[Sighting]:
         news = table.throws.tell(last) + table.tiles.tell(last)
         news = [replace(sighting, at=max(sighting.at, self.reached)) for sighting in news]
+        news = [_turned_back(sighting) for sighting in news] if self.mirrored else news
         now = table.changes.at
         self.reached = now if last else max(self.reached, table.open_since)
         return sorted(news, key=lambda sighting: sighting.at)
 
 
 class _Table:
-    def __init__(self, reader: CropReader, at: float, frame: np.ndarray) -> None:
+    def __init__(
+        self, reader: CropReader, numbers: Iterator[int], at: float, frame: np.ndarray
+    ) -> None:
         self._reader = reader
         self.changes = Changes(at, frame)
         self._hands = Hands(self.changes)
         self._trails = Trails(self.changes, self._hands)
-        self.throws = Throws(self.changes, self._hands, self._trails)
+        self.throws = Throws(self.changes, self._hands, self._trails, numbers)
         self.tiles = Tiles(self.changes, self._hands)
         self._sizes: deque[float] = deque(maxlen=9)
         self._tidied_at = at
@@ -123,6 +148,10 @@ class _Table:
     @property
     def _die(self) -> float:
         return statistics.median(self._sizes) if self._sizes else USUAL_DIE
+
+    def has_shape_of(self, frame: np.ndarray) -> bool:
+        shape = self.changes.width / self.changes.height
+        return math.isclose(frame.shape[1] / frame.shape[0], shape, rel_tol=0.1)
 
     def fitted(self, frame: np.ndarray) -> np.ndarray:
         """A stream may change its size."""
@@ -296,6 +325,7 @@ class _Table:
             self._sizes.clear()
         if new.piece.sure and shown(new.piece):
             self._sizes.append(new.readings[0].die_size / new.scale)
+        self._reader.learn_mirror(new.readings[0])
         if with_scene:
             self._reader.view.forget()
         else:
@@ -305,6 +335,12 @@ class _Table:
         else:
             self.tiles.arrive(new)
         self.changes.accept(new.box(0.75 if is_die else 0.6))
+
+
+def _turned_back(sighting: Sighting) -> Sighting:
+    """Only numerals show a mirror, so there are no tiles to turn."""
+    sides = {name: getattr(sighting, name, None) for name in ("side", "lies")}
+    return replace(sighting, **{name: -at % 360 for name, at in sides.items() if at is not None})
 
 
 def _contradicts(old: Lying, piece: Die | Domino) -> bool:

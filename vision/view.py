@@ -9,6 +9,8 @@ from collections import deque
 import numpy as np
 
 FEWEST = 8
+USUAL_SPREAD = 0.45  # The lean at the rim, between a usual lens's and a wide one's.
+PHONE_SPREAD = 0.3
 _AGREES = 0.2  # About 12 degrees. The faces of a twelve-sided die are 63 degrees apart.
 
 
@@ -18,18 +20,30 @@ class View:
     def __init__(self) -> None:
         self._faces: deque[tuple[complex, complex]] = deque(maxlen=60)
         self._doubts: deque[bool] = deque(maxlen=8)
+        self._tilts: deque[complex] = deque(maxlen=12)  # By every die, however unsure.
         self._fit: tuple[complex, float] | None = None
 
     def at(self, place: complex) -> tuple[float, float] | None:
         """The table's upward normal there, projected on the picture; None until it is known."""
-        if self._fit is None:
-            return None
-        tilt, spread = self._fit
-        lean = tilt + spread * place
-        lean /= max(1, abs(lean) / 0.85)
-        return lean.real, lean.imag
+        return _lean(self._fit[0] + self._fit[1] * place) if self._fit else None
+
+    def guess(self, place: complex) -> tuple[float, float]:
+        """Straight from above, unless the first dice agree on a slant."""
+        if abs(tilt := self.tilt) > 0.35:
+            return _lean(tilt + PHONE_SPREAD * place)
+        return _lean(USUAL_SPREAD * place / max(1, abs(place)))
+
+    @property
+    def tilt(self) -> complex:
+        """The lean in the middle of the picture, as far as it is known."""
+        if self._fit:
+            return self._fit[0]
+        groups = ([b for b in self._tilts if abs(a - b) < _AGREES] for a in self._tilts)
+        best = max(groups, key=len, default=[])
+        return sum(best) / len(best) if len(best) > max(1, len(self._tilts) / 3) else 0j
 
     def learn(self, place: complex, lean: complex, sure: bool) -> None:
+        self._tilts.append(lean - PHONE_SPREAD * place)
         self._doubts.append(not sure)
         if self._fit and sum(self._doubts) > 5:
             self.forget()  # So many dice are not cocked: the camera has been moved.
@@ -41,7 +55,13 @@ class View:
     def forget(self) -> None:
         self._faces.clear()
         self._doubts.clear()
+        self._tilts.clear()
         self._fit = None
+
+
+def _lean(lean: complex) -> tuple[float, float]:
+    lean /= max(1, abs(lean) / 0.85)
+    return lean.real, lean.imag
 
 
 def _fitted(places: np.ndarray, leans: np.ndarray) -> tuple[complex, float] | None:

@@ -13,13 +13,14 @@ from lab.kept import EYES, kept
 from lab.table.actions import Gesture, Lift, Throw
 from lab.table.film import FPS, PX_PER_CM, Setup, film, pixel
 from lab.table.motion import Motion
+from lab.table.propped import Propped
 from lab.table.rounds import busy_table
 from vision.hands import apart
 from vision.sightings import Lifted, Settled, Sighting
 from vision.tracker import Tracker
 
 TABLES = [(8, 4), (4, 2), (6, 3), (12, 4), (5, 2)]  # Seats, and pairs in play at once.
-SECONDS = 30
+SECONDS, GAME_S = 30, 60
 FIRST_SEED = 2000  # The tracker was tuned on lower ones.
 
 News = list[tuple[float, Sighting]]  # Each sighting, after the time of the frame that gave it.
@@ -32,19 +33,23 @@ class Score:
     misses: list[str]
 
 
-def follow(gestures: list[Gesture], seed: int, setup: Setup) -> tuple[News, float]:
+def follow(
+    gestures: list[Gesture], seed: int, setup: Setup, seconds: int = SECONDS
+) -> tuple[News, float]:
     """What the tracker tells of a film, and the seconds of one core that it took."""
     tracker, news, spent = Tracker(["d12"]), News(), 0.0
-    for number, frame in enumerate(film(gestures, SECONDS, seed, setup)):
+    for number, frame in enumerate(film(gestures, seconds, seed, setup)):
         began = time.process_time()
         sightings = tracker.feed(number / FPS, frame)
         took = time.process_time() - began
         news += [(number / FPS + took, sighting) for sighting in sightings]
         spent += took
-    return news + [(SECONDS, sighting) for sighting in tracker.finish()], spent
+    return news + [(seconds, sighting) for sighting in tracker.finish()], spent
 
 
-def score(gestures: list[Gesture], seed: int, seats: int, news: News) -> Score:
+def score(
+    gestures: list[Gesture], seed: int, seats: int, news: News, phone: Propped | None = None
+) -> Score:
     result = Score(Counter(), [], [])
     stays = Motion(gestures, np.random.default_rng(seed)).stays
     told = [(at, sighting) for at, sighting in news if isinstance(sighting, Settled)]
@@ -53,7 +58,7 @@ def score(gestures: list[Gesture], seed: int, seats: int, news: News) -> Score:
     for throw in (gesture for gesture in gestures if isinstance(gesture, Throw)):
         lift = next(g for g in gestures if _lifts(g, throw))
         own = [s for s in stays if s.piece in throw.dice and throw.at - 1 < s.start < lift.at]
-        places = [pixel(stay.path[-1]) for stay in own]
+        places = [(phone.pixel if phone else pixel)(stay.path[-1]) for stay in own]
         mine = [
             (at, settled)
             for at, settled in told
@@ -113,6 +118,17 @@ def play(seed: int) -> Score:
     return result
 
 
+def play_propped(seed: int) -> Score:
+    """A family's game, with the phone aimed by eye. The first rolls count too."""
+    seats, rng = 4 + seed // 2 % 3, np.random.default_rng(seed)
+    gestures = busy_table(seed, GAME_S, seats, 2)
+    phone = Propped(upright=bool(seed % 2), aim=complex(*rng.uniform(-1.5, 1.5, 2)))
+    news, spent = follow(gestures, seed, Setup(look="held out", noise=True, propped=phone), GAME_S)
+    result = score(gestures, seed, seats, news, phone)
+    result.counts.update({"frames": GAME_S * FPS, "ms": round(1000 * spent)})
+    return result
+
+
 def _row(name: str, scores: list[Score]) -> str:
     counts = sum((one.counts for one in scores), Counter[str]())
     delays = [1000 * delay for one in scores for delay in one.delays] or [np.nan]
@@ -147,6 +163,12 @@ def main() -> None:
     for index, (seats, pairs) in enumerate(TABLES if full else []):
         chosen = [one for seed, one in scores.items() if seed % len(TABLES) == index]
         print(_row(f"{seats} seats, {pairs} pairs", chosen))
+    games = [
+        kept(f"propped {seed}", EYES, partial(play_propped, seed)) if full else play_propped(seed)
+        for seed in seeds[: 16 if full else 2]
+    ]
+    print(_row("a phone at 40°, sideways", games[::2]))
+    print(_row("a phone at 40°, upright", games[1::2]))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 from tableref.station.loop import MOST_LAG_S
 from tableref.station.stages import Report
-from vision.sightings import Sighting
+from vision.sightings import Hampered, Sighting
 
 NAMES = (
     *("Anna", "Ben", "Chloe", "David", "Emma", "Frank"),
@@ -68,6 +68,8 @@ def play(setup: Setup, children: Children, sensors: Sequence[Sensor], step: floa
         now += step
         reports = [sensor.until(now, focus) for sensor in sensors]
         for item in (item for report in reports for item in report.evidence):
+            if isinstance(item, Hampered):
+                continue
             referee.take(item)
             played.evidence.append((now, item))
         reached = {report.sense: report.reached for report in reports}

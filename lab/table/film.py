@@ -15,6 +15,7 @@ from lab.table import arms
 from lab.table.actions import Gesture
 from lab.table.disturbances import Disturbances, Grain
 from lab.table.motion import TRAY_CM, Motion, Reach, Stay, toward
+from lab.table.propped import Propped
 
 FPS = 15
 WIDTH, HEIGHT = 1920, 1080
@@ -34,6 +35,7 @@ class Setup:
     look: Literal["classroom", "varied", "held out"] = "classroom"
     noise: bool = False
     disturbed: bool = False  # Changing light, flicker, bumps, lamps and fidgeting hands.
+    propped: Propped | None = None  # A phone at the edge of a bare table, and no tray.
 
 
 CLEAN = Setup()
@@ -46,8 +48,9 @@ def film(
     motion = Motion(gestures, np.random.default_rng(seed))
     rng = np.random.default_rng([seed, 1])
     painter = Painter(seed, setup)
-    disturbances = Disturbances(rng, seconds, WIDTH, HEIGHT) if setup.disturbed else None
-    grain = Grain(rng, WIDTH, HEIGHT) if setup.noise else None
+    size = painter.table.shape[1::-1]
+    disturbances = Disturbances(rng, seconds, *size) if setup.disturbed else None
+    grain = Grain(rng, *size) if setup.noise else None
     if setup.disturbed:
         # Idle hands belong to players who are not using them.
         for at in np.arange(1, seconds, 3.0):
@@ -77,7 +80,9 @@ class Painter:
         self._resting: dict[Stay, np.ndarray] = {}
         self._tumbling: dict[tuple[int, int], np.ndarray] = {}
         self._arms: dict[tuple[float, int], np.ndarray] = {}
-        self.table = self._tray(np.random.default_rng([seed, 2]))
+        rng, phone = np.random.default_rng([seed, 2]), setup.propped
+        self.table = phone.bare_table(rng, setup.look == "held out") if phone else self._tray(rng)
+        self._pixel = phone.pixel if phone else pixel
         self._still: tuple[list[Stay], np.ndarray] = [], self.table  # What lies still, painted.
 
     def frame(self, motion: Motion, at: float) -> np.ndarray:
@@ -94,12 +99,18 @@ class Painter:
         for reach in motion.reaches:
             if reach.times[0] < at < reach.times[-1]:
                 self.arm(frame, reach, at)
+        if self._setup.propped:
+            self._setup.propped.seat(frame, {reach.bearing for reach in motion.reaches}, at)
         return frame
 
     def piece(self, frame: np.ndarray, stay: Stay, at: float) -> None:
-        place = pixel(stay.place(at))
+        place = self._pixel(stay.place(at))
         if at < stay.rests:
-            picture = _smeared(self._tumble(stay, at), pixel(stay.place(at + 0.008)) - place)
+            picture = self._tumble(stay, at)
+            if phone := self._setup.propped:
+                zoom = phone.px_per_cm(stay.place(at)) / PX_PER_CM
+                picture = cv2.resize(picture, None, fx=zoom, fy=zoom)
+            picture = _smeared(picture, self._pixel(stay.place(at + 0.008)) - place)
         else:
             if stay not in self._resting:
                 self._resting[stay] = self._rest(stay)
@@ -113,8 +124,11 @@ class Painter:
             arm = arms.Arm.random(np.random.default_rng([self._seed, 3, round(key[0]) % 360]))
             self._arms[key] = arm.sprite(key[1] / 2, -toward(reach.bearing))
         heading = cmath.rect(1, cmath.phase(palm - reach.shoulder))
-        turn = heading * PX_PER_CM / arms.PX_PER_CM
-        _paste_turned(frame, self._arms[key], turn, pixel(palm - arms.PALM * heading))
+        turn, origin = heading / arms.PX_PER_CM, palm - arms.PALM * heading
+        if phone := self._setup.propped:
+            phone.paste_arm(frame, self._arms[key], turn, origin)
+        else:
+            _paste_turned(frame, self._arms[key], turn * PX_PER_CM, pixel(origin))
 
     def _die(self, number: int) -> Piece:
         colour = number // 2 % len(COLOURS)
@@ -128,6 +142,9 @@ class Painter:
 
     def _rest(self, stay: Stay) -> np.ndarray:
         view = stay.path[-1] / math.hypot(34 if self._setup.wide else 60, abs(stay.path[-1]))
+        scale = PX_PER_CM
+        if phone := self._setup.propped:
+            view, scale = phone.view(stay.path[-1]), phone.px_per_cm(stay.path[-1])
         if isinstance(stay.shows, int):
             piece, size = self._die(stay.piece), OUTLINE_CM[self._setup.sides]
             pose = sprites.resting(piece, stay.shows, stay.spin)
@@ -135,7 +152,7 @@ class Painter:
             rng = np.random.default_rng([self._seed, 5])
             piece, size = looks.domino(rng, stay.shows if stay.face_up else None), TILE_CM
             pose = sprites.resting(piece, spin=stay.spin)
-        picture = sprites.sprite(piece, pose, size * PX_PER_CM, (view.real, view.imag))
+        picture = sprites.sprite(piece, pose, size * scale, (view.real, view.imag))
         return cv2.GaussianBlur(picture, (3, 3), 0.55)  # No lens is as sharp as a render.
 
     def _tumble(self, stay: Stay, at: float) -> np.ndarray:

@@ -19,6 +19,7 @@ from lab.real import CACHE
 from lab.train import lessons, networks
 from lab.train.fit import GPU, Pupil, export
 from tableref.classroom.files import replacing
+from vision import taught
 from vision.crops import Array
 from vision.networks import WEIGHTS
 
@@ -115,6 +116,8 @@ def main() -> None:
             pupils = {name: Pupil(models[name], COURSES[name][1], first[name]) for name in models}
             train(pupils, news, progress, seconds)
         renderers.shutdown(cancel_futures=True)
+    if not (WEIGHTS / taught.NETWORK).exists():  # Dice that users have taught need it.
+        (WEIGHTS / "reader.onnx").rename(WEIGHTS / taught.NETWORK)
     for name, model in models.items():
         export(model, first[name][0][:2], WEIGHTS / f"{name}.onnx")
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lab.render.scenes import Scene, Truth, scene
+from lab.render.scenes import Rare, Scene, Truth, scene
 from vision import crops
 from vision.crops import DIE_CELLS, Array
 from vision.networks import WEIGHTS, Network
@@ -27,6 +27,7 @@ KINDS = ("d12", "d6", "domino")
 SIDES = {"d12": 12, "d6": 6}
 SCENES_A_SHARD = 16
 MOST_DECOYS = 6
+RARE: dict[int, Rare] = {0: "ornate", 1: "unsteady"}  # Of every seven scenes.
 
 
 def shard(number: int) -> dict[str, list[Array]]:
@@ -35,7 +36,7 @@ def shard(number: int) -> dict[str, list[Array]]:
     rng = np.random.default_rng(number)
     rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for seed in range(number * SCENES_A_SHARD, (number + 1) * SCENES_A_SHARD):
-        made = scene(seed, hard=seed % 2 == 1)
+        made = scene(seed, hard=seed % 2 == 1, rare=RARE.get(seed % 7))
         picture = np.asarray(cv2.imdecode(made.jpeg, cv2.IMREAD_COLOR))
         for _ in range(3):  # Rendering a scene costs more than cutting it up.
             decoys = _decoys(rng, made, picture) if seed % 2 else []

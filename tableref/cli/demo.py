@@ -37,7 +37,7 @@ def main(args: Namespace) -> None:
         loop, recording = _prepare(args.game, announcer, args)
         if args.fast:
             assert recording
-            playback.run(loop, recording, args.draw, progress=args.json)
+            playback.run(loop, recording.played(loop), recording.duration, args.draw, args.json)
             results.show_sensed(loop, args.json, simulated=True)
             return
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -74,7 +74,8 @@ def _show(
     loop.watchers.append(leave_if_asked)
     with suppress(Chosen):
         if recording:
-            playback.run(loop, recording, args.draw if first else None, progress=False, paced=True)
+            played = recording.played(loop, paced=True)
+            playback.run(loop, played, None, args.draw if first else None, progress=False)
         if first:
             results.show_sensed(loop, args.json, simulated=True)
             sys.stdout.flush()

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,7 +14,6 @@ from tableref.classroom.files import replacing
 from tableref.games.errors import BadInput
 from tableref.station.loop import Loop
 from tableref.station.overlay import Overlay
-from tableref.station.recording import Recording, replay, taken
 
 
 def add_draw(parser: ArgumentParser) -> None:
@@ -23,28 +23,25 @@ def add_draw(parser: ArgumentParser) -> None:
 
 
 def run(
-    loop: Loop, recording: Recording, draw: Path | None, progress: bool, paced: bool = False
+    loop: Loop,
+    played: Iterator[Frame | Samples],
+    seconds: float | None,
+    draw: Path | None,
+    progress: bool,
 ) -> None:
+    """`played` gives each capture once the loop has had it."""
     with ExitStack() as stack:
         recorder = stack.enter_context(recording_to(draw)) if draw else None
-        overlay = Overlay(loop)
-        bar = stack.enter_context(
-            tqdm(
-                total=round(recording.duration),
-                unit="s",
-                leave=False,
-                disable=None if progress else True,
-            )
-        )
-
-        def after(capture: Frame | Samples) -> None:
-            bar.update(max(0, int(taken(capture)) - bar.n))
+        overlay, origin = Overlay(loop), loop.referee.now
+        total, hidden = seconds and round(seconds), None if progress else True
+        bar = stack.enter_context(tqdm(total=total, unit="s", leave=False, disable=hidden))
+        for capture in played:
+            at = capture.at - origin
+            bar.update(max(0, int(at) - bar.n))
             if recorder and isinstance(capture, Samples):
-                recorder.write(capture)
+                recorder.write(replace(capture, at=at))
             elif recorder and (picture := overlay.picture(capture.at)) is not None:
-                recorder.write(Frame(capture.at, picture))
-
-        replay(loop, recording.captures(), paced, after)
+                recorder.write(Frame(at, picture))
 
 
 @contextmanager

@@ -8,9 +8,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 
-from device.camera import find_camera
+from device.camera import PHONE, find_camera
 from device.microphone import LiveMicrophone
+from device.phone import Phone
 from speech.ears import open_engine
 from tableref.cli import options, results, serving, terminal
 from tableref.games.errors import BadInput
@@ -21,7 +23,7 @@ from tableref.station.classroom import Classroom
 from tableref.station.home import home
 from tableref.station.keeper import Keeper
 from tableref.station.live import Live
-from tableref.station.loop import Loop
+from tableref.station.loop import RECORDING, Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
 from tableref.station.stages import Sense, Sight, Sound
@@ -31,14 +33,17 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--camera", metavar="N|URL|none", help="a camera's number, or a stream")
-    parser.add_argument("--mic", metavar="NAME|none", help="any part of a microphone's name")
+    parser.add_argument(
+        "--camera", metavar="N|URL|phone|none", help="a number, a stream or a phone"
+    )
+    parser.add_argument("--mic", metavar="NAME|phone|none", help="any part of a microphone's name")
     parser.add_argument("--speaker", metavar="NAME|none", help="any part of a loudspeaker's name")
     parser.add_argument("--mics", metavar="M", help="an array's name, or a file of positions")
     parser.add_argument("--roll-call", action="store_true", help="start with a roll call")
     parser.add_argument(
         "--own-dice", action="store_true", help="with no camera: players roll, and sums are judged"
     )
+    parser.add_argument("--record", type=Path, metavar="FILE", help="save pictures, sound and taps")
     serving.add_arguments(parser)
     options.add_model(parser)
     options.add_game(parser)
@@ -59,9 +64,7 @@ def _referee(
 ) -> tuple[Loop, Keeper]:
     service = "NOTIFY_SOCKET" in os.environ  # It waits for parts that are not plugged in yet.
     settings = _with_parts(args, settings)
-    sight = Sight() if _has_camera(settings, service) else None
-    hears = _has_microphone(settings, service)
-    sound = Sound(open_engine(args.model, home()), None) if hears else None
+    sight, sound = _stages(settings, args.model, service)
     with Announcer(settings) as announcer, ExitStack() as stack:
         for part in (announcer.panel, announcer.loudspeaker):
             if part and part.fault:
@@ -73,7 +76,11 @@ def _referee(
         live.connect([] if service else [sense for sense, flag in flagged.items() if flag])
         terminal.watch(loop, args.json)
         classroom = stack.enter_context(Classroom(loop))
+        if args.record:
+            stack.enter_context(loop.record(args.record))
         _take_up(classroom, loop, plan, args)
+        if args.record and not loop.referee.umpire:  # A game says so itself.
+            loop.referee.say(None, RECORDING)
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
         view = "" if loop.referee.umpire or not sight else "#setup"
         page = serving.page(loop, args, view, classroom.today())
@@ -89,7 +96,8 @@ def _referee(
 def _take_up(classroom: Classroom, loop: Loop, plan: Plan | None, args: Namespace) -> None:
     """A game that was cut off goes on, unless the command line asks for another."""
     asked = plan and (args.players or args.settings or args.game)
-    classroom.resume(plan.played_with(loop.referee.senses, 0)[0] if plan and asked else None)
+    if not args.record:  # A recording holds its games from their start.
+        classroom.resume(plan.played_with(loop.referee.senses, 0)[0] if plan and asked else None)
     if plan and not (loop.referee.umpire or classroom.rotation.turns):
         if args.players or args.roll_call:
             loop.start(plan, args.roll_call, vouched=True)
@@ -107,6 +115,22 @@ def _with_parts(args: Namespace, settings: Settings) -> Settings:
     )
 
 
+def _stages(
+    settings: Settings, model: Path | None, service: bool
+) -> tuple[Sight | None, Sound | None]:
+    """A phone that is the camera hears too, if nothing else can."""
+    phone, films = Phone(), settings.camera == PHONE
+    sight = Sight(phone if films else None) if _has_camera(settings, service) else None
+    if settings.microphone == "none":
+        return sight, None
+    fault = None if settings.microphone or (service and not films) else _microphone_fault()
+    if fault and not films:
+        log.warning(f"calls are tapped on the page: {fault}")
+        return sight, None
+    listens = fault or settings.microphone == PHONE
+    return sight, Sound(open_engine(model, home()), None, phone if listens else None)
+
+
 def _has_camera(settings: Settings, service: bool) -> bool:
     if settings.camera is None and not service:
         log.warning("no camera was found, so the referee rolls the dice")
@@ -114,15 +138,12 @@ def _has_camera(settings: Settings, service: bool) -> bool:
     return settings.camera != "none"
 
 
-def _has_microphone(settings: Settings, service: bool) -> bool:
-    if settings.microphone is None and not service:
-        try:
-            with LiveMicrophone(None):
-                pass
-        except OSError as error:
-            log.warning(f"calls are tapped on the page: {error}")
-            return False
-    return settings.microphone != "none"
+def _microphone_fault() -> OSError | None:
+    try:
+        with LiveMicrophone(None):
+            return None
+    except OSError as error:
+        return error
 
 
 def _plan(args: Namespace, settings: Settings) -> Plan | None:

@@ -21,21 +21,7 @@ from vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
-FILMS = (
-    ".mp4",
-    ".mov",
-    ".m4v",
-    ".mkv",
-    ".webm",
-    ".avi",
-    ".3gp",
-    ".mpg",
-    ".mpeg",
-    ".mts",
-    ".ts",
-    ".wmv",
-    ".flv",
-)
+FILMS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".3gp", ".mpg", ".mts", ".ts", ".wmv")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 from speech.hearings import Hearing, Listening, Phrase
 from tableref.games.chase.sums import Sum
 from tableref.games.match import Event, Seat
-from vision.sightings import Kind, Sighting
+from vision.sightings import Hampered, Kind, Sighting
 
 Cue = Literal[
     "go", "heard", "right", "wrong", "hint", "question", "foul",
@@ -28,7 +28,7 @@ class Told:
     phrase: Phrase
 
 
-Message = Sighting | Hearing | Told | Event
+Message = Sighting | Hampered | Hearing | Told | Event
 
 
 @dataclass(frozen=True, slots=True)

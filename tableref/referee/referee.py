@@ -12,9 +12,10 @@ from tableref.games.settings import BadSetting, Setup
 from tableref.hosting.dealing import Dealing
 from tableref.referee.games import GAMES, umpire_for
 from tableref.referee.messages import Cue, Focus, Message, Senses, Signal, Told
+from tableref.referee.outlook import Outlook
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
-from vision.sightings import Sighting
+from vision.sightings import Hampered, Sighting
 
 AHEAD_S = 0.4  # The camera is looked ahead to this often, while the microphone is behind.
 ASK_THE_TEACHER = "Please ask your teacher for that."
@@ -34,6 +35,8 @@ class Referee:
         self.undos_left = 0
         self.vouched = False  # An adult started this game, and answers for who is playing.
         self.help_wanted = False
+        self.notice = ""  # Said before each game.
+        self._outlook = Outlook()
         self._origin = self._foreseen = 0.0
         self._waiting: list[tuple[float, int, Message]] = []
         self._order = count()
@@ -125,9 +128,12 @@ class Referee:
         self._signals = self.collect()
         self.umpire, self.roll_call = umpire, None
         self._origin = self.now - (umpire.now if umpire else 0)
+        self._outlook.expect_dice(self.now)
 
     def _begin(self, umpire: Umpire[Any]) -> None:
         self._seat(umpire)
+        if self.notice:
+            umpire.say(None, self.notice)
         umpire.say("go", umpire.briefing())
 
     def _run_until(self, now: float) -> None:
@@ -138,6 +144,13 @@ class Referee:
                 self._after_roll_call(self.roll_call)
         if self.umpire:
             self.umpire.run_until(self.now - self._origin)
+        game = self.umpire and not self.umpire.dealing and self.umpire.game
+        rolling = bool(self.roll_call or (game and game.paused is None and not game.over))
+        self._advise(self._outlook.due(self.now, rolling and self.senses.camera))
+
+    def _advise(self, text: str | None) -> None:
+        if text:
+            (self.umpire or self).say(None, text)
 
     def _after_roll_call(self, called: RollCall) -> None:
         assert self.setup
@@ -158,7 +171,9 @@ class Referee:
     def _handle(self, message: Message) -> None:
         umpire = self.umpire
         place = len(umpire.match.events) if umpire else 0
-        self._pass_on(message)
+        self._advise(self._outlook.take(message, self.now, bool(umpire or self.roll_call)))
+        if not isinstance(message, Hampered):
+            self._pass_on(message)
         # Where the referee deals, what is said is all that people do.
         spoken = isinstance(message, Hearing) and umpire and umpire.dealing
         if umpire and umpire.match.events[place:] and (spoken or isinstance(message, Told | Event)):

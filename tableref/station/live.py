@@ -17,7 +17,7 @@ from tableref.referee.umpire import LOST, Umpire
 from tableref.station import sensors
 from tableref.station.loop import MOST_LAG_S, Loop
 from tableref.station.settings import Settings
-from tableref.station.stages import Report, Sense
+from tableref.station.stages import Report, Sense, Sight, Sound
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,11 @@ SETTLE_S = 2.0  # Play goes on this long after a part is back, once its picture 
 STUCK_S = MOST_LAG_S - 1  # So the pause comes before the loop goes on without the sensor.
 HUNG_S = 60.0
 CLOSE_S = 3.0
+PLUG_IN = "I cannot find the {}. Please plug it in."
+FIND_THE_PHONE = (
+    "Scan my code with a phone, and press the big button.",
+    "I have lost the phone. Please wake it, and check its Wi-Fi.",
+)
 
 
 class Live:
@@ -47,6 +52,10 @@ class Live:
             loop.announcer.on_speech = loop.sound.deafen
             if loop.announcer.loudspeaker:
                 loop.announcer.loudspeaker.on_words = loop.sound.played
+        stages: dict[Sense, Sight | Sound | None] = {"camera": loop.sight, "microphone": loop.sound}
+        self._parts = {
+            sense: "phone" if one and one.phone else sense for sense, one in stages.items()
+        }
         self._opened: dict[Sense, tuple[ExitStack, Iterator[Report]]] = {}
         # Written by each sensor's thread: when it last did anything, and what went wrong.
         self._news: dict[Sense, tuple[float, str | None]] = {}
@@ -122,10 +131,13 @@ class Live:
                 faults[sense] = fault or f"the {sense} does not answer"
         for sense in faults.keys() - self.faults.keys():
             log.warning(faults[sense])
-            referee.say(None, f"I cannot find the {sense}. Please plug it in.")
+        lost, before = ({self._parts[sense] for sense in one} for one in (faults, self.faults))
+        for part in lost - before:
+            mend = FIND_THE_PHONE[self._greeted] if part == "phone" else PLUG_IN.format(part)
+            referee.say(None, mend)
             panel.show("fault")
-        for sense in self.faults.keys() - faults.keys():
-            referee.say(None, f"The {sense} is working.")
+        for part in before - lost:
+            referee.say(None, f"The {part} is working.")
             if not faults:
                 panel.clear("fault")
         if faults != self.faults:
@@ -144,6 +156,8 @@ class Live:
         if not (referee.umpire or referee.roll_call):
             panel.show("ready")
             referee.say(None, "The referee is ready.")
+            if self._parts["camera"] == "phone":
+                referee.say(None, "Put the phone in its place, and roll the dice.")
 
     def _hold(self, now: float) -> None:
         """Pauses a game once for each trouble, so that the table may still say "go on"."""
@@ -182,7 +196,7 @@ class Live:
                         self._loop.report(report)
             except OSError as error:
                 self._news[sense] = time.monotonic(), str(error)
-            retry = time.monotonic() + RETRY_S
+            retry = time.monotonic() + (2 * TICK_S if self._parts[sense] == "phone" else RETRY_S)
             while not self.stop.wait(TICK_S) and (now := time.monotonic()) < retry:
                 if sense in self.faults:  # The game is paused now, so others need not wait for us.
                     gap = [Hearing(LOST, False, reached, now, now)] if sense == "microphone" else []

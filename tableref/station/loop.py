@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from speech.hearings import Challenge, Command, Equation, Hearing, Number, Phrase
@@ -15,9 +16,12 @@ from tableref.referee.umpire import LOST
 from tableref.station.announcer import Announcer
 from tableref.station.plan import Plan
 from tableref.station.stages import Report, Sense, Sight, Sound
+from tableref.station.tape import Tape
 
 T = TypeVar("T")
 MOST_LAG_S = 8.0  # A sensor that is further behind no longer holds the game up.
+RECORDING = "The camera and the microphone are being recorded."
+NO_CAMERA = "With no camera I cannot follow a chase, so we play coach, and take turns."
 SECOND_THOUGHTS_S = 10  # For this long after a win, the button still means undo.
 
 
@@ -33,6 +37,8 @@ class Loop:
         # Each is called at every step: keepers before the signals are given, watchers after.
         self.keepers: list[Callable[[], None]] = []
         self.watchers: list[Callable[[list[Signal]], None]] = []
+        self.tape: Tape | None = None
+        self.phone = next((one.phone for one in (sight, sound) if one and one.phone), None)
         announcer.on_press = lambda: self.do(self.press)
         self._inbox: queue.Queue[Report | Callable[[], None]] = queue.Queue(maxsize=500)
         self._reached: dict[Sense, float] = {}
@@ -44,6 +50,8 @@ class Loop:
     # From any thread.
 
     def report(self, report: Report) -> None:
+        if self.tape:
+            self.tape.pack(report)
         self._inbox.put(report)
 
     def do(self, job: Callable[[], T]) -> Future[T]:
@@ -65,17 +73,25 @@ class Loop:
     def start(
         self, plan: Plan, roll_call: bool = False, seed: int | None = None, vouched: bool = False
     ) -> None:
-        seed = random.randrange(10**9) if seed is None else seed
-        self.referee.start(*plan.played_with(self.referee.senses, seed), roll_call, vouched)
-        self.plan, self.focus = plan, self.referee.focus()
-        self.announcer.soften(plan.gentle)
+        self.remember(plan, seed)
+        self.begin(roll_call, vouched)
 
-    def remember(self, plan: Plan) -> None:
+    def begin(self, roll_call: bool, vouched: bool = False) -> None:
+        if self.tape:
+            self.tape.write("start", roll_call)
+        assert self.referee.setup
+        self.referee.start(self.referee.setup, self.referee.dealing, roll_call, vouched)
+        self.focus = self.referee.focus()
+
+    def remember(self, plan: Plan, seed: int | None = None) -> None:
         """Makes this the game that the button or "Referee, new game" starts."""
-        referee = self.referee
-        referee.setup, referee.dealing = plan.played_with(referee.senses, random.randrange(10**9))
-        self.plan = plan
+        referee, seed = self.referee, random.randrange(10**9) if seed is None else seed
+        referee.setup, referee.dealing = plan.played_with(referee.senses, seed)
+        notices = [RECORDING] * bool(self.tape) + [NO_CAMERA] * plan.is_changed_in(referee.setup)
+        self.plan, referee.notice = plan, " ".join(notices)
         self.announcer.soften(plan.gentle)
+        if self.tape:
+            self.tape.write("plan", [plan.stored(), seed])
 
     def tell(self, seat: Seat | None, phrase: Phrase) -> None:
         """Something typed or tapped, which need not wait for the sensors."""
@@ -86,6 +102,8 @@ class Loop:
 
     def _act(self, message: Told | Event) -> None:
         """At once, so that a second tap is checked against what the first one did."""
+        if self.tape:
+            self.tape.tap(message)
         self.referee.take(message)
         self.referee.advance(self.referee.now)
 
@@ -103,6 +121,16 @@ class Loop:
         else:
             self.tell(None, Command("undo"))
 
+    def record(self, path: Path) -> Tape:
+        """Use in `with`, before any game is set up."""
+
+        def end() -> None:
+            self.tape, self.referee.notice = None, ""
+            self.referee.say(None, "The recording has stopped.")
+
+        self.tape = Tape(path, self.referee, self.sound, lambda: self.do(end))
+        return self.tape
+
     def wait(self, seconds: float) -> None:
         """Until there is something to do, or for this long."""
         with self._inbox.not_empty:
@@ -111,10 +139,14 @@ class Loop:
 
     def step(self, now: float) -> None:
         for _ in range(self._inbox.qsize()):
-            self._take(self._inbox.get_nowait())
+            if isinstance(item := self._inbox.get_nowait(), Report) and self.tape:
+                self.tape.report(item)
+            self.take(item)
+        if self.tape:
+            self.tape.step(now)
         heard, floor = self._reached.get("microphone", now), now - MOST_LAG_S
         if heard < floor:
-            self._take(Report("microphone", [Hearing(LOST, False, heard, floor, now)], floor))
+            self.take(Report("microphone", [Hearing(LOST, False, heard, floor, now)], floor))
         reached = max(floor, min([now, *self._reached.values()]))
         self.referee.advance(reached, min(now, self._reached.get("camera", 0)))
         self._publish()
@@ -123,12 +155,12 @@ class Loop:
         """The recording has ended."""
         for stage in (self.sight, self.sound):
             if stage:
-                self._take(stage.finish())
+                self.take(stage.finish())
         self.step(now)
         self.referee.finish()
         self._publish()
 
-    def _take(self, item: Report | Callable[[], None]) -> None:
+    def take(self, item: Report | Callable[[], None]) -> None:
         if not isinstance(item, Report):
             item()
             return

@@ -1,6 +1,7 @@
 """Draws what was seen, heard and ruled on the camera's picture."""
 
 import textwrap
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -17,18 +18,22 @@ CAPTION_S = 5
 
 
 def seen(loop: Loop, width: int) -> NDArray[np.uint8] | None:
-    """The newest frame with the pieces marked, at most this wide."""
+    """The newest frame with the pieces marked, at most this wide or high."""
     if not loop.sight or not loop.sight.latest:
         return None
     frame, pieces = loop.sight.latest
     umpire, (height, width_seen) = loop.referee.umpire, frame.image_bgr.shape[:2]
     public = umpire.public_pieces(width_seen, height) if umpire else None
     if public is None:
-        image = draw(frame.image_bgr.copy(), pieces, least=frame.image_bgr.shape[1] / 1300)
+        image = frame.image_bgr.copy()
+        if loop.sight.mirrored:
+            image = image[:, ::-1].copy()
+            pieces = [replace(one, xy=(width_seen - one.xy[0], one.xy[1])) for one in pieces]
+        image = draw(image, pieces, least=width_seen / 1300)
     else:
         # A tile may flash in a hand, where nothing finds it, so not one pixel is passed on.
         image = sketch(width_seen, height, public)
-    scale = min(1, width / image.shape[1])
+    scale = min(1, width / max(image.shape[:2]))
     return np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 

@@ -60,3 +60,11 @@ class Plan:
             setup = GAMES[setup.game].by_voice(setup)
         seats = {find_seat(setup.players, name) or 0: pace for name, pace in self.computers.items()}
         return setup, Dealing(seed, self.own_dice and not self.computers, seats)
+
+    def is_changed_in(self, played: Setup) -> bool:
+        """Whether it is played in another mode than was asked for."""
+        asked, given = (
+            {words[-1].lower() for words in setup.settings if words[0] == "mode"}
+            for setup in (self.setup, played)
+        )
+        return bool(given - asked)

@@ -2,7 +2,7 @@
 
 import heapq
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +45,9 @@ class Recording:
         blocks = self.microphone.blocks() if self.microphone else iter(())
         return heapq.merge(frames, blocks, key=taken)
 
+    def played(self, loop: Loop, paced: bool = False) -> Iterator[Frame | Samples]:
+        return replay(loop, self.captures(), paced)
+
 
 def taken(capture: Frame | Samples) -> float:
     return capture.at if isinstance(capture, Frame) else capture.end
@@ -54,9 +57,8 @@ def replay(
     loop: Loop,
     captures: Iterator[Frame | Samples],
     paced: bool = False,
-    after: Callable[[Frame | Samples], None] = lambda capture: None,
-) -> None:
-    """When paced, the recording waits while the game is paused."""
+) -> Iterator[Frame | Samples]:
+    """Gives each capture once the loop has had it. When paced, it waits during a pause."""
     began, now = time.monotonic(), 0.0
     for capture in captures:
         now = max(now, taken(capture))
@@ -71,5 +73,5 @@ def replay(
         elif isinstance(capture, Samples) and loop.sound:
             loop.report(loop.sound.feed(capture, loop.focus))
         loop.step(now)
-        after(capture)
+        yield capture
     loop.finish(now)

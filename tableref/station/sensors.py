@@ -17,7 +17,7 @@ from tableref.station.stages import Report, Sight, Sound
 def seeing(
     sight: Sight, settings: Settings, focus: Callable[[], Focus]
 ) -> Iterator[Iterator[Report]]:
-    with watching(settings) as frames:
+    with _newest(sight.phone.frames()) if sight.phone else watching(settings) as frames:
         yield (sight.feed(frame, focus()) for frame in frames)
 
 
@@ -34,6 +34,11 @@ def watching(settings: Settings) -> Iterator[Iterator[Frame]]:
 def hearing(
     sound: Sound, settings: Settings, focus: Callable[[], Focus]
 ) -> Iterator[Iterator[Report]]:
+    if sound.phone:
+        sound.place(None)
+        sound.card = "a phone"
+        yield (sound.feed(block, focus()) for block in sound.phone.blocks())
+        return
     with LiveMicrophone(settings.microphone) as microphone:
         card, count = microphone.name, microphone.channel_count
         array = settings.mics or arrays.recognise(card, count)

@@ -2,19 +2,20 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from device.captures import Frame, Samples
+from device.phone import Phone
 from speech.arrays import Positions
 from speech.ears import Ears, Engine
 from speech.hearings import Hearing
 from tableref.referee.messages import Focus
 from tableref.station.home import home
-from vision.sightings import Die, Domino, Kind, Sighting
+from vision.sightings import Die, Domino, Hampered, Sighting
 from vision.tracker import Tracker
 
 Sense = Literal["camera", "microphone"]
@@ -24,35 +25,43 @@ DEAD_S = 3.0
 @dataclass(frozen=True, slots=True)
 class Report:
     sense: Sense
-    evidence: Sequence[Sighting | Hearing]
+    evidence: Sequence[Sighting | Hampered | Hearing]
     reached: float  # All that happened before this has now been reported.
+    capture: Frame | Samples | None = None  # What the evidence came of.
 
 
 class Sight:
-    def __init__(self) -> None:
+    def __init__(self, phone: Phone | None = None) -> None:
+        self.phone = phone
         self.latest: tuple[Frame, Sequence[Die | Domino]] | None = None
-        self._kinds: frozenset[Kind] | None = None
         self._tracker: Tracker | None = None
         self._fed = 0.0
+
+    @property
+    def mirrored(self) -> bool:
+        return bool(self._tracker and self._tracker.mirrored)
 
     @property
     def alive(self) -> bool:
         return self.latest is not None and time.monotonic() - self._fed < DEAD_S
 
     def feed(self, frame: Frame, focus: Focus) -> Report:
-        if not self._tracker or focus.pieces != self._kinds:
-            self._tracker, self._kinds = Tracker(sorted(focus.pieces), home()), focus.pieces
-        seen = self._tracker.feed(frame.at, frame.unpack)
-        self.latest, self._fed = (frame, self._tracker.pieces), time.monotonic()
-        return Report("camera", seen, self._tracker.reached)
+        tracker = self._tracker = self._tracker or Tracker((), home())
+        tracker.look_for(sorted(focus.pieces))
+        seen = [*tracker.feed(frame.at, frame.unpack), *tracker.advice()]
+        self.latest, self._fed = (frame, tracker.pieces), time.monotonic()
+        return Report("camera", seen, tracker.reached, frame)
 
     def finish(self) -> Report:
         return Report("camera", self._tracker.finish() if self._tracker else (), float("inf"))
 
 
 class Sound:
-    def __init__(self, engine: Engine, positions: Positions | None) -> None:
-        self.engine = engine
+    def __init__(
+        self, engine: Engine, positions: Positions | None, phone: Phone | None = None
+    ) -> None:
+        self.engine, self.phone = engine, phone
+        self.on_change: Callable[[str, object], None] = lambda what, value: None  # For a tape.
         self.level = 0.0  # The newest block's peak, from 0 to 1.
         self.card = ""
         self.recent: deque[Samples] = deque(maxlen=100)  # For the doctor.
@@ -62,15 +71,18 @@ class Sound:
 
     def place(self, positions: Positions | None) -> None:
         """Starts afresh, with microphones in these places."""
-        self._ears = Ears(self.engine, positions)
+        self.positions, self._ears = positions, Ears(self.engine, positions)
+        self.on_change("place", positions)
 
     def played(self, block: Samples) -> None:
         """From any thread: the referee's words, as the loudspeaker has just been given them."""
         self._played.append(block)
+        self.on_change("played", block)
 
     def deafen(self, start: float, end: float) -> None:
         """From any thread: the referee speaks between these times, and not through `played`."""
         self._own_voice.append((start, end))
+        self.on_change("deafen", (start, end))
 
     def feed(self, block: Samples, focus: Focus) -> Report:
         while self._own_voice:
@@ -82,7 +94,7 @@ class Sound:
         self.level = float(np.abs(block.channels).max(initial=0))
         self.recent.append(block)
         heard = self._ears.feed(block.at, block.channels, block.rate)
-        return Report("microphone", heard, self._ears.reached)
+        return Report("microphone", heard, self._ears.reached, block)
 
     def finish(self) -> Report:
         return Report("microphone", self._ears.finish(), float("inf"))

@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from tableref.games.errors import BadInput, one_line
-from tableref.web import checkup, media, table, teacher, tryout
+from tableref.web import checkup, media, phone, table, teacher, tryout
 from tableref.web.certificate import Certificate
 from tableref.web.guard import STATIC, Guard, refusal
 
@@ -19,6 +19,7 @@ def make(host: str, code: str | None, certificate: Certificate | None, port: int
         Route("/", _index),
         *table.ROUTES,
         *media.ROUTES,
+        *phone.ROUTES,
         *tryout.ROUTES,
         *checkup.ROUTES,
         *teacher.ROUTES,

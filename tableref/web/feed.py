@@ -112,6 +112,13 @@ def snapshot(loop: Loop) -> dict[str, Any]:
     state: dict[str, Any] = {
         "camera": referee.senses.camera,
         "microphone": referee.senses.microphone,
+        "phone": loop.phone
+        and {
+            "camera": bool(loop.sight and loop.sight.phone),
+            "microphone": bool(loop.sound and loop.sound.phone),
+            "here": loop.phone.here,
+        },
+        "recording": loop.tape is not None,
         "locked": referee.locked,
         "undos": referee.undos_left if referee.locked else None,
         "moments": moments(referee),

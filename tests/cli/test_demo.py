@@ -100,7 +100,8 @@ def test_the_pins_keep_a_poker_face_until_the_challenge_is_settled():
         loop.keepers.append(before)
         loop.watchers.append(after)
         loop.start(plan)
-        replay(loop, takewhile(lambda capture: capture.at < 17, recording.captures()))
+        for _ in replay(loop, takewhile(lambda capture: capture.at < 17, recording.captures())):
+            pass
     buzzer, green, yellow, red = ({cue for cue in raised if raised[cue][n]} for n in range(4))
     assert list(raised) == ["go", "heard", "challenge", "out"]
     assert buzzer >= {"go", "challenge", "out"}

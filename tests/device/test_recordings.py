@@ -196,3 +196,16 @@ def test_a_failed_recording_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_a_recording_that_cannot_be_made_is_refused_at_once(tmp_path, name, cause):
     with pytest.raises((BadInput, OSError), match=cause), recording_to(tmp_path / name):
         pytest.fail("it was not refused")
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, -90])
+def test_a_films_mirror_flag_is_obeyed(tmp_path, degrees):
+    image = np.zeros((48, 64, 3), np.uint8)
+    image[:16, :16] = 255
+    with av.open(path := tmp_path / "selfie.mov", "w") as file:
+        stream = file.add_stream("libx264", 10, width=64, height=48)
+        stream.set_display_rotation(degrees, hflip=True)
+        file.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))
+        file.mux(stream.encode(None))
+    shown = next(RecordedCamera(path).frames()).image_bgr
+    assert ((shown > 128) == (np.rot90(image, degrees // 90)[:, ::-1] > 128)).all()

@@ -4,6 +4,7 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from numpy.random import default_rng
 from PIL import ExifTags, Image
@@ -44,6 +45,8 @@ SAVERS = {
     "plain.jpg": Image.Image.save,
     "plain.webp": Image.Image.save,
     "phone.jpg": on_its_side,
+    "phone.avif": on_its_side,
+    "phone.HEIC": lambda picture, path: pillow_heif.from_pillow(picture).save(path, quality=90),
     "grey.png": lambda picture, path: picture.convert("L").save(path),
     "deep.png": lambda picture, path: cv2.imwrite(path, np.uint16(picture.convert("L")) * 257),
     "alpha.png": lambda picture, path: picture.convert("RGBA").save(path),
@@ -81,7 +84,7 @@ def claiming_to_be(png, width, height):
     ("spoil", "cause"),
     [
         (lambda png: b"", "is empty"),
-        (lambda png: b"Ana rolls 8 4", "not a JPEG, PNG or WebP"),
+        (lambda png: b"Ana rolls 8 4", "not a JPEG, PNG, WebP, HEIC or AVIF"),
         (lambda png: png[: len(png) // 2], "cut off"),
         (lambda png: claiming_to_be(png, 12000, 10000), "more than 110 megapixels"),
         (lambda png: claiming_to_be(png, 90000, 90000), "more than 110 megapixels"),

@@ -9,6 +9,7 @@ from lab.render import looks
 from tableref.cli.main import main
 from tableref.station.home import home
 from vision import taught
+from vision.networks import WEIGHTS
 from vision.pieces import PieceReader
 from vision.teaching import Teaching
 
@@ -79,3 +80,11 @@ def test_a_damaged_or_outdated_file_is_passed_over_with_a_warning(photograph, ca
     (home() / taught.FILE).write_text(text)
     assert read(photograph((NUMBERED, 8, 56))) == [8]
     assert "teach the dice again" in caplog.text
+
+
+def test_taught_dice_are_known_by_the_released_reader_even_after_training(tmp_path):
+    for name in ("finder", "poser", "squarer"):
+        (tmp_path / f"{name}.onnx").symlink_to(WEIGHTS / f"{name}.onnx")
+    (tmp_path / taught.NETWORK).symlink_to(WEIGHTS / "reader.onnx")
+    (tmp_path / "reader.onnx").symlink_to(WEIGHTS / "poser.onnx")
+    assert PieceReader().version == PieceReader(weights=tmp_path).version == "0a1081e9bc50e9e4"

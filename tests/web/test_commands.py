@@ -61,23 +61,26 @@ def test_run_serves_the_page_and_outlives_its_visitors(browse):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux is told of a display by DISPLAY")
 @pytest.mark.parametrize(
-    ("display", "camera", "terminal", "commands"),
+    ("display", "camera", "typed", "commands"),
     [
-        (":0", "0", True, ["run --open"]),
-        (":0", None, True, ["demo --open"]),
-        ("", None, True, ["demo --fast", "play"]),
-        ("", "0", False, ["demo --fast"]),
+        (":0", "0", ["P"], ["run --camera phone --mic phone"]),
+        ("", None, ["c", "phone"], ["run --camera phone --mic phone"]),
+        (":0", "0", ["c"], ["run --open"]),
+        (":0", "0", [""], ["demo --open"]),
+        (":0", "0", None, ["run --open"]),
+        ("", None, ["", ""], ["demo --fast", "play"]),
+        ("", "0", None, ["demo --fast"]),
     ],
 )
-def test_make_play_suits_the_machine(monkeypatch, capsys, display, camera, terminal, commands):
+def test_make_play_suits_the_machine(monkeypatch, capsys, display, camera, typed, commands):
     ran = []
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.setattr("webbrowser.get", lambda: "a browser")
-    monkeypatch.setattr("builtins.input", lambda prompt: "")
+    monkeypatch.setattr("builtins.input", lambda prompt: typed.pop(0))
     monkeypatch.setattr(start, "find_camera", lambda: camera)
     monkeypatch.setattr(start, "tableref", lambda words: ran.append(" ".join(words)) or 0)
     for stream in (sys.stdin, sys.stdout):
-        monkeypatch.setattr(stream, "isatty", lambda: terminal)
+        monkeypatch.setattr(stream, "isatty", lambda: typed is not None)
     assert (start.main(), ran) == (0, commands)
-    assert ("What to try next" in capsys.readouterr().out) == (not display)
+    assert ("What to try next" in capsys.readouterr().out) == ("demo --fast" in commands)

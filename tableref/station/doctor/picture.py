@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tableref.station.doctor.check import Check
+from vision.aim import is_dark
 from vision.sightings import Die
 
 LEAST_DIE_PX = 40
-DARKEST = 50  # Of 255, for the brightest hundredth: dark felt with pale numerals is fine.
 MOST_GLARE = 0.25
 MOST_BLUR_PX = 1.6
 LEAST_EDGE = 4.0  # Grey levels a pixel; fainter edges cannot be told from grain.
@@ -23,9 +23,8 @@ def judge(image_bgr: NDArray[np.uint8], dice: Sequence[Die]) -> list[Check]:
 
 
 def _light(image_bgr: NDArray[np.uint8]) -> Check:
-    few = image_bgr[::4, ::4]
-    brightest, glare = np.percentile(few.max(axis=2), 99), np.mean(few.min(axis=2) >= 250)
-    if brightest < DARKEST:
+    glare = np.mean(image_bgr[::4, ::4].min(axis=2) >= 250)
+    if is_dark(image_bgr):
         mend = "Uncover the lens, or put a lamp beside the tray."
         return Check("light", "warning", "the picture is dark", mend)
     if glare > MOST_GLARE:

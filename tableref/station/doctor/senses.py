@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from itertools import islice
 
-from device.camera import find_camera, open_camera
+from device.camera import PHONE, find_camera, open_camera
 from device.captures import BLOCKS_A_SECOND, Frame, Samples
 from device.microphone import LiveMicrophone
 from device.soundcard import list_microphones
@@ -19,6 +19,7 @@ from vision.sightings import Die
 LOOK_S = 2.0  # Exposure and focus have settled by then.
 GLANCE_S = 0.01
 GONE = "Plug it in again, or try another socket."
+ON_THE_PAGE = "Start the referee, and use Check on its page."
 AGAIN = "Plug one in, and start the referee again."
 
 
@@ -26,6 +27,8 @@ def camera(settings: Settings) -> list[Check]:
     spec = settings.camera or find_camera()
     if spec is None or spec == "none":
         return [absent("camera", spec, "Plug one in to play with real dice.")]
+    if spec == PHONE:
+        return [Check("camera", "absent", "is a phone", ON_THE_PAGE)]
     try:
         with open_camera(spec, settings.size, settings.rate) as opened:
             times = []
@@ -52,6 +55,8 @@ def camera_in_use(sight: Sight | None, settings: Settings) -> list[Check]:
 
 
 def microphone(settings: Settings) -> list[Check]:
+    if settings.microphone == PHONE:
+        return [Check("microphone", "absent", "is a phone", ON_THE_PAGE)]
     try:
         if settings.microphone == "none" or not (settings.microphone or list_microphones()):
             return [absent("microphone", settings.microphone, "Plug one in to call aloud.")]

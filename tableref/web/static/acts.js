@@ -44,7 +44,7 @@ export function leaveFor(label, act) {
 
 export async function start(plan) {
   const started = await leaveFor("Start the new game", (meant) => send("/start", { ...plan, meant }));
-  if (started) location.hash = "#table";
+  if (started) location.hash = document.getElementById("lending").hidden ? "#table" : "#phone";
   return started;
 }
 

@@ -4,13 +4,15 @@ import { show } from "./acts.js";
 import { owner } from "./device.js";
 import "./steady.js";
 import * as check from "./check.js";
+import { lending } from "./capture.js";
+import * as phone from "./phone.js";
 import * as rules from "./rules.js";
 import * as setup from "./setup.js";
 import * as signals from "./signals.js";
 import * as table from "./table.js";
 import * as tryout from "./tryout.js";
 
-const VIEWS = { table, setup, rules, try: tryout, check };
+const VIEWS = { table, setup, rules, try: tryout, check, phone };
 const SILENCE_MS = 25_000;
 const main = document.querySelector("main");
 const games = {};
@@ -29,7 +31,9 @@ function draw() {
     ]),
   );
   show(state);
-  patch(main, el(`.${name}-view`, {}, VIEWS[name].draw(state, games)));
+  document.getElementById("recording").hidden = !state.recording;
+  document.getElementById("lending").hidden = !lending();
+  patch(main, name !== "phone" && phone.invitation(state), el(`.${name}-view`, {}, VIEWS[name].draw(state, games)));
   dispatchEvent(new Event("drawn"));
   if (!matchMedia("(prefers-reduced-motion)").matches)
     gliders().forEach((node) => glide(node, before));

@@ -47,6 +47,7 @@ async function recall(state, games) {
   const { plan } = await ask("/remembered").catch(() => ({}));
   const given = !state.demo && !Object.keys(state.plan?.computers ?? {}).length && state.plan;
   draft = plan || given ? drafted(plan || given, games) : fresh(games);
+  draft.roll_call = Boolean(state.phone?.camera); // A phone may stand anywhere.
   redraw();
 }
 
@@ -296,7 +297,7 @@ function senses(state, real) {
         "p",
         {},
         state.camera
-          ? "Aim the camera until the tray fills the picture. Each die should get a ring and its number."
+          ? "Aim the camera at where you roll, and roll. Each die should get a ring and its number."
           : "There is no camera, so the referee rolls the dice.",
       ),
       real &&

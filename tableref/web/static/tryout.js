@@ -42,7 +42,7 @@ export function draw() {
           {},
           `Dice, dominoes or spoken sums. Up to ${MOST_MB} MB and one minute. It is not kept.`,
         ),
-        el("input.unseen", { type: "file", accept: "image/*,audio/*,video/*", multiple: true, onchange }),
+        el("input.unseen", { type: "file", accept: "image/*,.heic,.heif,.avif,audio/*,video/*", multiple: true, onchange }),
       ),
       el(
         "section.card",
@@ -87,7 +87,7 @@ async function read(file, result) {
     redraw();
     document.querySelector(".found > *")?.scrollIntoView({ block: "nearest" });
   };
-  const isPicture = file.type.startsWith("image/") || /\.(jpe?g|png|webp|heic)$/i.test(file.name);
+  const isPicture = file.type.startsWith("image/") || /\.(jpe?g|png|webp|hei[cf]|avif)$/i.test(file.name);
   show(() => el("p.notice", {}, `${file.name}: ${isPicture ? "looking…" : "listening…"}`));
   try {
     if (file.size > MOST_MB * 1e6) throw new Error(`That is too big: the most is ${MOST_MB} MB.`);

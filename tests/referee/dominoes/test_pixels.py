@@ -34,7 +34,8 @@ def with_a_flash_of(halves):
                 picture = hashlib.sha256(overlay.seen(loop, 640)).hexdigest()
                 shown.append((picture, umpire.view()))
 
-        replay(loop, (Frame(n / film.FPS, image) for n, image in enumerate(images)), after=look)
+        for frame in replay(loop, (Frame(n / film.FPS, image) for n, image in enumerate(images))):
+            look(frame)
     assert halves in seen, "the camera must have read the secret"
     assert umpire.game.hands == (8, 7, 8)
     return [step for step, _ in groupby(shown)], list(umpire.said), typed.transcript(umpire)
@@ -50,6 +51,7 @@ def test_the_demo_ends_with_the_score_sheet_of_its_typed_game():
     with Announcer() as announcer:
         loop = recording.loop(announcer, None)
         loop.start(plan)
-        replay(loop, recording.captures())
+        for _ in recording.played(loop):
+            pass
     assert truth.game.sheet
     assert loop.referee.umpire.result() == truth.result()
