@@ -6,11 +6,11 @@ from collections import deque
 import numpy as np
 
 from vision.sightings import Die, Hampered
+from vision.view import View
 
 DARKEST = 50  # Of 255, for the brightest hundredth: dark felt with pale numerals is fine.
 DARK_S = 3  # A camera takes a moment to open up, and a hand may pass over its lens.
 LEAST_DIE_PX = {12: 30, 6: 20}
-MOST_TILT = 0.74  # The sine of 48 degrees.
 FEWEST_DICE = 4
 
 
@@ -28,7 +28,7 @@ class Aim:
     def take(self, die: Die) -> None:
         self._sizes.append(die.size / LEAST_DIE_PX[die.sides])
 
-    def tell(self, at: float, frame: np.ndarray, tilt: complex) -> list[Hampered]:
+    def tell(self, at: float, frame: np.ndarray, view: View) -> list[Hampered]:
         if at - self._looked_at < 1:
             return []
         self._looked_at, self._dark_for = at, (self._dark_for + 1) * is_dark(frame)
@@ -36,7 +36,7 @@ class Aim:
         found = {
             Hampered(at, "dark"): self._dark_for > DARK_S,
             Hampered(at, "far"): rolled and statistics.median(self._sizes) < 1,
-            Hampered(at, "slant"): rolled and abs(tilt) > MOST_TILT,
+            Hampered(at, "slant"): view.too_slanted,
         }
         news = [one for one, is_so in found.items() if is_so and one.by not in self._told]
         self._told.update(one.by for one in news)

@@ -73,6 +73,17 @@ def ends(corners: Array) -> list[tuple[Array, Array]]:
     return [(end[0], (end[1:] - end[0]).T) for end in carried(points, SQUARE, corners)]
 
 
+def waist(crop: Array) -> float:
+    """How far a `tile` crop's long edges are broken in the middle, where 1 is to the ground."""
+    found = []
+    for edge in (crop.astype(np.float32), crop[::-1].astype(np.float32)):
+        rim, ground = edge[6:9], np.median(edge[1:4, 14:42], axis=(0, 1))
+        usual = np.median(rim[:, 14:42], axis=1, keepdims=True)
+        seam = np.linalg.norm(rim[:, 26:30] - usual, axis=2).max(axis=1).mean()
+        found.append(seam / (np.linalg.norm(usual[-1] - ground) + 10))
+    return float(np.mean(found))
+
+
 def alone(picture: Array, xy: Array, seam: Array) -> Array:
     """With all beyond the seam hidden by what lies opposite: half a turn leaves pips alone."""
     half_turn = np.c_[-np.eye(2), 2 * xy]

@@ -39,6 +39,7 @@ TILE_TO_DIE = 1.6  # A 48 mm domino's size over a 16 mm die's.
 TILE_DICE = 2.2  # A tile is as long as so many dice.
 UNLIKE_SIZE = 1.8
 PLAIN_TILE = 11  # Log odds, from the squarer, that two dice side by side do not reach.
+LEAST_WAIST = 0.12  # Dice have rounded corners, and a tile's edge is straight.
 OUTLINE_TO_EDGE = 1.3  # Of a six-sided die.
 UNMIRRORED = -5.0  # The log odds that a photograph is mirrored, before its numerals are seen.
 MIRROR_TEMPER = 1.5
@@ -196,7 +197,7 @@ class PieceReader:
         self, patch: Array, corners: Array, tile_odds: float, view: View | None
     ) -> list[Reading | None]:
         """Six-sided dice that touch look like one domino, until each is seen without the other."""
-        if tile_odds > PLAIN_TILE:
+        if tile_odds > PLAIN_TILE or crops.waist(crops.tile(patch, corners)) < LEAST_WAIST:
             return []
         found: list[Reading | None] = []
         middle, odds = corners.mean(axis=0), 0.0

@@ -64,9 +64,7 @@ class Tracker:
         """What has not been told yet. It is dated so as to keep its place among the sightings."""
         if not self._table:
             return []
-        return self._reader.aim.tell(
-            self.reached, self._table.changes.frame, self._reader.view.tilt
-        )
+        return self._reader.aim.tell(self.reached, self._table.changes.frame, self._reader.view)
 
     def feed(self, at: float, frame: np.ndarray | Picture) -> list[Sighting]:
         """A frame may be kept for a moment, so it must not be drawn on afterwards."""

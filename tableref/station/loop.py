@@ -38,6 +38,7 @@ class Loop:
         self.keepers: list[Callable[[], None]] = []
         self.watchers: list[Callable[[list[Signal]], None]] = []
         self.tape: Tape | None = None
+        self.recorded = False  # Now, or when the game that is being replayed was played.
         self.phone = next((one.phone for one in (sight, sound) if one and one.phone), None)
         announcer.on_press = lambda: self.do(self.press)
         self._inbox: queue.Queue[Report | Callable[[], None]] = queue.Queue(maxsize=500)
@@ -87,7 +88,7 @@ class Loop:
         """Makes this the game that the button or "Referee, new game" starts."""
         referee, seed = self.referee, random.randrange(10**9) if seed is None else seed
         referee.setup, referee.dealing = plan.played_with(referee.senses, seed)
-        notices = [RECORDING] * bool(self.tape) + [NO_CAMERA] * plan.is_changed_in(referee.setup)
+        notices = [RECORDING] * self.recorded + [NO_CAMERA] * plan.is_changed_in(referee.setup)
         self.plan, referee.notice = plan, " ".join(notices)
         self.announcer.soften(plan.gentle)
         if self.tape:
@@ -125,10 +126,11 @@ class Loop:
         """Use in `with`, before any game is set up."""
 
         def end() -> None:
-            self.tape, self.referee.notice = None, ""
+            self.tape, self.recorded, self.referee.notice = None, False, ""
             self.referee.say(None, "The recording has stopped.")
 
         self.tape = Tape(path, self.referee, self.sound, lambda: self.do(end))
+        self.recorded = True
         return self.tape
 
     def wait(self, seconds: float) -> None:

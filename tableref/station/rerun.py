@@ -33,6 +33,7 @@ class Rerun:
         self._heard_to, camera, microphone = next(self._entries)[1]
         sound = Sound(open_engine(model, home()), None) if microphone else None
         self.loop = Loop(announcer, Sight() if camera else None, sound, self._heard_to)
+        self.loop.recorded = True
 
     def captures(self) -> Iterator[Frame | Samples]:
         """Gives each once the loop has it."""

@@ -1,7 +1,7 @@
 """Writes down all that a live loop is given, in order, for `replay` to give it again.
 
-Each entry is a line of JSON, `[kind, value, size]`, and then that many bytes. docs/commands.md
-lists the kinds.
+Each entry is a line of JSON, `[kind, value, size]`, and then that many bytes. Pictures are JPEGs,
+and sound is 32-bit floats, interleaved.
 """
 
 import json

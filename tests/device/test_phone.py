@@ -1,4 +1,5 @@
 import threading
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -23,7 +24,7 @@ def jpeg(level=90, size=(48, 64)):
 
 
 def after(source, send):
-    """All that a source gives of what is sent once it is listening, until it finds the phone gone."""
+    """All that a source gives of what is sent once it listens, until the phone has gone."""
     got, sender = [], threading.Timer(0.05, send)
     sender.start()
     with pytest.raises(OSError, match="the phone sends no"):
@@ -45,7 +46,7 @@ def test_sound_keeps_its_capture_times_over_slow_wifi_and_lost_sound_is_a_gap(cl
 
     blocks = after(phone.blocks(), send)
     assert blocks[-1].end == pytest.approx(501.2, abs=0.001)
-    gaps = [b.at - a.end for a, b in zip(blocks, blocks[1:], strict=False) if b.at - a.end > 0.001]
+    gaps = [b.at - a.end for a, b in pairwise(blocks) if b.at - a.end > 0.001]
     assert gaps == pytest.approx([0.2], abs=0.001)
 
 
@@ -62,7 +63,7 @@ def test_a_second_phone_waits_until_the_first_has_gone(clock):
 def test_what_is_no_fit_picture_is_refused(data):
     phone = Phone()
     phone.admits("a", 0)
-    with pytest.raises(ValueError, match="JPEG|too large or too narrow"):
+    with pytest.raises(ValueError, match=r"JPEG|too large or too narrow"):
         phone.see(0, data)
 
 

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import pytest
 
-from speech.hearings import Command, YesNo
+from speech.hearings import Command
 from tableref.cli import results
 from tableref.cli.main import main
 from tableref.games.match import Back
@@ -13,12 +13,12 @@ from tableref.station import demo
 from tableref.station.announcer import Announcer
 from tableref.station.loop import RECORDING, Loop
 from tableref.station.plan import Plan
-from tableref.station.recording import replay
+from tableref.station.recording import replay, taken
 
 
 def test_pictures_sound_and_taps_give_the_same_rulings(tmp_path, capsys):
     recording, plan = demo.load("chase")
-    taps = {17: Command("why"), 18: Command("undo"), 18.5: YesNo(False)}
+    taps = {17: Command("why"), 18: Command("undo"), 18.5: Command("score")}
     with Announcer() as announcer:
         loop = recording.loop(announcer, None)
         with loop.record(tmp_path / "game"):
@@ -28,9 +28,9 @@ def test_pictures_sound_and_taps_give_the_same_rulings(tmp_path, capsys):
                     loop.tell(None, taps.pop(min(taps)))
                 if not taps:
                     break
-            loop.step(capture.at)
+            loop.step(taken(capture))
     live = results.result(loop.referee.umpire)
-    assert [line["text"] for line in live["said"]][0] == RECORDING
+    assert live["said"][0]["text"] == RECORDING
     assert any("Chloe is out" in line["text"] for line in live["said"]) and not live["out"]
     assert (tmp_path / "game").stat().st_mode & 0o077 == 0
     assert main(["replay", str(tmp_path / "game"), "--json"]) == 0
