@@ -31,6 +31,6 @@ def kept(name: str, folders: tuple[str, ...], work: Callable[[], T]) -> T:
 def _version(folders: tuple[str, ...]) -> str:
     digest = hashlib.sha256()
     for folder in folders:
-        for source in sorted((ROOT / folder).rglob("*.*")):
+        for source in sorted((ROOT / folder).rglob("*.*")) or [ROOT / folder]:
             digest.update(b"" if source.suffix == ".pyc" else source.read_bytes())
     return digest.hexdigest()[:12]

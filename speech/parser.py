@@ -73,6 +73,7 @@ def _saying(items: Sequence[Item]) -> Parsed | None:
     if not meant:
         return None
     # "No, it was Ben" names Ben, and "That's wrong, Ben" is a challenge.
+    named = [one.seat for _, one in meant if isinstance(one, Player)]
     for lesser in (YesNo, Player):
         meant = [one for one in meant if not isinstance(one[1], lesser)] or meant
     (at, phrase), roles = meant[-1], [item.role for item in items]
@@ -80,6 +81,8 @@ def _saying(items: Sequence[Item]) -> Parsed | None:
     if isinstance(phrase, Challenge):  # "That was a challenge" is none.
         whole &= all(role[0] != "small" for role in roles)
     whole &= all(other == phrase for _, other in meant)
+    if phrase == Challenge() and len(named) == 1 and roles[at][0] == "dominoes":
+        phrase = Challenge(named[0])
     # A name or a request stands out. "No", "me" and "challenge" turn up in any talk.
     stands_out = isinstance(phrase, Command | Player) and DENIAL not in roles[:at][-1:]
     return Parsed(phrase, whole) if whole or stands_out else None
@@ -88,7 +91,7 @@ def _saying(items: Sequence[Item]) -> Parsed | None:
 def _meaning(item: Item) -> Phrase | None:
     slots, seat = item.slots, item.slots.get("name")
     match item.role:
-        case "challenge", _:
+        case ("challenge", _) | ("dominoes", "challenge"):
             return Challenge(seat)
         case "answer", "player" | "me":
             return Me() if seat is None else Player(seat)
@@ -123,4 +126,7 @@ def _seats(names: tuple[str, ...]) -> dict[Words, int]:
     seats: dict[Words, int] = {}
     for known in ([name[:1] for name in whole], whole):
         seats |= {name: seat for seat, name in enumerate(known) if name and known.count(name) == 1}
-    return seats | {("seat", str(seat + 1)): seat for seat in range(len(names) or MOST_SEATS)}
+    owned = {(*name[:-1], f"{name[-1]}s"): seat for name, seat in seats.items()}  # "Ben's".
+    return (
+        owned | seats | {("seat", str(seat + 1)): seat for seat in range(len(names) or MOST_SEATS)}
+    )

@@ -26,7 +26,7 @@ _SAYINGS: dict[type[Phrase], list[str]] = {
     YesNo: [*FORMS["answer", "yes"], *FORMS["answer", "no"], "i did"],
     Player: [*FORMS["answer", "player"], *FORMS["answer", "me"], "it was {name}", "it was me"],
     Remark: [form for forms in under("remark").values() for form in forms],
-    Pass: [*FORMS["dominoes", "pass"], "challenge {name}"],
+    Pass: [*FORMS["dominoes", "pass"], "challenge {name}", *FORMS["dominoes", "challenge"]],
 }
 
 

@@ -40,6 +40,7 @@ TILE_DICE = 2.2  # A tile is as long as so many dice.
 UNLIKE_SIZE = 1.8
 PLAIN_TILE = 11  # Log odds, from the squarer, that two dice side by side do not reach.
 LEAST_WAIST = 0.12  # Dice have rounded corners, and a tile's edge is straight.
+TWO_DICE = 1.35  # The most that their size together is, over one's.
 OUTLINE_TO_EDGE = 1.3  # Of a six-sided die.
 UNMIRRORED = -5.0  # The log odds that a photograph is mirrored, before its numerals are seen.
 MIRROR_TEMPER = 1.5
@@ -127,13 +128,15 @@ class PieceReader:
         for place in search(self._finder, image, sizes):
             too_large = not sized and place.size > 0.9 * min(image.shape[:2])  # A tray.
             if not (too_large or any(_settles(reading, place) for reading in found)):
-                readings = self._read(image, place, view, sized)
+                readings = self._read(image, place, view, size)
                 found += [reading for reading in readings if _is_believed(reading, place)]
         found = _either_way(_apart(found), mirror)
         wanted = [reading for reading in _in_scale(found) if reading.piece.kind in kinds]
         return sorted(wanted, key=lambda reading: reading.piece.xy)
 
-    def _read(self, image: Array, place: Place, view: View | None, sized: bool) -> list[Reading]:
+    def _read(
+        self, image: Array, place: Place, view: View | None, size: float | None
+    ) -> list[Reading]:
         reach = place.size * 1.5
         low = np.maximum(0, place.xy - reach).astype(int)
         high = np.maximum(0, place.xy + reach).astype(int)
@@ -147,8 +150,9 @@ class PieceReader:
             found = [self._die(patch, (place.xy - origin) / zoom, place.size / zoom, view)]
         else:
             corners, verdict = self._squared(patch, (place.corners - origin) / zoom)
-            found = self._two_dice(patch, corners, verdict[1] - verdict[0], view)
-            found = found or [self._domino(patch, corners, verdict, sized)]
+            small = size is None or place.size < TWO_DICE * size
+            found = self._two_dice(patch, corners, verdict[1] - verdict[0], view) if small else []
+            found = found or [self._domino(patch, corners, verdict, size is not None)]
         return [_moved(reading, zoom, origin) for reading in found if reading]
 
     def _die(self, patch: Array, xy: Array, size: float, view: View | None) -> Reading | None:

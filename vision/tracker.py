@@ -331,6 +331,9 @@ class _Table:
         if is_die:
             self.throws.arrive(new, with_scene)
         else:
+            for old in self.tiles.tiles:  # It may have looked much like this one, turned over.
+                if abs(old.place - new.place) < 0.2 * new.size:
+                    self._lose(old)
             self.tiles.arrive(new)
         self.changes.accept(new.box(0.75 if is_die else 0.6))
 

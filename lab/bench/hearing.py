@@ -21,12 +21,12 @@ from lab.kept import EARS, kept
 from lab.real import labels
 from lab.sound import marking
 from lab.sound.conditions import ARRAY, CONDITIONS, Condition, Recording, Utterance, record
-from lab.sound.corpus import NAMES, SHOUT, answer, babble, calls
+from lab.sound.corpus import NAMES, SHOUT, answer, calls, real_babble
 from lab.sound.room import ONE_MICROPHONE
 from lab.sound.soundtrack import soundtrack
 from lab.sound.voices import SCORING, say
 from lab.table.actions import Speak
-from speech.audio import RATE, Audio
+from speech.audio import RATE
 from speech.engines import SpotterAlone, Vosk
 from speech.hearings import Challenge, Equation, Hearing, Listening, Number, Remark
 from speech.parser import parse
@@ -124,7 +124,7 @@ def _simulated(condition: Condition, turn: int | None) -> Result:
         lines = [(call.voice, call.words, call.equation) for call in dealt]
     said = [Utterance(text, say(voice, text), (meant,)) for voice, text, meant in lines if meant]
     shouts = [Utterance(SHOUT, say(voice, SHOUT), (Challenge(),)) for voice in voices]
-    recording, result = record(condition, said, shouts, NAMES, _babble(seed), seed), {}
+    recording, result = record(condition, said, shouts, NAMES, real_babble(seed), seed), {}
     everything = [one for turn in recording.turns for one in turn]
     for who, hear in HEARERS.items():
         began = time.process_time()
@@ -173,11 +173,6 @@ def _talk(row: Row) -> Result:
 def _recording(row: Row) -> Recording:
     samples = soundfile.read(row["path"], dtype="float32", always_2d=True)[0]
     return Recording(np.asarray(samples, np.float32), None, IN_PLAY, [])
-
-
-def _babble(seed: int) -> Audio:
-    rows = [row for row in labels("voice") if "babble" in row["file"]]
-    return _recording(rows[seed % len(rows)]).samples[:, 0] if rows else babble()
 
 
 @cache

@@ -1,12 +1,12 @@
 """Makes the bundled demo, one short round: python -m lab.dominoes.demo"""
 
 from lab.chase.staging import shoot
+from lab.dominoes.adults import Habits
 from lab.dominoes.script import script
 from lab.sound.room import Room
 from lab.sound.soundtrack import soundtrack
 from lab.table.actions import Throw
 from lab.table.film import Setup, film
-from tableref.station import typed
 from tableref.station.demo import FOLDER
 
 VOICES = ("kokoro/af_heart", "kokoro/am_liam", "kokoro/bf_emma")
@@ -16,9 +16,9 @@ LOUDER = 3
 
 
 def main() -> None:
-    acted = script(SEED, len(VOICES), VOICES, showing=True)
+    acted = script(SEED, len(VOICES), VOICES, Habits())
     seconds = round(acted.seconds + 2)
-    (FOLDER / "dominoes.txt").write_text(typed.transcript(acted.truth), encoding="utf-8")
+    (FOLDER / "dominoes.txt").write_text("\n".join(acted.typed) + "\n", encoding="utf-8")
     throws = [gesture for gesture in acted.gestures if isinstance(gesture, Throw)]
     room = Room(reverberation_s=0.4)
     sound = soundtrack(acted.speaks, seconds, SEED, room=room, throws=throws) * LOUDER

@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lab.dominoes.script import Rest, Script
+from lab.dominoes.script import Rest, Script, Verdict
 from lab.dominoes.senses import Glance, Hearer
 from lab.table.actions import Speak
 from lab.table.film import FPS
 from tableref.games.dominoes import events as e
-from tableref.games.match import Event
 from tableref.games.settings import Setup
 from tableref.referee.messages import Senses, Signal
-from tableref.referee.questions import Question
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
 
-PATIENCE_S = 14  # Players wait this long for a ruling, and then carry on.
+PATIENCE_S = 5  # Players who heed the referee wait this long for a word, and then carry on.
 LETTER_S = 0.065  # The referee's pace of speech.
+LATE_S = 20  # A verdict that comes later than this is of no use.
 
 
 @dataclass
@@ -26,50 +25,49 @@ class Played:
     script: Script
     umpire: Umpire[Any]
     signals: list[Signal] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)  # The true ones, by the referee's clock.
     waited: float = 0  # Seconds for which the players stood still for the referee.
 
     def tally(self) -> Counter[str]:
-        """A ruling is wrong if the players made none like it."""
-        truth, given = self.script.truth.match, self.umpire.match
-        missed, wrong, guesses = [*filter(_is_ruling, truth.events)], [], 0
-        for ruling in filter(_is_ruling, given.events):
-            guess = any("I take " in s.text for s in self.signals if abs(s.at - ruling.at) < 0.1)
-            guesses += guess
-            if true := next((true for true in missed if agrees(ruling, true)), None):
-                missed.remove(true)
-            else:
-                wrong.append(guess)
-        return Counter(
+        game, events, sheet = self.umpire.game, self.umpire.match.events, self.script.sheet
+        counts = Counter(
             {
-                "rounds": len(truth.state.sheet),
-                "right sheets": sum(map(tuple.__eq__, truth.state.sheet, given.state.sheet)),
-                "rulings": sum(map(_is_ruling, truth.events)),
-                "wrong rulings": len(wrong),
-                "wrong and sure": wrong.count(False),
-                "missed rulings": len(missed),
-                "guesses": guesses,
-                "throws": truth.state.throws,
+                "rounds": len(sheet),
+                "right sheets": sum(map(tuple.__eq__, sheet, game.sheet)),
+                "challenges": len(self.verdicts),
                 "questions": sum(signal.cue == "question" for signal in self.signals),
                 "seconds": round(self.script.seconds),
                 "seconds waited": round(self.waited),
             }
         )
+        missed = [*self.verdicts]
+        for ruling in game.verdicts:
+            recent = [true for true in missed if -1 < ruling.at - true.at < LATE_S]
+            true = next((true for true in recent if true.challenged == ruling.seat), None)
+            missed = [other for other in missed if other is not true]
+            how = "sure" if ruling.certain else "guessed"
+            if not (true and agrees(ruling, true)):
+                counts[f"wrong verdicts, {how}"] += 1
+            elif ruling.challenger != true.challenger:
+                counts[f"wrong challengers, {how}"] += 1
+            else:
+                counts[f"right verdicts, {how}"] += 1
+        counts["missed verdicts"] = len(missed)
+        ended = 0
+        for event in events:
+            ended += isinstance(event, e.RoundEnded)
+            if isinstance(event, e.Scored) and event.points is not None:
+                right = ended < len(sheet) and event.points == sheet[ended][event.seat]
+                how = "sure" if event.sure else "guessed"
+                counts[f"{'right' if right else 'wrong'} counts, {how}"] += 1
+        return counts
 
 
-def _is_ruling(event: Event) -> bool:
-    return isinstance(event, e.Judged) or (isinstance(event, e.Scored) and event.points is not None)
-
-
-def agrees(ruling: Event, true: Event) -> bool:
-    """In every player, count, tile and die that the ruling names."""
-    if isinstance(ruling, e.Scored) and isinstance(true, e.Scored):
-        return (ruling.seat, ruling.points) == (true.seat, true.points)
-    if not (isinstance(ruling, e.Judged) and isinstance(true, e.Judged)):
-        return False
-    one, other = ((v.seat, v.challenger, v.honest, v.given) for v in (ruling, true))
+def agrees(ruling: e.Judged, true: Verdict) -> bool:
+    """In the verdict, and in every tile and die that the ruling names."""
     unnamed = Counter(true.tiles) - Counter(ruling.tiles)
     tiles = unnamed.total() == ruling.unread == len(true.tiles) - len(ruling.tiles)
-    return one == other and tiles and sorted(ruling.dice) in ([], sorted(true.dice))
+    return ruling.honest == true.honest and tiles and sorted(ruling.dice) in ([], sorted(true.dice))
 
 
 def play(
@@ -89,22 +87,29 @@ class _Evening:
         self._referee.start(Setup("dominoes", script.players))
         assert self._referee.umpire
         self._played = Played(script, self._referee.umpire)
-        self._now = 0.0
-        self._rested = 0  # The referee's events up to the last rest.
+        self._now = self._acted = 0.0
+        self._question: Signal | None = None  # It has been heard, and not yet answered.
+        self._spoken_at = 0.0
 
     def run(self, glances: Iterable[Glance]) -> Played:
-        rests, speaks, played = [*self._script.rests], [*self._script.speaks], self._played
+        script, played = self._script, self._played
+        rests, speaks, verdicts = [*script.rests], [*script.speaks], [*script.verdicts]
         for number, (sightings, reached) in enumerate(glances):
             while speaks and speaks[0].at < number / FPS + 0.2:
                 speak = speaks.pop(0)
                 self._hearer.add(replace(speak, at=speak.at + played.waited))
+            if verdicts and verdicts[0].at < number / FPS:
+                played.verdicts.append(replace(verdicts.pop(0), at=self._now))
+            if any(0 <= number / FPS - gesture.at < 1 / FPS for gesture in script.gestures):
+                self._acted = self._now
             for sighting in sightings:
                 self._referee.take(replace(sighting, at=sighting.at + played.waited))
             self._step(reached + played.waited)
             # A hand that is still leaving the picture would leave it before anyone waits.
-            if rests and rests[0].at + 0.3 <= number / FPS:
+            if rests and rests[0].at - 0.2 <= number / FPS:
                 self._rest(rests.pop(0))
         self._referee.finish()
+        played.signals += self._referee.collect()
         return played
 
     def _step(self, seen: float) -> None:
@@ -113,34 +118,30 @@ class _Evening:
         for hearing in hearings:
             self._referee.take(hearing)
         self._referee.advance(min(seen, heard))
-        self._played.signals += self._referee.collect()
+        for signal in self._referee.collect():
+            self._played.signals.append(signal)
+            if signal.text:
+                self._question = signal if signal.query else None
+                self._spoken_at = self._now
         self._watch(self._referee)
 
     def _rest(self, rest: Rest) -> None:
-        umpire, began = self._played.umpire, self._now
-        answered = None
-        while umpire.question or (not self._has_come(rest) and self._now < began + PATIENCE_S):
-            if (question := umpire.question) and (question.text, question.until) != answered:
-                answered = question.text, question.until
-                self._answer(rest, question)
+        began, until = self._now, self._now + PATIENCE_S * rest.waits
+        asked = self._acted
+        while self._question or (self._spoken_at <= asked and self._now < until):
+            if self._question:
+                asked, until = self._now, self._answer(rest, self._question)
             self._step(self._now)
         self._played.waited += self._now - began
-        self._rested = len(umpire.match.events)
 
-    def _has_come(self, rest: Rest) -> bool:
-        umpire = self._played.umpire
-        if rest.awaited is e.RoundEnded:
-            return not umpire.game.counting
-        events = umpire.match.events[self._rested :]
-        return not rest.awaited or any(isinstance(event, rest.awaited) for event in events)
-
-    def _answer(self, rest: Rest, question: Question) -> None:
-        script, text = self._script, question.text
-        known = [words for asked, words in rest.answers.items() if asked in text]
-        if question.guess:
-            known = [
-                "yes" if name == script.players[question.guess.seat] else "no" for name in known
-            ]
-        at = self._now + LETTER_S * len(text) + 0.4
-        for words in (known or ["no"] * ("yes or no" in text))[:1]:
-            self._hearer.add(Speak(at, script.bearing(rest.seat), script.voices[rest.seat], words))
+    def _answer(self, rest: Rest, question: Signal) -> float:
+        """Returns until when they then wait."""
+        script, query, self._question = self._script, question.query, None
+        assert query
+        known = rest.answers.get((query.topic, query.about))
+        if not (answer := known or (query.topic == "is challenged" and (query.about or 0, "no"))):
+            return self._now
+        seat, words = answer
+        at = max(self._now, self._spoken_at + LETTER_S * len(question.text) + 0.4)
+        speak = Speak(at, script.bearing(seat), script.voices[seat], words)
+        return self._hearer.add(speak) + PATIENCE_S

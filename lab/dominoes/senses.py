@@ -99,7 +99,16 @@ class RecordedHearer:
 
     AHEAD_S = 10
 
-    def __init__(self, engine: Engine, mics: Positions, room: Room | None, seed: int) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        mics: Positions,
+        room: Room | None,
+        seed: int,
+        din: np.ndarray | None = None,
+    ) -> None:
+        """`din` is heard all through, round and round."""
+        self._din = np.zeros((1, 1), np.float32) if din is None else din
         self._mics, self._room, self._rng = mics, room, np.random.default_rng(seed)
         self._ears = Ears(engine, mics if len(mics) > 1 else None)
         self._ahead = np.zeros((self.AHEAD_S * RATE, len(mics)), np.float32)
@@ -115,6 +124,7 @@ class RecordedHearer:
         count, at = round(now * RATE) - self._fed, self._fed / RATE
         hiss = self._rng.standard_normal((count, len(self._mics)), np.float32)
         block = self._ahead[:count] + hiss * voices.LEVEL * 10 ** (soundtrack.HISS_DB / 20)
+        block += self._din[np.arange(self._fed, self._fed + count) % len(self._din)]
         self._ahead = np.concatenate([self._ahead[count:], np.zeros_like(block)])
         self._fed += count
         self._ears.listen(listening)

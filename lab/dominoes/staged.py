@@ -16,6 +16,7 @@ import numpy as np
 from lab import real
 from lab.classical import Value
 from lab.dominoes.game import agrees
+from lab.dominoes.script import Verdict
 from lab.table import film
 from speech.hearings import Challenge
 from tableref.games.dominoes.events import Judged
@@ -64,9 +65,9 @@ class Staging:
         return is_honest(*self.truth)
 
 
-def stagings(count: int) -> list[Staging]:
+def stagings(count: int, seed: int) -> list[Staging]:
     """Honest plays and bluffs by turns, of one tile or two, from pieces drawn at random."""
-    random, dice, tiles = Random(1), _pieces("d6"), _pieces("dominoes")
+    random, dice, tiles = Random(seed), _pieces("d6"), _pieces("dominoes")
     faces, backs = [t for t in tiles if t.value], [t for t in tiles if not t.value]
     chosen: list[Staging] = []
     while dice and tiles and len(chosen) < count:
@@ -106,8 +107,8 @@ def outcome(staging: Staging) -> str:
     if not verdict:
         return "no ruling"
     tiles, dice = staging.truth
-    true = Judged(0, 0, 1, tiles, dice, staging.honest, len(tiles))
-    if verdict.honest != true.honest or verdict.given != true.given:
+    true = Verdict(1, 0, tiles, dice, staging.honest)
+    if verdict.honest != true.honest or verdict.given != len(tiles):
         kind = "wrong"
     else:
         kind = "right" if agrees(verdict, true) else "right, with a piece misread"

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 import numpy as np
+import soundfile
 
+from lab.real import labels
 from lab.sound.phrasing import any_answer, any_call, words
 from lab.sound.soundtrack import add
 from lab.sound.voices import TUNING, say
@@ -64,3 +66,12 @@ def babble() -> Audio:
     for _ in range(60):
         add(crowd, rng.uniform(-1, 30), rng.choice(lines))
     return crowd
+
+
+def real_babble(number: int) -> Audio:
+    """One of the real recordings, or the simulated babble where they are absent."""
+    rows = [row for row in labels("voice") if "babble" in row["file"]]
+    if not rows:
+        return babble()
+    samples = soundfile.read(rows[number % len(rows)]["path"], dtype="float32", always_2d=True)[0]
+    return np.asarray(samples[:, 0])

@@ -16,6 +16,7 @@ Topic = Literal[
     "who challenged", "challenger", "equations", "last call", "had rolled", "had corrected",
     "who is caught", "had passed", "who was first", "was it", "faces", "roll again", "call again",
     "is out", "who is out",
+    "is challenged", "who is challenged", "tiles", "roll", "is the roll", "who laid", "points",
 ]  # fmt: skip
 
 

@@ -54,8 +54,6 @@ class Question:
             return True
         likely = self.likely | {YesNo(True)} if self.guess else self.likely
         weight = 0 if contested and alike - likely else min(hearing.probability, 0.9)
-        if not isinstance(answer, YesNo | Player):
-            weight = max(weight, LIKELY)  # Among so many answers, chance seldom agrees.
         start = LIKELY * (answer in likely or (named and len(self.seats) <= 2))
         self._support[answer] = self._support.get(answer, start) + weight
         return self._support[answer] >= 1

@@ -77,6 +77,7 @@ class Amended(Event):
     seat: Seat
     count: int
     of: Literal["tiles", "points"]
+    anyhow: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +103,11 @@ class Judged(Event):
     overruled: bool = False
     unread: int = 0  # Tiles of the play that are not among `tiles`.
     sure: bool = True
+    guessed: bool = False  # Who the challenger is.
+
+    @property
+    def certain(self) -> bool:
+        return self.sure and not self.guessed
 
     @property
     def giver(self) -> Seat:

@@ -19,9 +19,9 @@ def apply(game: Dominoes, event: Event) -> Dominoes:
             return _played(game, throw, event)
         case e.Passed() if throw:
             return replace(game, throw=replace(throw, turn=throw.turn + 1))
-        case e.Challenged(seat=seat, target=target, sure=sure):
+        case e.Challenged(seat=seat, target=target, sure=sure, anyhow=anyhow):
             before = game.challenge.before if game.challenge else game
-            return replace(game, challenge=Challenge(seat, target, sure, before))
+            return replace(game, challenge=Challenge(seat, target, sure, anyhow, before))
         case e.Dropped():
             return replace(game, challenge=None)
         case e.Judged() if throw:
@@ -104,7 +104,8 @@ def _judged(game: Dominoes, throw: Throw, event: e.Judged) -> Dominoes:
     throw = Throw(
         throw.dice, _added(throw.plays, event.seat, -laid), turn, (*throw.verdicts, event)
     )
-    return replace(game, throw=throw, hands=hands, challenge=None, ruling=Ruling(event, game))
+    after = replace(game, throw=throw, hands=hands, verdicts=(*game.verdicts, event))
+    return replace(after, challenge=None, ruling=Ruling(event, game))
 
 
 def _closed(game: Dominoes) -> Dominoes:
@@ -124,9 +125,10 @@ def _next_round(game: Dominoes) -> Dominoes:
     sheet = (*game.sheet, tuple(points.get(seat, 0) for seat in range(len(game.players))))
     left = (*game.hands_left, game.hands)
     ended = replace(game, sheet=sheet, hands_left=left, scored=(), stalls=0)
-    if game.round == len(game.players):
+    if game.round == game.rounds:
         return replace(ended, over=True)
     dealt = start(game.players, ())
+    roller = game.round % len(game.players)
     return replace(
-        ended, round=game.round + 1, roller=game.round, hands=dealt.hands, boneyard=dealt.boneyard
+        ended, round=game.round + 1, roller=roller, hands=dealt.hands, boneyard=dealt.boneyard
     )

@@ -17,22 +17,14 @@ def decide(game: Dominoes, move: Event) -> Decision:
     if isinstance(events, Refusal):
         return events
     after = reduce(apply, events, game)
-    if after.throw and not after.challenge and _played_out(after, after.throw):
+    # At a real table, those who were passed over keep their turn.
+    any_order = game.challenge is not None and game.challenge.anyhow and bool(after.open_plays)
+    if after.throw and not (after.challenge or any_order) and _played_out(after, after.throw):
         events.append(e.Closed(move.at))
         after = apply(after, events[-1])
     if after.counting and not after.unscored:
         events.append(e.RoundEnded(move.at))
     return events
-
-
-def challengers(game: Dominoes, target: Seat | None) -> list[Seat]:
-    """Who has yet to challenge in this throw, starting with those whose turn is still to come."""
-    if not game.throw:
-        return []
-    gone = max(0, game.throw.turn - len(game.players))
-    done = [verdict.challenger for verdict in game.throw.verdicts]
-    seats = [seat for seat in game.order[gone:] + game.order[:gone] if seat not in (*done, target)]
-    return [seat for seat in seats if set(game.open_plays) - {seat}]
 
 
 def _played_out(game: Dominoes, throw: Throw) -> bool:
@@ -110,8 +102,8 @@ def _play(game: Dominoes, throw: Throw, move: e.Played) -> Decision:
 
 
 def _challenge(game: Dominoes, throw: Throw, move: e.Challenged) -> Decision:
-    gone = len(game.players) + game.order.index(move.seat) < throw.turn and not move.anyhow
-    if gone or move.seat in (verdict.challenger for verdict in throw.verdicts):
+    gone = len(game.players) + game.order.index(move.seat) < throw.turn
+    if not move.anyhow and (gone or move.seat in (one.challenger for one in throw.verdicts)):
         return Refusal("your turn to challenge has gone by.", move.seat)
     if move.target is not None:
         return _unfit_target(game, throw, move.seat, move.target) or [move]
@@ -141,7 +133,11 @@ def _turn_up(game: Dominoes, throw: Throw, challenge: Challenge, move: e.Showed)
         return Refusal("Tell me the roll first.")
     honest = is_honest(move.tiles, throw.dice) if move.honest is None else move.honest
     verdict = e.Judged(move.at, seat, challenge.seat, move.tiles, throw.dice, honest, 0)
-    return [_with_debt(game, replace(verdict, unread=unread, sure=move.sure))]
+    return [
+        _with_debt(
+            game, replace(verdict, unread=unread, sure=move.sure, guessed=not challenge.sure)
+        )
+    ]
 
 
 def _with_debt(game: Dominoes, verdict: e.Judged) -> e.Judged:
@@ -167,7 +163,7 @@ def _score(game: Dominoes, move: e.Showed | e.Counted) -> Decision:
 
 
 def _amend(game: Dominoes, move: e.Amended) -> Decision:
-    if move.count - game.hands[move.seat] > game.boneyard:
+    if move.count - game.hands[move.seat] > max(0, game.boneyard) and not move.anyhow:
         return Refusal(f"There are only {len(ALL_TILES)} tiles. First tell me who has fewer.")
     return [move]
 

@@ -7,10 +7,11 @@ from tableref.games.dominoes.events import Judged, Scored
 from tableref.games.dominoes.tiles import ALL_TILES, Dice
 from tableref.games.errors import quoted
 from tableref.games.match import Seat
-from tableref.games.settings import BadSetting, Setting, check_players, one_of
+from tableref.games.settings import BadSetting, Setting, check_players, one_of, whole
 
-SETTINGS = ("scoring",)
+SETTINGS = ("scoring", "rounds")
 HAND = 8
+MOST_PLAYERS = len(ALL_TILES) // HAND
 STALL = 12  # Throws in a row that everyone passes, before the round may be given up.
 
 
@@ -31,6 +32,7 @@ class Challenge:
     seat: Seat
     target: Seat | None
     sure: bool
+    anyhow: bool
     before: "Dominoes" = field(repr=False, compare=False)
 
 
@@ -47,6 +49,7 @@ class Dominoes:
     hands: tuple[int, ...]
     boneyard: int
     points: tuple[int, ...]
+    rounds: int
     round: int = 1
     roller: Seat = 0
     throws: int = 0  # Rolled so far, in the whole game.
@@ -56,6 +59,7 @@ class Dominoes:
     scored: tuple[Scored, ...] = ()  # The hands of this round.
     sheet: tuple[tuple[int | None, ...], ...] = ()  # By finished round, then by seat.
     hands_left: tuple[tuple[int, ...], ...] = ()  # As the sheet, but how many tiles.
+    verdicts: tuple[Judged, ...] = ()  # Of the whole game.
     ruling: Ruling | None = None
     paused: float | None = None
     over: bool = False
@@ -106,12 +110,16 @@ class Dominoes:
 
 
 def start(players: Sequence[str], settings: Sequence[Setting]) -> Dominoes:
-    check_players(players, 3, len(ALL_TILES) // HAND)
-    scoring = "pips"
+    check_players(players, 3, MOST_PLAYERS)
+    scoring, seats = "pips", len(players)
+    rounds = seats
     for setting in settings:
-        if setting[0] not in SETTINGS:
-            raise BadSetting(f"dominoes has no setting {quoted(setting[0])}, only scoring", setting)
-        scoring = one_of(setting, setting[1:], ("pips", "tiles"))
-    seats = len(players)
+        if setting[0] == "scoring":
+            scoring = one_of(setting, setting[1:], ("pips", "tiles"))
+        elif setting[0] == "rounds":
+            rounds = whole(setting, setting[1:], 1, MOST_PLAYERS)
+        else:
+            why = f"dominoes has no setting {quoted(setting[0])}, only scoring and rounds"
+            raise BadSetting(why, setting)
     boneyard = len(ALL_TILES) - HAND * seats
-    return Dominoes(tuple(players), scoring, (HAND,) * seats, boneyard, (0,) * seats)
+    return Dominoes(tuple(players), scoring, (HAND,) * seats, boneyard, (0,) * seats, rounds)

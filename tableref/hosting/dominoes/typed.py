@@ -39,7 +39,7 @@ def read(game: Dominoes, at: float, seat: Seat | None, words: list[str]) -> Even
                 at, seat, None if points == UNSEEN else _count(points), UNSURE not in marks
             )
         case "has", int(seat), [count, "tiles" | "tile"]:
-            return e.Amended(at, seat, _count(count), "tiles")
+            return e.Amended(at, seat, _count(count), "tiles", anyhow)
         case "has", int(seat), [count, "points" | "point"]:
             return e.Amended(at, seat, _count(count), "points")
         case "scored", int(seat), [points, "in", "round", round]:
@@ -73,7 +73,7 @@ def write(game: Dominoes, move: Event) -> tuple[Seat | None, list[str]]:
         case e.Counted(seat=seat, points=points):
             return seat, ["counts", UNSEEN if points is None else str(points), *marks]
         case e.Amended(seat=seat, count=count, of=of):
-            return seat, ["has", str(count), of]
+            return seat, ["has", str(count), of, *marks]
         case e.Rescored(seat=seat, points=points, round=round):
             return seat, ["scored", str(points), "in", "round", str(round)]
         case e.Reread(dice=dice):

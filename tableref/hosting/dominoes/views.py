@@ -17,6 +17,17 @@ def result(game: Dominoes) -> dict[str, Any]:
         "hands": dict(zip(names, game.hands, strict=True)),
         "points": dict(zip(names, game.points, strict=True)),
         "sheet": [dict(zip(names, row, strict=True)) for row in game.sheet],
+        "verdicts": [
+            {
+                "at": round(one.at, 6),
+                "challenger": names[one.challenger],
+                "challenged": names[one.seat],
+                "tiles": [*map(list, one.tiles), *[None] * one.unread],
+                "honest": one.honest,
+                "sure": one.certain,
+            }
+            for one in game.verdicts
+        ],
         "winners": [names[seat] for seat in game.winners],
     }
 
@@ -27,6 +38,7 @@ def view(game: Dominoes, wording: Wording) -> dict[str, Any]:
     scored = {hand.seat: hand for hand in game.scored}
     return {
         "round": game.round,
+        "rounds": game.rounds,
         "scoring": game.scoring,
         "phase": _phase(game),
         "roller": game.roller,

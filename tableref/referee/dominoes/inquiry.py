@@ -1,315 +1,196 @@
-"""Settles a challenge: who made it, whose tiles are meant, and what they show."""
+"""Settles one open point at a time by the rule for doubt: sure, or a question, or else a guess."""
 
-import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import permutations, product
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
 
-from speech.hearings import Phrase, Pips, Player, YesNo
-from tableref.games.dominoes import events as e
-from tableref.games.dominoes.rules import challengers
-from tableref.games.dominoes.tiles import Tile, is_honest, may_be_honest, paired, third_copy
-from tableref.games.match import Seat, Undone
-from tableref.referee.dominoes.table import Lying, hand_of, heaps, owner
-from tableref.referee.dominoes.throws import is_roll
-from vision.sightings import Domino
+from speech.hearings import Hearing, Number, Phrase, Pips, Player, YesNo
+from tableref.games.dominoes.state import Dominoes
+from tableref.games.dominoes.tiles import Tile, paired
+from tableref.games.match import Seat
+from tableref.referee import doubt
+from tableref.referee.dominoes import lines
+from tableref.referee.doubt import Signs, Story
+from tableref.referee.messages import Query, Topic
+from tableref.referee.umpire import Umpire
 
-if TYPE_CHECKING:
-    from tableref.referee.dominoes.umpire import DominoesUmpire
+V = TypeVar("V", bound=Hashable)
+LIKELIHOODS = {  # Logs, for each unit of a sign. They are guesses.
+    "none of these": -7.0,
+    "sure piece misread": -15.0,  # More than a sure answer weighs, since this is a game of lies.
+    "unsure piece misread": -2.0,
+    "misread in just this way": -1.5,
+    "sure answer false": -9.0,
+    "half-heard answer false": -3.0,
+    "agreed by chance": -5.0,
+    "tap false": -20.0,
+    "voice off the seat": -1.0,
+    "arm off the seat": -1.0,
+    "second challenge by one player": -3.0,
+    "place in the order": -0.1,
+    "shout for nothing": -9.0,
+    "murmur for nothing": -5.0,
+    "turned by another for nothing": -7.0,
+    "left up for nothing": -1.5,
+}
+KINDS: dict[str, type[Phrase]] = {
+    **dict.fromkeys(("who challenged", "who is challenged", "who laid"), Player),
+    **dict.fromkeys(("is challenged", "is the roll"), YesNo),
+    **dict.fromkeys(("tiles", "roll"), Pips),
+    "points": Number,
+}
+HALF_HEARD = 0.3  # What is less likely than this is noise.
+UNHEEDED = 2  # A table that lets so many questions in a row go by is asked no more that round.
 
-MEANT_S = 0.4  # Tiles that stay up this long after a plain "challenge" are the ones meant.
-UNHEARD_S = 1.5  # Tiles that stay up this long are no slip of the hand.
-SECOND_LOOK_S = 1.5
-HALF_HEARD = 0.3  # The least probability at which a name beats the order of turns.
-PATIENCE_S = 8  # For tiles to be turned up.
 
+@dataclass(frozen=True, slots=True)
+class Finding(Generic[V]):
+    value: V | None  # None if we have no idea.
+    chance: float
 
-@dataclass
-class Case:
-    shouted: float
-    tiles: tuple[Tile, ...] = ()  # Once they are known for sure.
-    seen: tuple[Domino, ...] = ()  # The whole play face up, sure or not.
-    words: tuple[Tile, ...] = ()  # Read aloud so far.
-    turned: bool = False
-    hand: Seat | None = None  # Who turned them up.
-    blind: bool = False  # The table has undone the camera's reading.
-    asked: set[str] = field(default_factory=set)
+    @property
+    def sure(self) -> bool:
+        return self.chance >= doubt.SURE
 
 
 class Inquiry:
-    def __init__(self, umpire: "DominoesUmpire") -> None:
-        self._umpire, self._table = umpire, umpire.table
-        self._case = Case(0)
-        self._murmur = -math.inf  # When "challenge" may have been said.
-        self._refused: tuple[float, Seat | None, Seat | None] | None = None  # A shout's arguments.
-        self._queried: set[tuple[Seat, float]] = set()
+    """A finding of None is not ready: a question is open, and it is to be asked for again after."""
 
-    def begin(self, undone: bool) -> None:
-        """A challenge has been made, or undo has brought one back."""
-        self._case = Case(self._umpire.now, blind=undone)
+    def __init__(self, umpire: Umpire[Dominoes]) -> None:
+        self._umpire = umpire
+        self._replies: dict[Query, list[tuple[Hashable, float]]] = {}  # Each with its chance.
+        self._asked: set[Query] = set()
+        self._expected: Hashable = None
+        self._read: tuple[Tile, ...] = ()  # Aloud so far, one by one.
+        self._round = self._questions = self._unheeded = 0
 
-    def murmur(self, at: float) -> None:
-        self._murmur = at
-
-    def shout(self, seat: Seat | None, target: Seat | None, at: float) -> None:
-        umpire, pending = self._umpire, self._umpire.game.challenge
-        if pending and (self._case.tiles or self._case.turned) and target != pending.target:
-            self.close()
-        elif pending:  # The same shout again, perhaps with a name this time.
-            seat = pending.seat if seat is None and pending.sure else seat
-            target = pending.target if target is None else target
-        fresh = not umpire.game.challenge
-        named = self._name(seat, target)
-        self._refused = None if named else (at, seat, target)
-        if named and fresh:
-            self._case.shouted = at
-
-    def half_hear(self, seat: Seat, probability: float) -> None:
-        """A name that is unsure, or like another, is the best guess, and is said to be one."""
-        umpire, pending = self._umpire, self._umpire.game.challenge
-        able = pending and seat in challengers(umpire.game, pending.target)
-        if pending and able and "who" in self._case.asked and probability >= HALF_HEARD:
-            umpire.question = None
-            umpire.move(e.Challenged(umpire.now, seat, pending.target, True, sure=False))
-
-    def expects_tiles(self, values: tuple[int, ...]) -> bool:
-        """While the roll is not known, two numbers are more likely that."""
-        game = self._umpire.game
-        tiles = (
-            bool(game.throw and game.throw.dice) or bool(self._case.words) or not is_roll(values)
-        )
-        return game.challenge is not None and tiles
-
-    def read_aloud(self, seat: Seat | None, tiles: tuple[Tile, ...]) -> None:
-        case, game = self._case, self._umpire.game
-        case.words = tiles if len(tiles) > 1 else (*case.words, *tiles)
-        if game.challenge and game.challenge.target is None and seat in game.open_plays:
-            self._name(self._challenger(seat), seat)
-        case.asked.discard("whom")
-        self.review()
-
-    def close(self) -> None:
-        """The table has moved on."""
-        pending = self._umpire.game.challenge
-        target = pending.target if pending else None
-        if target is not None and (showed := self._verdict(target) or self._guess(target)):
-            self._umpire.move(showed)
-        if self._umpire.game.challenge:
-            self._umpire.move(e.Dropped(self._umpire.now))
-
-    def review(self) -> None:
+    @property
+    def sparing(self) -> bool:
+        """One microphone would have to ask all the time, so it guesses."""
         umpire = self._umpire
-        self._adopt()
-        if umpire.game.challenge and umpire.game.challenge.target is None:
-            self._find_target()
-        self._notice_unheard()
-        if umpire.game.challenge and (target := umpire.game.challenge.target) is not None:
-            self._case.tiles = self._reading(target) or self._case.tiles
-            self._settle(target)
+        placed = any(sound.bearing is not None for sound in umpire.sounds)
+        return umpire.senses.camera and umpire.senses.microphone and not placed
 
-    def _name(self, seat: Seat | None, target: Seat | None) -> bool:
-        """With no challenger known, the next in turn stands in."""
-        umpire, game = self._umpire, self._umpire.game
-        able = challengers(game, target)
-        if seat is None and not able and not game.open_plays and target is None:
+    @property
+    def open(self) -> Query | None:
+        return self._umpire.question.query if self._umpire.question else None
+
+    def forget(self, *topics: Topic, about: Seat | None = None) -> None:
+        for query in (Query(topic, about=about) for topic in topics):
+            self._replies.pop(query, None)
+            self._asked.discard(query)
+            self._withdraw(query)
+
+    def may_ask(self, query: Query) -> bool:
+        if self._round != self._umpire.game.round:
+            self._round, self._questions, self._unheeded = self._umpire.game.round, 0, 0
+        spent = self.sparing and self._questions > 0 and query.topic != "points"
+        unheeded = self._unheeded >= UNHEEDED and self._umpire.senses.camera
+        return not (query in self._asked or spent or unheeded)
+
+    def choose(
+        self, query: Query, options: Mapping[V | None, Signs], asking: bool, text: str = ""
+    ) -> Finding[V] | None:
+        """The option None is anything that has not been thought of."""
+        replies = self._replies.get(query, [])
+        stories = [
+            Story(signs | _belied(value, replies), answers={query: (value,)}, ruling=value)
+            for value, signs in options.items()
+        ]
+        weighed = doubt.chances([*stories, Story({"none of these": 1})], LIKELIHOODS)
+        chance, value = doubt.likeliest(weighed)
+        finding = Finding(cast(V | None, value), chance)
+        # With nothing to go on, any answer is worth having.
+        worth = None in options or doubt.decide(weighed, [query]) == query
+        if asking and not finding.sure and (self.open == query or (worth and self.may_ask(query))):
+            self._ask(query, text, value)
+            return None
+        self._withdraw(query)
+        return finding
+
+    def reading(
+        self,
+        query: Query,
+        seen: V | None,
+        sure: bool,
+        asking: bool,
+        fits: Callable[[V], bool] = lambda heard: True,
+        text: str = "",
+    ) -> Finding[V] | None:
+        """What the camera saw, against what was said. What `fits` leaves its sure pieces alone."""
+        misread = "sure piece misread" if sure else "unsure piece misread"
+        options: dict[V | None, Signs] = {None: {misread: seen is not None}}
+        for heard, _ in self._replies.get(query, []):
+            sign = misread if fits(cast(V, heard)) else "sure piece misread"
+            options[cast(V, heard)] = {sign: seen is not None, "misread in just this way": 1}
+            if heard == seen:
+                options[None]["agreed by chance"] = 1
+        return self.choose(query, options | ({} if seen is None else {seen: {}}), asking, text)
+
+    def hear(self, hearing: Hearing) -> bool:
+        """Whether it was meant as an answer to the open question."""
+        question = self._umpire.question
+        if not (
+            question and question.query and self._wants(phrase := question.meant(hearing.phrase))
+        ):
             return False
-        guess = seat if seat is not None else next(iter(able or {*game.order} - {target}))
-        sure = seat is not None or len(able) == 1
-        return umpire.move(e.Challenged(umpire.now, guess, target, True, sure))
+        contested = any(isinstance(rival, Player) for rival in hearing.rivals)
+        chance = 1 if hearing.sure and not contested else min(hearing.probability, 0.8)
+        self.reply(question.query, phrase, chance)
+        return True
 
-    def _challenger(self, target: Seat | None) -> Seat | None:
-        pending = self._umpire.game.challenge
-        return pending.seat if pending and pending.sure and pending.seat != target else None
+    def reply(self, query: Query, phrase: Phrase, chance: float = 1) -> None:
+        """Asked for or not. Unsure numbers leave a question open, unless they are as we thought."""
+        value = self._value(query, phrase) if chance >= HALF_HEARD else None
+        if value is not None:
+            self._replies.setdefault(query, []).append((value, chance))
+            if chance == 1 or value == self._expected or isinstance(phrase, Player | YesNo):
+                self._unheeded = 0
+                self._withdraw(query)
 
-    def _adopt(self) -> None:
-        """Tiles that come up after a shout are a play, even if we missed their backs."""
-        umpire, game, table = self._umpire, self._umpire.game, self._table
-        pending = game.challenge
-        shout = (self._case.shouted, None, pending.target) if pending else self._refused
-        if not (shout and game.throw and umpire.now < shout[0] + PATIENCE_S):
-            return
-        (at, challenger, target), judged = shout, [one.seat for one in game.throw.verdicts]
-        for heap in heaps(one for one in table.loose if one.up and one.since > at):
-            seat = owner(heap, umpire.seating.hands)
-            if seat is None or seat in judged or target not in (None, seat):
-                continue
-            play, since = [*table.play(seat), *heap], max(one.since for one in heap)
-            expected = seat == target or game.throw.plays[seat] or umpire.lasted(since, UNHEARD_S)
-            if len(play) > 2 or not expected or not all(one.up for one in play):
-                continue
-            for one in heap:
-                one.play_of, one.was_played = seat, True
-            if len(play) > game.throw.plays[seat]:
-                umpire.move(e.Played(umpire.now, seat, len(play), anyhow=True), quietly=True)
-            if not umpire.game.challenge:
-                self.shout(challenger, target, at)
+    def _wants(self, phrase: Phrase) -> bool:
+        question = self._umpire.question
+        return question is not None and not question.by_ear and question.allows(phrase)
 
-    def _turned(self, seat: Seat) -> list[Lying]:
-        """A player's tiles, once all are face up."""
-        play = self._table.play(seat)
-        return play if all(one.up for one in play) else []
-
-    def _up_since(self, seat: Seat) -> float | None:
-        return max((one.since for one in self._turned(seat)), default=None)
-
-    def _find_target(self) -> None:
-        umpire, case = self._umpire, self._case
-        able = [seat for seat in umpire.game.open_plays if seat != self._challenger(None)]
-        # Tiles that lay face up before the shout were not turned because of it.
-        turned = {s: at for s in able if (at := self._up_since(s)) and at > case.shouted}
-        meant = [seat for seat, at in turned.items() if umpire.lasted(at, MEANT_S)]
-        # The only play that we know of may not be the only one: another may just have been laid.
-        waited = (
-            not umpire.senses.camera or case.words or umpire.lasted(case.shouted, PATIENCE_S / 2)
-        )
-        if (meant and len(turned) == 1) or (len(able) == 1 and waited):
-            target = (meant or able)[0]
-            self._name(self._challenger(target), target)
-        elif meant or case.words or umpire.lasted(case.shouted, PATIENCE_S / 2):
-            self._ask("whom", "Who is challenged?", Player)
-
-    def _notice_unheard(self) -> None:
-        """Tiles stay face up that nobody was heard to challenge."""
-        umpire, pending = self._umpire, self._umpire.game.challenge
-        if pending and (pending.target is None or self._turned(pending.target) or self._case.tiles):
-            return
-        for seat in umpire.game.open_plays:
-            since, play = self._up_since(seat), self._turned(seat)
-            if since is None or (seat, since) in self._queried:
-                continue
-            murmured = not pending and 0 < since - self._murmur < PATIENCE_S / 2
-            if umpire.lasted(since, MEANT_S * 2 if murmured else UNHEARD_S) and not umpire.question:
-                self._queried.add((seat, since))
-                self._query(seat, play, murmured)
-                return
-
-    def _query(self, seat: Seat, play: list[Lying], murmured: bool) -> None:
-        umpire = self._umpire
-        tiles, hand = self._sure(seat, play), hand_of(play, umpire.seating.hands)
-        seen = tuple(one.tile.domino for one in play)
-
-        def answered(phrase: Phrase | None) -> None:
-            if phrase == YesNo(True) and self._name(self._challenger(seat), seat):
-                self._case.tiles, self._case.hand, self._case.seen = tiles, hand, seen
-
-        if murmured:
-            answered(YesNo(True))
-        else:
-            name = umpire.game.players[seat]
-            text = f"Is {name} challenged? Say yes or no."
-            umpire.ask(text, answered, YesNo, insist=True, likely=[YesNo(True)])
-
-    def _reading(self, target: Seat) -> tuple[Tile, ...]:
-        umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
-        assert throw
-        play = self._turned(target)
-        if play and case.hand is None:
-            case.turned, case.hand = True, hand_of(play, umpire.seating.hands)
-        if len(case.seen) <= len(play) and not case.blind:
-            case.seen = tuple(one.tile.domino for one in play)
-        if len(case.words) > throw.plays[target]:
-            umpire.move(e.Played(umpire.now, target, len(case.words), anyhow=True))
-            case.words, words = (), case.words
-            return words
-        if len(case.words) == throw.plays[target]:
-            return case.words
-        return () if case.blind or case.tiles else self._sure(target, play)
-
-    def _sure(self, seat: Seat, play: list[Lying]) -> tuple[Tile, ...]:
+    def _value(self, query: Query, phrase: Phrase) -> Hashable:
         throw = self._umpire.game.throw
-        assert throw
-        tiles = [one.tile.domino.halves or (0, 0) for one in play if one.tile.domino.sure]
-        earlier = [tile for verdict in throw.verdicts for tile in verdict.tiles]
-        whole = len(tiles) == len(play) == throw.plays[seat]
-        return tuple(sorted(tiles)) if whole and not third_copy([*earlier, *tiles]) else ()
-
-    def _verdict(self, target: Seat) -> e.Showed | None:
-        """Whatever the pieces that we could not read are, it may be a bluff all the same."""
-        umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
-        assert throw
-        whole, seen = len(case.tiles) == throw.plays[target], case.seen
-        if whole and throw.dice:
-            return e.Showed(umpire.now, target, case.tiles)
-        partly = 0 < sum(tile.sure for tile in seen) < throw.plays[target]
-        known = case.tiles if whole else _halves(tile for tile in seen if tile.sure and partly)
-        unread = throw.plays[target] - len(known)
-        if known and not may_be_honest(known, unread, umpire.throws.rolls()):
-            return e.Showed(umpire.now, target, known, honest=False)
+        match phrase:
+            case Player(value) | YesNo(value) | Number(value):
+                return value
+            case Pips(values) if query.topic == "roll":
+                return tuple(sorted(values)) if is_roll(values) else None
+            case Pips(values) if throw and query.about is not None:
+                tiles = self._read = paired(values) if values[2:] else self._read + paired(values)
+                if len(tiles) >= throw.plays[query.about]:
+                    self._read = ()
+                    return tuple(sorted(tiles)) if len(tiles) <= 2 else None
         return None
 
-    def _guess(self, target: Seat) -> e.Showed | None:
-        """To drop a challenge leaves two hands wrong for certain, so we say what we half saw.
-
-        A bluff seldom fits by chance, so a play that may fit the dice is taken to.
-        """
-        umpire, case, throw = self._umpire, self._case, self._umpire.game.throw
-        tiles, rolls = case.tiles or _halves(case.seen), umpire.throws.guesses()
-        if not (throw and rolls and len(tiles) == throw.plays[target]):
-            return None
-        return e.Showed(umpire.now, target, tiles, may_be_honest(tiles, 0, rolls), sure=False)
-
-    def _settle(self, target: Seat) -> None:
-        umpire, case, game = self._umpire, self._case, self._umpire.game
-        assert game.challenge and game.throw
-        whole = len(case.tiles) == game.throw.plays[target]
-        in_vain = ("roll" if whole else "tiles") in case.asked and not umpire.question
-        in_vain &= whole or not case.words  # Or else they are reading them one by one.
-        since = self._up_since(target)
-        looked = whole or since is None or case.blind or umpire.lasted(since, SECOND_LOOK_S)
-        showed = (self._verdict(target) if looked else None) or (in_vain and self._guess(target))
-        if not showed and not whole:
-            waited = since is not None or case.seen or umpire.lasted(case.shouted, PATIENCE_S)
-            if not umpire.senses.camera or case.blind or (looked and waited):
-                text = f"{game.players[target]}, read your tiles aloud."
-                self._ask("tiles", text, Pips, _readings(_halves(case.seen)))
-        elif not showed:
-            if "roll" not in case.asked and not umpire.question:
-                case.asked.add("roll")
-                umpire.throws.ask_roll()
-        elif game.challenge.sure or ("who" in case.asked and not umpire.question):
-            umpire.move(showed)
-        elif case.hand in challengers(game, target) and not case.blind:
-            self._name(case.hand, target)
-            umpire.move(showed)
-        else:
-            # The players need not wait for us to know what to do.
-            honest = showed.honest
-            honest = is_honest(case.tiles, game.throw.dice) if honest is None else honest
-            verdict = ("Honest. " if honest else "A bluff. ") * showed.sure
-            if "who" not in case.asked:
-                umpire.question = None  # This one matters more.
-            self._ask("who", f"{verdict}Who challenged?", Player, [Player(game.challenge.seat)])
-
-    def _lies_untouched(self, seat: Seat) -> bool:
-        case = self._case
-        return bool(self._table.play(seat)) and not (case.turned or case.tiles or case.blind)
-
-    def _ask(self, what: str, text: str, kind: type[Phrase], likely: Iterable[Phrase] = ()) -> None:
+    def _ask(self, query: Query, text: str, expected: Hashable) -> None:
         umpire = self._umpire
 
-        def answered(phrase: Phrase | None) -> None:
-            pending = umpire.game.challenge
-            if isinstance(phrase, Player) and pending and what == "who":
-                self._name(phrase.seat, pending.target)
-            elif isinstance(phrase, Player):
-                self._name(self._challenger(phrase.seat), phrase.seat)
-            elif isinstance(phrase, Pips):
-                self.read_aloud(None, paired(phrase.values))
-            elif pending and (pending.target is None or self._lies_untouched(pending.target)):
-                umpire.move(Undone(umpire.now))  # It was only talk.
+        def tapped(phrase: Phrase | None) -> None:
+            self._unheeded += not phrase
+            if phrase:
+                self.reply(query, phrase)
 
-        if what not in self._case.asked and not umpire.question:
-            self._case.asked.add(what)
-            umpire.ask(text, answered, kind, insist=what == "tiles", likely=likely)
+        if not umpire.question:
+            self._asked.add(query)
+            self._questions, self._expected = self._questions + 1, expected
+            text += lines.question(umpire.game, query)
+            insist = not umpire.senses.camera  # Then there is no guess to fall back on.
+            umpire.ask(text, tapped, KINDS[query.topic], insist=insist, query=query, by_ear=False)
 
-
-def _halves(tiles: Iterable[Domino]) -> tuple[Tile, ...]:
-    return tuple(sorted(tile.halves for tile in tiles if tile.halves))
+    def _withdraw(self, query: Query) -> None:
+        if self.open == query:
+            self._umpire.question, self._read = None, ()
 
 
-def _readings(tiles: tuple[Tile, ...]) -> Iterator[Pips]:
-    """All the orders in which tiles may be read aloud."""
-    for order in permutations(tiles):
-        for turned in product(*((tile, tile[::-1]) for tile in order)):
-            yield Pips(sum(turned, ()))
+def is_roll(values: tuple[int, ...]) -> bool:
+    return len(values) == 2 and 0 not in values
+
+
+def _belied(value: Hashable, replies: list[tuple[Hashable, float]]) -> Signs:
+    others = [chance for said, chance in replies if said != value]
+    half = sum(chance for chance in others if chance < 1)
+    return {"sure answer false": 1 in others, "half-heard answer false": half}

@@ -6,7 +6,7 @@ from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import HAND, STALL, Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, ends, is_honest
 from tableref.games.match import Event, Paused, Restored, Resumed, Undone
-from tableref.referee.messages import Cue
+from tableref.referee.messages import Cue, Query
 from tableref.referee.wording import counted, listed
 
 LESSON = (
@@ -27,8 +27,26 @@ NAMES: dict[type[Event], str] = {
     **dict.fromkeys((e.Counted, e.Scored), "{who}’s score"),
     **dict.fromkeys((e.Amended, e.Rescored), "the change for {who}"),
 }
+QUESTIONS = {
+    "who challenged": "Who challenged?",
+    "who is challenged": "Who is challenged?",
+    "is challenged": "Is {who} challenged? Say yes or no.",
+    "tiles": "{who}, read your tiles aloud.",
+    "roll": "What is the roll?",
+    "points": "{who}, how many {scoring} have you?",
+}
 
 Line = tuple[Cue | None, str]
+
+
+def question(game: Dominoes, query: Query) -> str:
+    return QUESTIONS[query.topic].format(who=game.players[query.about or 0], scoring=game.scoring)
+
+
+def doubted_hand(seen: int, held: int, third: Tile | None) -> str:
+    if third:
+        return f"I see a third {spoken([third])}, so I have misread one. "
+    return f"I see {seen}, but I counted {held} tiles. " * (0 < seen < held)
 
 
 def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
@@ -48,9 +66,7 @@ def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
                 f"Referee, {names[0]} has five tiles."
             )
         case e.Judged():
-            guess = before.challenge and not before.challenge.sure
-            taken = f"I take it that {names[event.challenger]} challenged. " if guess else ""
-            return "right" if event.honest else "caught", taken + verdict(game, event)
+            return "right" if event.honest else "caught", verdict(game, event)
         case e.Closed() if game.stalls and game.stalls % STALL == 0:
             return "hint", "Nobody is playing. Show your hands to end the round, or lay a tile."
         case e.Scored(seat=seat, points=None):
@@ -64,7 +80,7 @@ def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
             return None, f"{names[seat]}, {points}."
         case e.RoundEnded():
             return "win" if game.over else None, f"{_totals(game)} {briefing(game)}"
-        case e.Amended(seat=seat, count=count, of=of):
+        case e.Amended(seat=seat, count=count, of=of, anyhow=False):
             winners = f" {briefing(game)}" if game.over else ""
             return None, f"{names[seat]} has {counted(count, of[:-1], of)}.{winners}"
         case e.Rescored(seat=seat, points=points, round=round):
@@ -136,7 +152,7 @@ def briefing(game: Dominoes) -> str:
 def score(game: Dominoes) -> str:
     if game.over:
         return f"{_totals(game)} {briefing(game)}"
-    return f"Round {game.round} of {len(game.players)}. {_hands(game)} {_totals(game)}"
+    return f"Round {game.round} of {game.rounds}. {_hands(game)} {_totals(game)}"
 
 
 def why(game: Dominoes) -> str:
@@ -164,8 +180,11 @@ def verdict(game: Dominoes, judged: e.Judged) -> str:
     taken = ("it" if len(judged.tiles) + judged.unread == 1 else "them") + (
         "" if judged.honest else " back"
     )
-    more = f", and {HALVES[judged.given]} more from {game.players[judged.giver]}"
-    return f"{grounds} {game.players[judged.taker]} takes {taken}{more if judged.given else ''}."
+    names = [*game.players]
+    names[judged.challenger] = "the challenger" if judged.guessed else names[judged.challenger]
+    more = f", and {HALVES[judged.given]} more from {names[judged.giver]}" * bool(judged.given)
+    taker = "The challenger" if judged.guessed and judged.honest else names[judged.taker]
+    return f"{grounds} {taker} takes {taken}{more}."
 
 
 def reason(tiles: Sequence[Tile], dice: Dice) -> str:

@@ -15,6 +15,7 @@ from vision.sightings import Laid, Tile
 
 RIM = 0.82  # Face-down tiles that lie further out are in somebody's hand.
 MIDDLE = 0.2  # Nearer to the centre than this, a tile is on nobody's side.
+SWEEP_S = 2.0  # Tiles that turn up this soon after a play has gone are that play, moved.
 TOUCHING = 1.35  # Tile lengths between the centres of neighbours.
 
 
@@ -40,6 +41,7 @@ class Table:
     def __init__(self) -> None:
         self._lying: dict[int, Lying] = {}
         self.taken: dict[Seat, float] = {}  # When a tile of each play last left its place.
+        self.faced = -math.inf  # When a tile was last seen face up.
 
     @property
     def tiles(self) -> list[Lying]:
@@ -49,6 +51,15 @@ class Table:
     def loose(self) -> list[Lying]:
         """New, and not yet known to be anything."""
         return [one for one in self.tiles if one.play_of is None and not one.spare]
+
+    @property
+    def in_play(self) -> bool:
+        return any(one.play_of is not None for one in self.tiles)
+
+    @property
+    def cleared(self) -> bool:
+        """There were plays, and all have left the table."""
+        return bool(self.taken) and not self.in_play
 
     def play(self, seat: Seat) -> list[Lying]:
         return [one for one in self.tiles if one.play_of == seat]
@@ -61,7 +72,7 @@ class Table:
             if one.up != up:
                 one.since, one.shown = laid.at, False
                 one.spare = one.spare and one.was_played  # A hand may be turned up where it lies.
-            one.tile = tile
+            one.tile, self.faced = tile, laid.at if up else self.faced
             self._lying[tile.number] = one
         self.taken |= {one.play_of: laid.at for one in before.values() if one.play_of is not None}
 

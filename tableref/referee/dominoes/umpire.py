@@ -14,7 +14,6 @@ from speech.hearings import (
     Pass,
     Phrase,
     Pips,
-    Player,
     TileCount,
 )
 from tableref.games.dominoes import events as e
@@ -28,19 +27,18 @@ from tableref.hosting.dealing import Dealing, Wish
 from tableref.hosting.dominoes import dealer, slips, typed, views
 from tableref.hosting.dominoes.dealer import Dealer
 from tableref.referee.dominoes import lines
-from tableref.referee.dominoes.count import Count
-from tableref.referee.dominoes.inquiry import Inquiry
+from tableref.referee.dominoes.challenges import PATIENCE_S, Challenges
+from tableref.referee.dominoes.hands import Hands
+from tableref.referee.dominoes.inquiry import HALF_HEARD, Inquiry, is_roll
+from tableref.referee.dominoes.plays import Plays
+from tableref.referee.dominoes.rolls import Rolls
 from tableref.referee.dominoes.table import Table
-from tableref.referee.dominoes.throws import Throws, is_roll
 from tableref.referee.messages import Focus, Senses, Told
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Parse, Ruled, Umpire
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
 
-REPEAT_S = 12
 LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie there still.
-# These answer or outdate whatever question is open.
-SETTLING = (e.Rolled, e.Reread, e.Judged, e.Dropped, e.Amended, e.RoundEnded, Undone, Restored)
 
 
 class DominoesUmpire(Umpire[Dominoes]):
@@ -50,10 +48,12 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
         super().__init__(setup, senses, dealing)
-        self.table = Table()
-        self.throws, self._inquiry, self._count = Throws(self), Inquiry(self), Count(self)
+        self._table, self._inquiry = table, inquiry = Table(), Inquiry(self)
+        self._rolls = Rolls(self, table, inquiry, self._carry_on)
+        self._plays = Plays(self, table, self._rolls.catch_up)
+        self._challenges = Challenges(self, table, inquiry, self._rolls, self._plays)
+        self._hands = Hands(self, table, inquiry, self._plays)
         self.dealer = Dealer(self, dealing) if dealing and dealing.computers else None
-        self._reviews: set[float] = set()
         self._ending: str | None = None
 
     def new_match(self) -> Match[Dominoes]:
@@ -63,63 +63,64 @@ class DominoesUmpire(Umpire[Dominoes]):
         super().resume(events, moves)
         if self.dealer:
             self.dealer.deal()
-        self._inquiry.begin(undone=False)
+        self._hands.begin()
+        if self.game.challenge and self._watching:
+            self._challenges.follow(self.game.challenge, undone=False)
 
     # Evidence.
 
     def see(self, sighting: Sighting) -> None:
         if isinstance(sighting, Laid):
-            self.table.see(sighting)
+            self._table.see(sighting)
+            self._look()
         elif isinstance(sighting, Rolled | Settled | Lifted) and self._in_play:
-            self.throws.see(sighting)
-        self._review()
+            self._rolls.see(sighting)
 
     def hear(self, hearing: Hearing) -> None:
-        seat = nearest(hearing.bearing, self.seating.voices, self.game.order)
-        if isinstance(hearing.phrase, Challenge) and not hearing.sure:
-            self._inquiry.murmur(hearing.start)
-        elif isinstance(hearing.phrase, Challenge) and self._in_play and not self.dealer:
-            self._inquiry.shout(seat, hearing.phrase.seat, hearing.start)
-        elif isinstance(hearing.phrase, Player) and self._in_play and self.question:
-            self._inquiry.half_hear(hearing.phrase.seat, hearing.probability)
-        elif hearing.sure and (self._in_play or isinstance(hearing.phrase, Amendment)):
-            self.take(None if self.dealer else seat, hearing.phrase)
-        self._review()
+        phrase = hearing.phrase
+        if self._inquiry.hear(hearing):
+            return
+        if isinstance(phrase, Challenge) and self._in_play and not self.dealer:
+            if hearing.sure:
+                self._challenges.shout(phrase.seat, hearing.start, hearing.bearing)
+            elif hearing.probability >= HALF_HEARD:
+                self._challenges.murmur = hearing
+        elif hearing.sure and (self._in_play or isinstance(phrase, Amendment)):
+            seat = nearest(hearing.bearing, self.seating.voices, self.game.order)
+            self._take(None if self.dealer else seat, phrase)
 
-    def take(self, seat: Seat | None, phrase: Phrase) -> None:
+    def told(self, told: Told) -> None:
+        seat, phrase = told.seat, told.phrase
+        watched = isinstance(phrase, Challenge) and self.senses.camera and self._in_play
+        if seat is None or self.dealer or watched or isinstance(phrase, Amendment):
+            self._take(seat, phrase)
+        elif move := self._meant(told.at, seat, phrase):
+            self.move(move)
+        else:
+            self.say(None, self.addressed(seat, "that is no move in this game."))
+
+    def _take(self, seat: Seat | None, phrase: Phrase) -> None:
         """Words said at the table, where most talk is not meant for the referee."""
-        game = self.game
+        game, challenges = self.game, self._challenges
         match phrase:
             case Amendment():
                 self.move(e.Amended(self.now, phrase.seat, phrase.count, phrase.of))
             case _ if self.dealer:
                 self.dealer.take(seat, phrase)
             case Challenge(target):
-                self._inquiry.shout(seat, target, self.now)
+                challenges.shout(target, self.now, None, seat)
             case Pass():
-                self.throws.hear_pass(seat)
+                self._plays.hear_pass(seat)
             case TileCount(count):
                 target = game.challenge.target if game.challenge else None
-                self.throws.hear_count(seat if target is None else target, count)
-            case Pips(values) if self._inquiry.expects_tiles(values):
-                self._inquiry.read_aloud(seat, paired(values))
-            case Pips() | Number() if game.may_count and (
-                game.counting or self._count.asked is not None
-            ):
-                self._count.hear(seat, phrase)
+                self._plays.hear_count(seat if target is None else target, count)
+            case Pips() if challenges.cases:
+                challenges.read_aloud(seat, phrase)
+            case Pips() | Number() if game.counting or (game.may_count and self.question):
+                self._hands.hear(seat, phrase)
             case Pips(values) if is_roll(values) and (not self.dealing or self.dealing.own_dice):
-                self.throws.hear_roll(values)
-
-    def told(self, told: Told) -> None:
-        seat, phrase = told.seat, told.phrase
-        watched = isinstance(phrase, Challenge) and self.senses.camera and self._in_play
-        if seat is None or self.dealer or watched or isinstance(phrase, Amendment):
-            self.take(seat, phrase)
-        elif move := self._meant(told.at, seat, phrase):
-            self.move(move)
-        else:
-            self.say(None, self.addressed(seat, "that is no move in this game."))
-        self._review()
+                murmur = challenges.murmur.end if challenges.murmur and game.open_plays else -99
+                self._rolls.hear(values, self.now - max(murmur, self._table.faced) < PATIENCE_S)
 
     def _meant(self, at: float, seat: Seat, phrase: Phrase) -> Event | None:
         game = self.game
@@ -129,7 +130,7 @@ class DominoesUmpire(Umpire[Dominoes]):
             case TileCount(count):
                 return e.Played(at, seat, count)
             case Challenge(target):
-                return e.Challenged(at, seat, target)
+                return e.Challenged(at, seat, target, not game.challenge and bool(self.dealing))
             case Pips(values) if game.throw and not game.throw.dice and is_roll(values):
                 return e.Reread(at, values)
             case Pips(values) if game.challenge:
@@ -148,43 +149,48 @@ class DominoesUmpire(Umpire[Dominoes]):
             self.say(None, "I hold these tiles myself, so there is nothing to put right.")
             return False
         if isinstance(move, Resumed) and self.dealing and not self.dealer and self._in_play:
-            self.throws.roll(self._dealt_roll(self.dealing).dice)  # Nobody has to say pass.
+            self._rolls.roll(self._dealt_roll(self.dealing).dice)  # Nobody has to say pass.
             return True
         moved = super().move(move, quietly)
-        if moved and (ending := lines.ending(self.game)) != self._ending:
+        if moved and (ending := self._ending_words()) != self._ending:
             self._ending = ending or self._ending if 0 in self.game.hands else None
             if ending:
                 self.say(None, ending)
-        self._reviews.add(self.now)
         return moved
 
-    def answer(self, phrase: Phrase | None) -> None:
-        super().answer(phrase)
-        self._reviews.add(self.now)
+    def _ending_words(self) -> str | None:
+        """Nothing is said of a hand that is empty only by a doubtful count, or by our mending."""
+        game, newest = self.game, self.match.events[-1]
+        doubted = any(
+            slack and not n for slack, n in zip(self._plays.slack, game.hands, strict=True)
+        )
+        mended = isinstance(newest, e.Amended) and newest.anyhow
+        return None if doubted or mended else lines.ending(game)
 
-    def carry_on(self) -> bool:
-        """The dice have been rolled, so whatever is still open is settled as best it can be."""
-        self._inquiry.close()
-        self._count.close()
-        return not self.game.over
+    def _carry_on(self, thrower: Seat | None) -> None:
+        self._challenges.close()
+        self._hands.close(thrower)
+
+    def _look(self) -> None:
+        if self.game.paused is None:
+            self._challenges.look()
+            self._hands.look()
 
     # Time.
 
-    def lasted(self, since: float, seconds: float) -> bool:
-        """If not yet, everything is looked at again once it has."""
-        if self.now < since + seconds:
-            self._reviews.add(since + seconds)
-        return self.now >= since + seconds
-
     def alarms(self) -> Iterator[Alarm]:
-        if self._reviews:
-            yield min(self._reviews), self._review
+        if self._watching:
+            yield from self._rolls.alarms()
+            yield from () if self._rolls.unsettled else self._plays.alarms()
+            yield from self._challenges.alarms()
+            yield from self._hands.alarms()
 
     def run_out(self) -> None:
-        if self.senses != Senses():
+        if self._watching and self._in_play:
             self.run_until(self.now + LAST_LOOK_S)
+            self._challenges.close()
+            self._hands.weigh_all()
         super().run_out()
-        self._review()
 
     def wishes(self) -> Iterator[Wish]:
         game, dealing = self.game, self.dealing
@@ -201,41 +207,51 @@ class DominoesUmpire(Umpire[Dominoes]):
     def _in_play(self) -> bool:
         return not self.game.over and self.game.paused is None
 
-    def _review(self) -> None:
-        self._reviews = {at for at in self._reviews if at > self.now}
-        if self._in_play and not self.dealer and self.senses != Senses():
-            self.throws.review()
-            self._inquiry.review()
-            self._count.review()
+    @property
+    def _watching(self) -> bool:
+        """Whether moves come to us by the senses, and not only typed or dealt."""
+        return not self.dealer and (self.senses != Senses() or bool(self.dealing))
 
     # What comes out.
 
     def announce(self, before: Dominoes, event: Event) -> None:
         game = self.game
-        answered = isinstance(event, e.Scored) and event.seat == self._count.asked
-        if answered or isinstance(event, SETTLING):
-            self.question = None
-        if game.challenge and not before.challenge:
-            self._inquiry.begin(undone=isinstance(event, Undone | Overruled | Restored))
-        match event:
-            case e.Rolled():
-                self.throws.begin(event.at)
-                self._count.forget()
-            case e.Scored():
-                self._count.spend(event)
-            case e.RoundEnded():
-                self._count.forget()
-            case Undone() | Restored(redone=False) if before.ruling is not game.ruling:
-                if before.ruling and isinstance(before.ruling.event, e.Scored):
-                    self._count.distrust(before.ruling.event.seat)
+        self._follow(before, event)
         if self.dealer:
             self.dealer.follow(event)
         cue, text = lines.about(before, game, event) or (None, "")
+        if isinstance(event, e.Judged) and event.guessed and not self._challenges.vague:
+            text += f" I take that to be {game.players[event.challenger]}."
         # At a real table, a pass may have come from any voice.
         unsaid = isinstance(event, e.Passed) and self.senses.camera and not self.dealer
         caption = "" if unsaid else lines.caption(game, event)
         if cue or text or caption:
             self.say(cue, text, caption)
+
+    def _follow(self, before: Dominoes, event: Event) -> None:
+        """Whoever made the move, it may settle or outdate what we had open."""
+        game, taken_back = self.game, isinstance(event, Undone | Overruled | Restored)
+        if game.challenge and not before.challenge and self._watching:
+            self._challenges.follow(game.challenge, taken_back)
+        elif before.challenge and not game.challenge:
+            self._challenges.settled(getattr(event, "seat", before.challenge.target))
+        match event:
+            case e.Rolled():
+                self._rolls.begin(event.at)
+                self._plays.begin()
+                self._hands.begin()
+            case e.Reread(dice=dice) if dice:
+                self._inquiry.forget("roll")
+            case e.Amended(seat=seat, of="tiles", anyhow=False):
+                self._plays.slack[seat] = 0
+                self._hands.recount(seat)
+            case e.Scored(seat=seat):
+                self._hands.scored(seat)
+            case e.RoundEnded():
+                self._plays.slack = [0] * len(game.players)
+            case _ if taken_back and before.ruling is not game.ruling:
+                if before.ruling and isinstance(before.ruling.event, e.Scored):
+                    self._hands.distrust(before.ruling.event.seat)
 
     def briefing(self) -> str:
         return lines.briefing(self.game)
@@ -272,7 +288,7 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def focus(self) -> Focus:
         game = self.game
-        kinds = (Pass, TileCount, Pips, Amendment, *([Number] if game.may_count else []))
+        kinds = (Pass, TileCount, Pips, Amendment, *([Number] if game.counting else []))
         holders = tuple(game.unscored if game.counting else [game.roller])
         listening = self.listening(kinds, range(len(game.players)))
         return Focus(frozenset({"d6", "dominoes"}), listening, holders)
@@ -281,8 +297,10 @@ class DominoesUmpire(Umpire[Dominoes]):
         """Even where a hidden tile is found may depend on its face, so plays have fixed places."""
         throw, short = self.game.throw, min(width, height)
         judged = [verdict.seat for verdict in throw.verdicts] if throw else []
-        ruled = [one for one in self.table.tiles if one.up and (one.shown or one.play_of in judged)]
-        pieces: list[Die | Domino] = [*self.throws.dice, *(one.tile.domino for one in ruled)]
+        ruled = [
+            one for one in self._table.tiles if one.up and (one.shown or one.play_of in judged)
+        ]
+        pieces: list[Die | Domino] = [*self._rolls.dice, *(one.tile.domino for one in ruled)]
         for bearing, count in zip(self.seating.hands, throw.plays if throw else (), strict=False):
             for n in range(count):
                 spot = cmath.rect(short, math.radians(bearing + 90)) * complex(

@@ -20,7 +20,7 @@ const DOMINOES = [
   "One player rolls two dice. In turn, lay one tile or two, face down, or pass.",
   "One tile is honest if its halves are the two dice. Two are honest if they join on the same number and their free ends are the two dice. Anything else is a bluff.",
   "Then each player may challenge one other, whose tiles are turned up. Whoever was wrong takes those tiles, and as many again from the other’s hand.",
-  "A round ends when somebody has no tiles. There is a round for each player, and fewest points wins.",
+  "A round ends when somebody has no tiles. There is usually a round for each player, and fewest points wins.",
 ];
 const DOMINOES_AT_HOME = [
   "You score the pips left in your hand.",

@@ -32,6 +32,10 @@ def test_a_caught_bluffer_takes_the_tiles_back_and_as_many_from_the_challenger()
         "hands": {"Ana": 5, "Ben": 8, "Cy": 9},
         "points": {"Ana": 0, "Ben": 0, "Cy": 0},
         "sheet": [],
+        "verdicts": [
+            {"at": 5, "challenger": "Ana", "challenged": "Cy", "tiles": [[2, 5]]}
+            | {"honest": False, "sure": True}
+        ],
         "winners": [],
     }
     assert game.why() == (

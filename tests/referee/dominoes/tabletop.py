@@ -30,6 +30,10 @@ class Table:
     def words(self):
         return self.umpire.said[-1].text
 
+    @property
+    def questions(self):
+        return [line.text for line in self.umpire.said if line.cue == "question"]
+
     def wait(self, seconds):
         self.referee.advance(self.referee.now + seconds)
 
@@ -70,18 +74,21 @@ class Table:
         self.referee.take(Laid(self.referee.now, tuple(self.tiles.values())))
         self.wait(stay)
 
-    def say(self, words, bearing=None, sure=True, rival=None):
+    def say(self, words, bearing=None, sure=True, rival=None, chance=0.6):
         now, rivals = self.referee.now, (parse(rival, NAMES),) if rival else ()
         times = now, now + 0.5, now + 0.5
-        self.referee.take(Hearing(parse(words, NAMES), sure, *times, bearing, rivals))
+        self.referee.take(
+            Hearing(parse(words, NAMES), sure, *times, bearing, rivals, 1 if sure else chance)
+        )
         self.wait(0.6)
 
     def replays(self):
         return typed.play(typed.transcript(self.umpire)).game == self.game
 
 
-def laid():
+def laid(array=False):
     table = Table()
+    table.say("pass", ANA if array else None)
     table.roll(ANA, 2, 6)
     table.lay(ANA, DOWN, DOWN)
     table.lay(CY, DOWN)

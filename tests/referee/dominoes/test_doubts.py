@@ -78,11 +78,11 @@ def test_a_plain_challenge_may_mean_a_play_that_has_only_just_been_laid():
 
 @pytest.mark.parametrize("how", [{"sure": False}, {"rival": "Ben"}])
 def test_a_half_heard_name_is_a_better_guess_than_the_order_of_turns(how):
-    table = laid()
+    table = laid(array=True)
     table.say("challenge Cy")
     table.lay(CY, (2, 5))
     table.say("Di", **how)
-    assert table.words.startswith("I take it that Di challenged.")
+    assert table.words.endswith("from the challenger. I take that to be Di.")
 
 
 @pytest.mark.parametrize(
@@ -96,15 +96,6 @@ def test_a_hand_that_is_read_unsurely_is_scored_all_the_same(answer, words):
     assert words in [line.text for line in table.umpire.said]
     assert table.game.points[1] == 16
     assert table.replays()
-
-
-def test_a_hand_that_is_shown_against_our_count_is_asked_about_between_throws_too():
-    table = Table()
-    table.say("referee Di has two tiles")
-    table.lay(CY, (0, 0), (6, 6), (1, 2), stay=4)
-    assert table.words == "Is the round over? Say who has no tiles."
-    table.say("Di", sure=False)
-    assert table.game.hands[3] == 0
 
 
 def test_a_hand_that_we_took_to_be_empty_is_still_scored_in_its_round():

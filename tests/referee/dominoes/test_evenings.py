@@ -1,9 +1,11 @@
 """Whole simulated rounds, seen and heard exactly."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
+from lab.dominoes.adults import Habits
 from lab.dominoes.game import play
 from lab.dominoes.script import script
 from lab.dominoes.senses import ExactHearer, exact_sight
@@ -12,13 +14,20 @@ from tableref.station import typed
 VOICES = ("",) * 7
 
 
-@pytest.mark.parametrize(("seats", "array"), [(3, False), (5, True), (7, False)])
-def test_the_score_sheet_is_the_players_own(seats, array):
-    acted = script(seats, seats, VOICES, rounds=3 if seats == 3 else 1)
-    played = play(acted, exact_sight(acted, 0), ExactHearer(acted.players, array))
-    assert played.umpire.game.sheet == acted.truth.game.sheet
-    assert played.umpire.game.winners == acted.truth.game.winners
-    assert played.tally()["wrong rulings"] == played.tally()["missed rulings"] == 0
+@pytest.mark.parametrize("seed", range(10))
+def test_the_score_sheet_is_the_players_own(seed):
+    habits = Habits.drawn(Random(seed), heedless=seed % 3 == 0)
+    acted = script(seed, 3 + seed % 5, VOICES, habits, rounds=3 if seed == 0 else 1)
+    played = play(acted, exact_sight(acted, 0), ExactHearer(acted.players, seed % 2))
+    assert (
+        [*played.umpire.game.sheet]
+        == acted.sheet
+        == [*typed.play("\n".join(acted.typed)).game.sheet]
+    )
+    faults = [
+        name for name in +played.tally() if "missed" in name or ("wrong" in name and "sure" in name)
+    ]
+    assert not faults
     assert typed.play(typed.transcript(played.umpire)).result() == played.umpire.result()
 
 
@@ -46,12 +55,12 @@ def with_other_tiles(acted, lays, halves):
 
 @pytest.mark.parametrize("seed", [2, 4])
 def test_games_that_differ_only_in_unchallenged_tiles_give_the_same_outputs(seed):
-    acted = script(seed, 4, VOICES)
+    acted = script(seed, 4, VOICES, Habits(flashes=0.2))
     assert any(lay.face_up for lay in acted.secrets), "some of them must flash face up"
     assert outputs(acted) == outputs(with_other_tiles(acted, acted.secrets, (0, 0)))
 
 
 def test_a_challenged_tile_does_change_the_outputs():
-    acted = script(2, 4, VOICES)
+    acted = script(2, 4, VOICES, Habits(flashes=0.2))
     plays = [g for g in acted.gestures if hasattr(g, "halves") and g not in acted.secrets]
     assert outputs(acted) != outputs(with_other_tiles(acted, plays[1:2], (0, 0)))

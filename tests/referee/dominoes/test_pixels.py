@@ -54,4 +54,7 @@ def test_the_demo_ends_with_the_score_sheet_of_its_typed_game():
         for _ in recording.played(loop):
             pass
     assert truth.game.sheet
-    assert loop.referee.umpire.result() == truth.result()
+    seen, true = loop.referee.umpire.result(), truth.result()
+    for verdict in (*seen["verdicts"], *true["verdicts"]):
+        verdict |= {"at": 0, "tiles": sorted(verdict["tiles"])}
+    assert seen == true

@@ -1,5 +1,7 @@
 """The umpire before a camera and a microphone that are late, unsure or wrong."""
 
+import pytest
+
 from tableref.hosting.dealing import Dealing
 from tableref.referee.messages import Senses
 from tests.referee.dominoes.tabletop import ANA, BEN, CY, DI, DOWN, Table, laid, nearly_over
@@ -57,21 +59,26 @@ def test_the_voice_or_else_the_turning_hand_tells_who_challenged():
         assert table.replays()
 
 
-def test_an_unknown_challenger_is_asked_for_after_the_verdict_is_given():
-    table = laid()
+@pytest.mark.parametrize(("answer", "bearing"), [("Di", None), ("me", DI), ("I did", DI)])
+def test_an_unknown_challenger_is_asked_for_after_the_verdict_is_given(answer, bearing):
+    table = laid(array=True)
     table.say("challenge seat three")
     table.lay(CY, (2, 5), hand=CY)
     assert table.words == "A bluff. Who challenged?"
-    table.say("Di")
-    assert table.game.hands == (6, 8, 9, 7)
+    table.say(answer, bearing)
+    assert (table.game.hands, table.umpire.result()["verdicts"][0]["sure"]) == ((6, 8, 9, 7), True)
 
 
-def test_with_no_answer_the_next_in_turn_is_taken_and_said_to_be():
+def test_one_microphone_asks_who_challenged_only_if_that_may_end_the_round():
     table = laid()
     table.say("challenge Cy")
     table.lay(CY, (2, 5))
-    table.wait(9)
-    assert table.words.startswith("I take it that Ana challenged.")
+    assert table.words.endswith("Cy takes it back, and one more from the challenger.")
+    assert not table.umpire.result()["verdicts"][0]["sure"]
+    table.say("referee Di has two tiles")
+    table.say("challenge Ana")
+    table.lay(ANA, (1, 1), (3, 3))
+    assert table.questions == ["A bluff. Who challenged?"]
 
 
 def test_the_turned_tiles_show_whom_a_plain_challenge_means():
@@ -91,11 +98,11 @@ def test_tiles_may_be_moved_as_they_are_turned():
 
 def test_a_challenge_that_was_not_heard_is_asked_about():
     table = laid()
-    table.lay(CY, (2, 5), hand=DI, stay=2)
+    table.lay(CY, (2, 5), hand=CY, stay=2)
     assert table.words == "Is Cy challenged? Say yes or no."
     table.take(CY)
     table.say("yes")
-    assert table.game.hands == (6, 8, 9, 7)
+    assert table.game.hands[2] == 9
 
 
 def test_a_challenge_that_nobody_follows_up_lapses():
@@ -115,25 +122,24 @@ def test_unsure_tiles_are_asked_for():
     assert table.game.hands == (4, 12, 7, 8)
 
 
-def test_an_unsure_answer_needs_a_second_witness():
-    for said, times in (("two four and four six", 1), ("two three and three six", 2)):
-        table = laid()
-        table.say("challenge Ana", BEN)
-        table.lay(ANA, (2, 4), (4, 6), sure=False, stay=2)
-        table.say("one one and two two", sure=False)
-        for _ in range(times):
-            assert table.game.challenge
-            table.say(said, sure=False)
-        assert table.game.hands == (4, 12, 7, 8)
-
-
-def test_when_the_table_rolls_on_an_unread_challenge_is_dropped_and_said_to_be():
+@pytest.mark.parametrize(("said", "sure"), [("two four and four six", True), ("one one", False)])
+def test_an_unsure_answer_needs_the_camera_as_a_second_witness(said, sure):
     table = laid()
     table.say("challenge Ana", BEN)
-    table.roll(BEN, 3, 3)
-    assert table.umpire.said[-2].text.startswith("I could not judge that challenge.")
-    assert table.game.throw.dice == (3, 3)
-    assert table.replays()
+    table.lay(ANA, (2, 4), (4, 6), sure=False, stay=2)
+    table.say(said, sure=False)
+    table.wait(12)
+    assert (table.game.hands, table.game.verdicts[0].sure) == ((4, 12, 7, 8), sure)
+
+
+def test_a_challenge_whose_tiles_were_never_seen_is_dropped_and_said_to_be():
+    for moves_on in (True, False):
+        table = laid()
+        table.say("challenge Ana", BEN)
+        table.take(ANA)
+        table.roll(BEN, 3, 3) if moves_on else table.wait(20)
+        assert any(s.text.startswith("I could not judge that") for s in table.umpire.said)
+        assert table.replays()
 
 
 def test_after_undo_the_camera_does_not_repeat_its_mistake():
@@ -265,12 +271,18 @@ def test_hands_are_counted_as_they_are_laid():
     assert not any(line.cue == "question" for line in table.umpire.said)
 
 
-def test_a_hand_of_another_size_is_asked_about():
+def test_a_hand_of_another_size_is_scored_as_it_is_seen_and_said_to_be_a_guess():
     table = nearly_over()
-    table.lay(BEN, (2, 4), (4, 6), (1, 1), stay=6)
-    assert table.words == "I see 3, but I counted 2 tiles. Ben, how many pips have you?"
-    table.say("referee Ben has three tiles")
-    assert table.game.points == (0, 18, 0, 0)
+    table.lay(BEN, (2, 4), (4, 6), (1, 1), stay=3)
+    assert (table.words, table.game.points) == ("I take it that Ben has 18.", (0, 18, 0, 0))
+    assert table.replays()
+
+
+def test_a_hand_that_is_far_too_small_is_asked_about():
+    table = nearly_over()
+    table.say("referee Ben has nine tiles")
+    table.lay(BEN, (2, 4), (4, 6), (1, 1), stay=3)
+    assert table.words == "I see 3, but I counted 9 tiles. Ben, how many pips have you?"
 
 
 def test_a_third_copy_is_asked_about():
@@ -278,10 +290,8 @@ def test_a_third_copy_is_asked_about():
     table.lay(BEN, (2, 4), (2, 4), stay=3.1)
     table.lay(DI, (2, 4))
     assert table.words.startswith("I see a third two-four")
-    table.say("six")
-    assert table.words == "Then Ben, please check the points I gave you."
-    table.say("referee Ben has thirteen points")
-    assert table.game.points == (0, 13, 0, 6)
+    table.say("seven")
+    assert table.game.points == (0, 12, 0, 7)
 
 
 def test_unsure_halves_do_not_matter_when_tiles_are_scored():
@@ -307,8 +317,6 @@ def test_the_referee_follows_a_table_that_plays_on_or_stops_against_its_count():
     table.wait(1)
     assert (table.game.round, table.game.throws) == (1, 2)
     table.lay(CY, (0, 0), (6, 6), (1, 2), stay=4)
-    assert table.words == "Is the round over? Say who has no tiles."
-    table.say("Di")
     assert table.game.points == (0, 0, 15, 0)
 
 

@@ -19,6 +19,7 @@ export const players = [3, 7];
 export const presets = [];
 export const options = [
   { name: "scoring", label: "Scoring", choices: [["", "The pips left in hand"], ["tiles", "One point a tile"]] },
+  { name: "rounds", label: "Rounds", choices: [["", "One for each player"], ["1", "One"], ["2", "Two"], ["3", "Three"]] },
 ];
 export const levels = [];
 
@@ -54,7 +55,7 @@ export function centre(view, state) {
   const news = view.challenge ? "Challenge!" : view.phase === "count" ? "Show hands"
     : view.verdict && (view.verdict.honest ? "Honest" : "A bluff!");
   return [
-    !news && el("p", {}, `Round ${view.round} of ${view.seats.length}`),
+    !news && el("p", {}, `Round ${view.round} of ${view.rounds}`),
     view.dice && el("span.pair", {}, dice.map((face, which) =>
       die(6, face, { key: `${which} ${face}`, onclick: face && !view.dealt ? () => correct(which) : undefined }))),
     news && el(view.challenge ? "p.burst.loud" : "p.burst", { "data-key": news }, news),
@@ -141,6 +142,7 @@ function realHand(view, state) {
         view.phase === "challenge" && challenges(view, mover),
         view.dice && button("Pass", () => say(mover, "pass")),
       ],
+      !mayAct(mover) && view.phase === "challenge" && challenges(view, own),
       state.dealt && button("Next roll", () => say(null, "referee go on"))),
     count,
   ];
