@@ -60,6 +60,10 @@ class Challenges:
         umpire, game = self._umpire, self._umpire.game
         if not game.throw or (target is None and self._is_echo(at)):
             return
+        for old in [case for case in self.cases if case.turned and at > case.turned + LEFT_UP_S]:
+            if old.target != target:
+                self._weigh(old, asking=False)  # They have gone on to the next.
+        game = umpire.game
         alike = (
             case
             for case in self.cases
@@ -164,8 +168,8 @@ class Challenges:
 
     def _weigh(self, case: Case, asking: bool) -> None:
         umpire, case.due = self._umpire, math.inf
-        if not (umpire.game.throw and self._finds_target(case, asking)):
-            return None if umpire.game.throw else self._end(case)
+        if not (case in self.cases and self._finds_target(case, asking)):
+            return None
         assert case.target is not None
         if not (real := self._is_real(case, case.target, asking)):
             return None

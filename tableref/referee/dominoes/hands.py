@@ -8,7 +8,7 @@ from functools import partial
 
 from speech.hearings import Number, Pips
 from tableref.games.dominoes import events as e
-from tableref.games.dominoes.state import Dominoes
+from tableref.games.dominoes.state import HAND, Dominoes
 from tableref.games.dominoes.tiles import Tile, paired, pips, third_copy
 from tableref.games.match import Seat
 from tableref.referee.dominoes import lines
@@ -174,9 +174,10 @@ class Hands:
         asking &= not again and (
             not clear or not tiles or (short and 0 in game.hands and not self._astray)
         )
+        whole = len(tiles) == held and (held <= HAND or not self._plays.slack[seat])
         doubt = lines.doubted_hand(len(tiles), held if short else len(tiles), third)
         found = self._inquiry.reading(
-            Query("points", about=seat), seen, clear and len(tiles) == held, asking, text=doubt
+            Query("points", about=seat), seen, clear and whole, asking, text=doubt
         )
         hand.waits = found is None
         if (
@@ -232,13 +233,10 @@ class Hands:
 
 
 def _together(lots: list[tuple[Domino, ...]]) -> tuple[Domino, ...]:
-    """A lot with few new tiles is the same one, moved or laid out again."""
+    """Only a large hand comes in lots. One much like the last is the same, laid out again."""
     whole: tuple[Domino, ...] = ()
     for lot in lots:
         new = Counter(one.halves for one in lot) - Counter(one.halves for one in whole)
-        whole = (
-            (*whole, *lot)
-            if len(whole) > 8 and 2 * new.total() > len(lot)
-            else max(lot, whole, key=len)
-        )
+        again = 2 * new.total() <= len(lot) and 2 * len(lot) > len(whole)
+        whole = max(lot, whole, key=len) if again or len(whole) <= HAND else (*whole, *lot)
     return whole
