@@ -77,6 +77,9 @@ def test_the_dominoes_demo_needs_no_model(no_model, capsys):
     assert main(["demo", "--fast", "--json", "--game", "dominoes"]) == 0
     game = json.loads(capsys.readouterr().out)
     truth = typed.play((demo.FOLDER / "dominoes.txt").read_text()).result()
+    for told in (game, truth):
+        # A typed game has no times, and a camera gives two tiles in either order.
+        told["verdicts"] = [v | {"at": 0, "tiles": sorted(v["tiles"])} for v in told["verdicts"]]
     assert truth["sheet"] and {field: game[field] for field in truth} == truth
 
 

@@ -210,7 +210,7 @@ class DominoesUmpire(Umpire[Dominoes]):
     @property
     def _watching(self) -> bool:
         """Whether moves come to us by the senses, and not only typed or dealt."""
-        return not self.dealer and (self.senses != Senses() or bool(self.dealing))
+        return not self.dealer and self.senses != Senses()
 
     # What comes out.
 
