@@ -48,7 +48,7 @@ def download(home: Path, url: str = URL) -> Path:
     with tempfile.TemporaryDirectory(dir=home) as scratch:
         packed, unpacked = Path(scratch, "model.zip"), Path(scratch, NAME)
         try:
-            _fetch(url, packed)
+            fetch(url, packed, "Speech model")
             with zipfile.ZipFile(packed) as archive:
                 archive.extractall(scratch)
         except (zipfile.BadZipFile, http.client.HTTPException) as error:
@@ -61,12 +61,18 @@ def download(home: Path, url: str = URL) -> Path:
     return home / NAME
 
 
-def _fetch(url: str, to: Path) -> None:
+def fetch(url: str, to: Path, shown_as: str | None) -> None:
     deadline = time.monotonic() + LONGEST_S
     with (
         urllib.request.urlopen(url, timeout=STALL_S) as reply,
         to.open("wb") as file,
-        tqdm(desc="Speech model", total=reply.length, unit="B", unit_scale=True) as bar,
+        tqdm(
+            desc=shown_as,
+            total=int(reply.headers.get("Content-Length", 0)),
+            unit="B",
+            unit_scale=True,
+            disable=not shown_as,
+        ) as bar,
     ):
         while chunk := reply.read1(1 << 16):
             if time.monotonic() > deadline:

@@ -92,6 +92,12 @@ try:
     speech.model.find(None, pathlib.Path('$state'))
 except OSError as error:
     print(f'The speech model could not be downloaded ({error}). Run this again, or add --model.')"
+    runuser -u tableref -- "$python" -I -c "
+import pathlib, speech.natural as voice
+try:
+    voice.is_in(folder := pathlib.Path('$state/voice')) or voice.download(folder)
+except OSError as error:
+    print(f'The natural voice could not be downloaded ({error}). Run this again when online.')"
 }
 
 announce_name() {

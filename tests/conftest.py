@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ def own_home(tmp_path_factory, monkeypatch, model_folder):
     """No test touches the user's own settings or journal, or downloads a model into them."""
     monkeypatch.setenv("TABLEREF_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("TABLEREF_MODEL", str(model_folder))
+    monkeypatch.setenv("TABLEREF_VOICE", os.devnull)
 
 
 @pytest.fixture

@@ -1,5 +1,8 @@
 """Watches somebody show each face of one die in turn, and says what to do next."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 import cv2
 import numpy as np
 
@@ -9,12 +12,20 @@ from vision.pieces import PieceReader, Reading
 from vision.sightings import Die, Kind
 from vision.taught import ALIKE, TaughtDie
 
-BEGIN = "Put one die alone in the tray, with 1 on top, and take your hand away."
 LOOK_S = 0.2
 STILL_S = 0.7
 INSIST_S = 5.0  # A face that looks like another is believed if it is left for so long.
 SAME_FACE = 0.9
 TURNS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """What to tell whoever shows the die."""
+
+    about: Literal["begin", "several", "mistaken", "next"]
+    wanted: int = 1
+    seen: int | None = None
 
 
 class Teaching:
@@ -24,7 +35,7 @@ class Teaching:
         self._first: Reading | None = None
         self._lying: Lying | None = None
         self._learnt: Lying | None = None
-        self._said = BEGIN
+        self._said = Prompt("begin")
         self._faces: list[Array] = []
         self.die: TaughtDie | None = None  # Set when every face has been shown.
 
@@ -32,7 +43,7 @@ class Teaching:
     def wanted(self) -> int:
         return len(self._faces) + 1
 
-    def feed(self, at: float, frame: Array) -> str | None:
+    def feed(self, at: float, frame: Array) -> Prompt | None:
         """What to say now, if anything."""
         if at - self._looked_at < LOOK_S:
             return None
@@ -43,13 +54,13 @@ class Teaching:
         self._said = words
         return words
 
-    def _look(self, at: float, frame: Array) -> str | None:
+    def _look(self, at: float, frame: Array) -> Prompt | None:
         first = self._first
         kinds: list[Kind] = [first.piece.kind] if first else ["d12", "d6"]
         readings = self._reader.read(frame, kinds, first.piece.size if first else None)
         if len(readings) != 1:
             self._lying = None
-            return "I see more than one die. Leave only one." if readings else None
+            return Prompt("several") if readings else None
         now = Lying(readings[0], frame, at)
         if self._is_unturned(now, frame):
             return None
@@ -59,11 +70,11 @@ class Teaching:
         if waited < STILL_S:
             return None
         if (other := self._mistaken_for(readings[0])) and waited < INSIST_S:
-            return f"That looks like {other}. If it is {self.wanted}, leave it there."
+            return Prompt("mistaken", self.wanted, other)
         self._learnt, self._first = now, first or readings[0]
         self._faces.append(self._features(frame, readings[0]))
         if len(self._faces) < _die(self._first).sides:
-            return f"Now {self.wanted}."
+            return Prompt("next", self.wanted)
         self.die = TaughtDie(self._first.tint, np.array(self._faces))
         return None
 

@@ -98,7 +98,7 @@ def main() -> None:
             timed("the check at power-on", lambda: mend(folder))
             newest = backups.copies(folder, "automatic")[0]
             timed("merging all of it", lambda: restoring.merge(Path(scratch, "other"), newest))
-            timed("deleting a pupil", lambda: deleting.forget(folder, pupil))
+            timed("deleting a pupil", lambda: deleting.forget(folder, [pupil]))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from speech.arrays import Positions
 from speech.audio import RATE, Audio
 from speech.ears import Ears
 from speech.hearings import Hearing, settled
-from speech.voice import Voice
+from speech.robot import Robot
 
 When = Literal["under", "beginning", "end"]
 
@@ -66,7 +66,7 @@ class Scene:
 @cache
 def spoken(text: str) -> Audio:
     """In the referee's own voice, at CARD_RATE."""
-    with closing(Voice()) as voice:
+    with closing(Robot()) as voice:
         if not (sound := voice.speak(text)):
             raise OSError("the speech engine says nothing; install espeak-ng")
     return np.asarray(soxr.resample(*sound, CARD_RATE))

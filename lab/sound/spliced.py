@@ -11,7 +11,8 @@ from lab.sound.voices import LEVEL, trimmed
 from speech.audio import RATE, Audio
 from speech.hearings import Equation
 from speech.words import spell
-from tableref.referee.chase.lines import OPERATIONS
+
+OPERATIONS = {"*": "times", "+": "plus", "-": "minus"}
 
 
 def speakers(equation: Equation) -> list[str]:

@@ -2,37 +2,34 @@
 
 import csv
 import io
+from collections.abc import Iterable, Mapping, Sequence
 
-from tableref.classroom.reports import (
-    ENOUGH,
-    ENOUGH_FOR_A_TABLE,
-    FACES,
-    OPERATIONS,
-    Fact,
-    Report,
-    Results,
-    Tally,
-)
+from tableref.classroom.evidence import Day
+from tableref.classroom.pupils import Pupil
+from tableref.classroom.reports import ENOUGH, OPERATIONS, Fact, Report, Tally, Timing
 
 COLUMNS = (
     "pupil", "operation", "a", "b", "calls", "right",
     "timed", "fluent", "seconds", "usual_wrong", "thin",
+    "thinking_timed", "thinking_fluent", "thinking_seconds", "class",
+)  # fmt: skip
+DAY_COLUMNS = (
+    "pupil", "date", "present", "minutes", "calls", "right", "unheard",
+    "thinking_seconds", "check", "class",
 )  # fmt: skip
 ENOUGH_TO_COMPARE = 30  # Calls in each of two periods.
 
 
 def counts(tally: Tally) -> dict[str, int | float | None]:
-    return {
-        "calls": tally.calls,
-        "right": tally.right,
-        "timed": tally.timed,
-        "fluent": tally.quick,
-        "seconds": tally.seconds and round(tally.seconds, 2),
-    }
+    found: dict[str, int | float | None] = {"calls": tally.calls, "right": tally.right}
+    for name, timing in zip(("", "thinking_"), tally.exported or (Timing(), Timing()), strict=True):
+        found[f"{name}timed"], found[f"{name}fluent"] = timing.timed, timing.quick
+        found[f"{name}seconds"] = timing.seconds and round(timing.seconds, 2)
+    return found
 
 
 def fact_row(fact: Fact, tally: Tally) -> dict[str, object]:
-    named = {"operation": OPERATIONS[fact.op], "a": fact.a, "b": fact.b}
+    named = {"operation": OPERATIONS[fact.op], "a": fact.terms[0], "b": fact.terms[1]}
     return {
         **named,
         **counts(tally),
@@ -41,16 +38,38 @@ def fact_row(fact: Fact, tally: Tally) -> dict[str, object]:
     }
 
 
-def as_csv(report: Report) -> bytes:
-    """A row for each pupil and fact. Excel needs the byte-order mark to read accents."""
+def as_csv(report: Report, classes: Mapping[int, str]) -> bytes:
+    """A row for each pupil and fact."""
+    rows = (
+        _who(pupil, classes) | fact_row(fact, tally)
+        for pupil, results in report.pupils.items()
+        for fact, tally in sorted(results.facts.items())
+    )
+    return _sheet(COLUMNS, rows)
+
+
+def days_as_csv(days: Mapping[Pupil, Sequence[Day]], classes: Mapping[int, str]) -> bytes:
+    """A row for each pupil and day."""
+    rows = (
+        _who(pupil, classes) | {name: getattr(day, name) for name in DAY_COLUMNS[1:-1]}
+        for pupil in days
+        for day in days[pupil]
+    )
+    return _sheet(DAY_COLUMNS, rows)
+
+
+def _who(pupil: Pupil, classes: Mapping[int, str]) -> dict[str, object]:
+    # A spreadsheet would run a name that starts like a formula.
+    names = {"pupil": pupil.label, "class": classes[pupil.class_id]}
+    return {column: "'" * (name[0] in "=+-@") + name for column, name in names.items()}
+
+
+def _sheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+    """Excel needs the byte-order mark to read accents."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS)
+    writer = csv.DictWriter(text, columns)
     writer.writeheader()
-    for pupil, results in report.pupils.items():
-        # A spreadsheet would run a name that starts like a formula.
-        name = f"'{pupil.label}" if pupil.label[0] in "=+-@" else pupil.label
-        for fact, tally in sorted(results.facts.items()):
-            writer.writerow({"pupil": name, **fact_row(fact, tally)})
+    writer.writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -62,28 +81,6 @@ def why_practise(tally: Tally) -> str:
     if tally.usual_wrong is not None:
         reason += f"; the usual wrong answer is {tally.usual_wrong}".replace("-", "−")
     return reason + ("; too few calls to be sure" if tally.calls < ENOUGH else "")
-
-
-def for_parents(name: str, results: Results, fluent_s: int) -> list[str]:
-    """Sentences about one child, who is compared with nobody."""
-    total = results.total()
-    if not total.calls:
-        return [f"{name} has no answers recorded for this period."]
-    said = f"{name} answered {total.calls} question{'s' * (total.calls != 1)}"
-    lines = [f"{said}, and got {total.right} right at the first try ({total.accuracy:.0%})."]
-    if total.timed >= ENOUGH_FOR_A_TABLE:
-        lines.append(f"Of the right answers, {total.fluency:.0%} came within {fluent_s} seconds.")
-    if total.calls < ENOUGH_TO_COMPARE:
-        lines.append("That is too few answers to say much yet.")
-    for op in results.operations():
-        standings = {n: results.table(op, n).by_accuracy(ENOUGH_FOR_A_TABLE) for n in FACES}
-        for standing, opening in (("secure", "Going well"), ("practise", "Still being learned")):
-            if numbers := [str(n) for n in FACES if standings[n] == standing]:
-                listed = " and ".join(filter(None, (", ".join(numbers[:-1]), numbers[-1])))
-                tables = f"the {listed} times table{'s' * (len(numbers) > 1)}"
-                what = tables if op == "*" else f"{OPERATIONS[op]} with {listed}"
-                lines.append(f"{opening}: {what}.")
-    return lines
 
 
 def change(before: Tally, after: Tally) -> str:

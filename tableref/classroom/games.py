@@ -1,7 +1,7 @@
 """Writes a game to the journal as it is played, and reads it back."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
@@ -9,10 +9,10 @@ from tableref.classroom import pupils
 from tableref.classroom.coding import decode, encode
 from tableref.classroom.dates import Stamp
 from tableref.classroom.journal import NEXT_GAME, Journal, change, new_id
-from tableref.classroom.marks import Mark, Marker
+from tableref.classroom.marks import LONGEST_S, Marker
 from tableref.classroom.standings import Standing
 from tableref.games.chase.setup import MOST_PLAYERS
-from tableref.games.match import Event, Match
+from tableref.games.match import Event, Match, Resumed
 from tableref.games.settings import Setup
 
 Seated = Mapping[str, int | None]  # Pupils by their name at the table; None for a computer.
@@ -47,6 +47,7 @@ class Scribe:
         self._start = json.dumps({**asdict(setup), "details": details}, ensure_ascii=False)
         self._marker = Marker(setup) if setup.game == "chase" else None
         self._marked, self._founders = 0, len(setup.players)
+        self._seconds = self._newest = 0.0
         self.start_over()
 
     @property
@@ -56,11 +57,11 @@ class Scribe:
     def start_over(self) -> None:
         """The journal may have been replaced by an older one."""
         self._written: tuple[int, int] | None = None
-        self._marks: dict[int, Mark] = {}
 
     def write(self, journal: Journal, stamp: Stamp) -> None:
         match, (events, moves) = self._match, self._written or (0, 0)
-        marks = self._current_marks()
+        marker = self._marker
+        self._catch_up()
         with change(journal):
             if self._written is None:
                 journal.execute(
@@ -69,26 +70,30 @@ class Scribe:
                     f" VALUES (?, ?, ?, ?, ?, ?, ?, 0, {NEXT_GAME})",
                     (self.id, self._start, self._standing, *astuple(stamp)),
                 )
-                journal.execute("DELETE FROM marks WHERE game = ?", (self.id,))
             seats = self._seat(journal)
             self._append(journal, "events", match.events, events)
             self._append(journal, "moves", match.moves, moves)
-            self._write_marks(journal, marks, seats)
-            drill = self._marker and self._marker.drill()
+            if marker:
+                self._write_marks(journal, marker, seats)
+            drill = (marker and marker.drill()) or (None, None)
+            streak = marker.game.tally.best_streak if marker and not marker.game.competing else None
             journal.execute(
-                "UPDATE games SET length = ?, drill = ?, pace = ? WHERE id = ?",
-                (len(match.events), *(drill or (None, None)), self.id),
+                "UPDATE games SET length = ?, seconds = ?, streak = ?, drill = ?, pace = ?"
+                " WHERE id = ?",
+                (len(match.events), self._seconds, streak, *drill, self.id),
             )
-        self._written, self._marks = (len(match.events), len(match.moves)), marks
-        self.pupils = seats
+        self._written, self.pupils = (len(match.events), len(match.moves)), seats
+        if marker:
+            marker.settled = len(marker.game.calls)
 
-    def _current_marks(self) -> dict[int, Mark]:
-        if not self._marker:
-            return {}
+    def _catch_up(self) -> None:
         for event in self._match.events[self._marked :]:
-            self._marker.take(event)
+            if not isinstance(event, Resumed):
+                self._seconds += min(event.at - self._newest, LONGEST_S)
+            self._newest = event.at
+            if self._marker:
+                self._marker.take(event)
         self._marked = len(self._match.events)
-        return self._marker.marks()
 
     def _seat(self, journal: Journal) -> dict[int, int]:
         """Every person named in a game is a pupil or a guest, so that they can be deleted."""
@@ -106,10 +111,13 @@ class Scribe:
                 continue
             known = {pupil.id for pupil in pupils.everyone(journal)}
             if (pupil := self._seated.get(name)) not in known:
-                found = pupils.find(journal, name)
+                found, class_id = pupils.at_the_table(journal, name, players)
                 taken = found and found.id in seats.values() and found.label != name
-                pupil = found.id if found and not taken else pupils.add(journal, name, False)
-            journal.execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (self.id, seat, pupil, name))
+                pupil = (
+                    found.id if found and not taken else pupils.add(journal, name, False, class_id)
+                )
+            row = (self.id, seat, pupil, name)
+            journal.execute("INSERT INTO seats VALUES (?, ?, ?, ?, 0)", row)
             seats[seat] = pupil
         return seats
 
@@ -117,16 +125,21 @@ class Scribe:
         rows = ((self.id, place, encode(e)) for place, e in enumerate(events[since:], since))
         journal.executemany(f"REPLACE INTO {table} VALUES (?, ?, ?)", rows)
 
-    def _write_marks(self, journal: Journal, marks: dict[int, Mark], seats: dict[int, int]) -> None:
-        for place in self._marks.keys() - marks.keys():
-            journal.execute("DELETE FROM marks WHERE game = ? AND place = ?", (self.id, place))
-        for place, mark in marks.items():
-            if mark == self._marks.get(place):
-                continue
-            journal.execute("DELETE FROM marks WHERE game = ? AND place = ?", (self.id, place))
-            if mark.seat in seats:
-                row = (self.id, place, seats[mark.seat], *astuple(mark)[1:])
-                journal.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    def _write_marks(self, journal: Journal, marker: Marker, seats: dict[int, int]) -> None:
+        since = marker.settled if self._written else 0
+        journal.execute("DELETE FROM marks WHERE game = ? AND place >= ?", (self.id, since))
+        journal.executemany(
+            "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (self.id, place, seats[mark.seat], *astuple(mark)[1:])
+                for place, mark in marker.marks(since).items()
+                if mark.seat in seats
+            ),
+        )
+        journal.executemany(
+            "UPDATE seats SET unheard = ?1 WHERE game = ?2 AND seat = ?3 AND unheard IS NOT ?1",
+            ((times, self.id, seat) for seat, times in marker.unheard.items()),
+        )
 
 
 def read(journal: Journal, id: int) -> Stored | None:
@@ -158,8 +171,19 @@ def pace_and_best(journal: Journal, id: int) -> tuple[float, float] | None:
         """,
         (id,),
     ).fetchone()
-    return None if row[1] is None else (row[0], row[1])
+    return None if not row[1] else (row[0], row[1])
 
 
-def sat_in(journal: Journal, pupil: int | None) -> list[int]:
+def best_streak(journal: Journal, together: Collection[int]) -> int:
+    """In the games that all these pupils played."""
+    (best,) = journal.execute(
+        f"""SELECT max(streak) FROM games WHERE standing = 'counts' AND id IN
+        (SELECT game FROM seats WHERE pupil IN ({",".join("?" * len(together))})
+        GROUP BY game HAVING count(*) = ?)""",
+        (*together, len(together)),
+    ).fetchone()
+    return int(best or 0)
+
+
+def sat_in(journal: Journal, pupil: int) -> list[int]:
     return [id for (id,) in journal.execute("SELECT game FROM seats WHERE pupil = ?", (pupil,))]

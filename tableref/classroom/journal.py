@@ -77,6 +77,57 @@ MIGRATIONS = [
         WHERE id = game AND json_valid(start)
     )
     """,
+    """
+    CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT NOT NULL, archived INTEGER
+        CHECK (archived BETWEEN 700000 AND 800000)) STRICT;
+    INSERT INTO classes VALUES (abs(random() >> 12), 'My class', NULL);
+    ALTER TABLE pupils ADD class INTEGER REFERENCES classes;
+    ALTER TABLE pupils ADD say_as TEXT;
+    ALTER TABLE pupils ADD limit_s REAL CHECK (limit_s BETWEEN 0 AND 12);
+    ALTER TABLE pupils ADD goal INTEGER CHECK (goal BETWEEN 1 AND 99);
+    UPDATE pupils SET class = (SELECT id FROM classes),
+        folded = (SELECT id FROM classes) || ' ' || folded;
+    CREATE TABLE old_groups AS SELECT * FROM groups;
+    CREATE TABLE old_members AS SELECT * FROM members;
+    DROP TABLE groups;
+    CREATE TABLE groups (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL, mode TEXT NOT NULL,
+        op TEXT NOT NULL CHECK (op IN ('*', '+', '-', '/')), tables INTEGER NOT NULL,
+        short_answers INTEGER NOT NULL, up_to INTEGER NOT NULL CHECK (up_to BETWEEN 1 AND 12),
+        class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE, UNIQUE (class, name)
+    ) STRICT;
+    INSERT INTO groups SELECT *, 12, (SELECT id FROM classes) FROM old_groups;
+    REPLACE INTO members SELECT * FROM old_members;
+    DROP TABLE old_groups;
+    DROP TABLE old_members;
+    ALTER TABLE marks RENAME TO old_marks;
+    CREATE TABLE marks (
+        game INTEGER REFERENCES games ON DELETE CASCADE, place INTEGER,
+        pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE,
+        op TEXT NOT NULL CHECK (op IN ('*', '+', '-', '/')),
+        a INTEGER NOT NULL CHECK (a BETWEEN 1 AND 12),
+        b INTEGER NOT NULL CHECK (b BETWEEN 1 AND 12),
+        wrong INTEGER, seconds REAL CHECK (seconds BETWEEN 0 AND 60),
+        thought REAL CHECK (thought BETWEEN 0 AND 60), doubted INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (game, place)
+    ) STRICT, WITHOUT ROWID;
+    INSERT INTO marks SELECT *, NULL, 0 FROM old_marks;
+    DROP TABLE old_marks;
+    CREATE INDEX marks_by_fact ON marks (pupil, op, a, b, wrong, seconds, thought, doubted);
+    ALTER TABLE games ADD seconds REAL;
+    ALTER TABLE games ADD streak INTEGER;
+    UPDATE games SET seconds = (
+        SELECT iif(json_valid(event), CAST(json_extract(event, '$.at') AS REAL), NULL)
+        FROM events WHERE game = id ORDER BY place DESC LIMIT 1
+    );
+    CREATE INDEX games_that_wait ON games (id) WHERE standing = 'waits';
+    ALTER TABLE seats ADD unheard INTEGER;
+    CREATE INDEX seats_by_pupil ON seats (pupil, name);
+    CREATE TABLE absences (
+        pupil INTEGER REFERENCES pupils ON DELETE CASCADE,
+        day INTEGER CHECK (day BETWEEN 700000 AND 800000), PRIMARY KEY (pupil, day)
+    ) STRICT, WITHOUT ROWID
+    """,
 ]
 NEXT_GAME = "(SELECT coalesce(max(nth), 0) + 1 FROM games)"
 

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from random import Random
 
-from tableref.classroom import groups, pupils
+from tableref.classroom import classes, groups, pupils
 from tableref.classroom.dates import Stamp
 from tableref.classroom.games import Scribe
 from tableref.classroom.groups import Group
@@ -28,16 +28,24 @@ def is_made_up(journal: Journal) -> bool:
     return bool(note(journal, "made up"))
 
 
-def fill(journal: Journal, today: date, weeks: int = 6, games: int = 3, rolls: int = 13) -> None:
+def fill(
+    journal: Journal,
+    today: date,
+    weeks: int = 6,
+    games: int = 3,
+    rolls: int = 13,
+    name: str = "Made-up class",
+) -> None:
     """Each group plays `games` a week, in which each pupil rolls `rolls` times."""
     random = Random(1)
     monday = today - timedelta(today.weekday(), weeks=weeks)
     with change(journal):
         set_note(journal, "made up", True)
-        pupils.enrol(journal, [f"{animal} Made-Up" for animal in ANIMALS.split()])
-        everyone = pupils.roster(journal)
-        for n, name in enumerate(GROUPS):
-            group = Group(None, name, tuple(everyone[n :: len(GROUPS)]), op="*" if n else "+")
+        class_id = classes.add(journal, name)
+        pupils.enrol(journal, [f"{animal} Made-Up" for animal in ANIMALS.split()], class_id)
+        everyone = pupils.roster(journal, class_id)
+        for n, colour in enumerate(GROUPS):
+            group = Group(None, colour, tuple(everyone[n :: len(GROUPS)]), op="*" if n else "+")
             groups.save(journal, group)
             seated = pupils.table_names(group.members)
             shaky = [random.uniform(0.15, 0.75) for _ in seated]
@@ -66,8 +74,9 @@ def _play(setup: Setup, shaky: list[float], rolls: int, random: Random) -> Match
         # The common slip is the answer of the fact next door.
         slip = random.choice((-1, -1, 1)) if random.random() < trouble + 0.02 else 0
         make(e.Rolled(at, seat, (a, b)))
-        at = round(at + 2 + random.lognormvariate(0, 0.5) * (1 + 8 * trouble), 2)
-        make(e.Said(at, seat, Sum(a, op, b, work_out(max(a, b), op, min(a, b) + slip))))
+        thought = round(random.lognormvariate(0, 0.5) * (1 + 8 * trouble), 2)
+        at, answer = round(at + thought + 2, 2), work_out(max(a, b), op, min(a, b) + slip)
+        make(e.Said(at, seat, Sum(a, op, b, answer), thought=thought))
         make(e.Passed(at + 1, seat, silent=False))
         at += 2
     return match

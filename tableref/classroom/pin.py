@@ -36,6 +36,7 @@ class Pin:
         self._code: tuple[str, float] | None = None
         self._code_tries = 0
         self._visits: dict[str, float] = {}
+        self._only: dict[str, frozenset[int]] = {}  # For visits by a class's own PIN.
         self._failures: int = self._read().get("failures", 0)
         self._failed_at = clock()  # Pulling the plug does not shorten a wait.
 
@@ -100,20 +101,54 @@ class Pin:
                 wait = min(FIRST_WAIT_S * 2 ** (failures - FREE_TRIES), LONGEST_WAIT_S)
                 if (left := self._failed_at + wait - self._clock()) > 0:
                     raise PermissionError(f"too many wrong tries; wait {left + 0.5:.0f} seconds")
-            right = _fits(pin, stored)
-            self._failures, self._failed_at = 0 if right else failures + 1, self._clock()
+            right, opens = _fits(pin, stored), self._classes_of(pin)
+            # One who has a class's PIN must not be able to wipe out her guesses at the station's.
+            if right or (opens and self._clock() > self._failed_at + VISIT_S):
+                self._failures = 0
+            elif not opens:
+                self._failures, self._failed_at = failures + 1, self._clock()
             with suppress(OSError):  # A full disk must not lock her out.
                 self._save()
                 if right and not (stored.get("recovery_seen") or self.recovery_code):
                     self.new_recovery_code()
-            if not right:
+            if not (right or opens):
                 raise PermissionError("that is not the PIN")
-            return self._admit()
+            visit = self._admit()
+            if not right:
+                self._only[visit] = opens
+            return visit
+
+    def only_for(self, visit: str) -> frozenset[int] | None:
+        """The classes that a visit is limited to. The station's PIN opens everything."""
+        return self._only.get(visit)
+
+    def has_own(self, class_id: int) -> bool:
+        return str(class_id) in self._read().get("classes", {})
+
+    def set_for(self, class_id: int, pin: str | None) -> None:
+        """None takes the class's own PIN away. Either ends the visits that the old one began."""
+        with self._lock:
+            stored = self._read()
+            own = {id: one for id, one in stored.get("classes", {}).items() if id != str(class_id)}
+            if pin is not None:
+                _check(pin)
+                if _fits(pin, stored):
+                    raise BadInput("that is the station's PIN; choose another for the class")
+                own[str(class_id)] = _hashed(pin)
+            self._save(classes=own)
+            for visit in [visit for visit, opens in self._only.items() if class_id in opens]:
+                self.leave(visit)
+
+    def _classes_of(self, pin: str) -> frozenset[int]:
+        own = self._read().get("classes", {})
+        return frozenset(int(id) for id, hashed in own.items() if _fits(pin, hashed))
 
     def change(self, pin: str, visit: str | None = None) -> str:
         """Ends every visit but this one, and makes a new recovery code."""
         with self._lock:
             _check(pin)
+            if self._classes_of(pin):
+                raise BadInput("a class has that PIN; choose another for the station")
             self._failures = 0
             self._save(**_hashed(pin))
             self.new_recovery_code()
@@ -172,7 +207,8 @@ class Pin:
 
 def _parsed(data: bytes) -> dict[str, Any]:
     stored = dict(json.loads(data))
-    for hashed in (stored, stored.get("recovery", {})):
+    own = {int(id): hashed for id, hashed in dict(stored.get("classes", {})).items()}
+    for hashed in (stored, stored.get("recovery", {}), *own.values()):
         sizes = [len(bytes.fromhex(hashed[part])) for part in ("salt", "hash") if part in hashed]
         if sizes not in ([], [16, 64]):
             raise ValueError("not a hash")

@@ -1,26 +1,32 @@
 """The class list, and the guests who have played without being on it."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from tableref.classroom import classes
 from tableref.classroom.journal import Journal, change, new_id, set_note
-from tableref.games.errors import BadInput, quoted
+from tableref.classroom.names import folded, in_order, tidy
+from tableref.games.errors import BadInput
 from tableref.games.settings import LONGEST_NAME
 
-LONGEST_FULL_NAME = 100
 MOST_PUPILS = 2000
-JOINERS = "\u200c\u200d"  # Invisible, but part of the spelling in Persian and Indian scripts.
+LIMITS_S = (1.5, 12)
+UNTIMED = 0
+FIELDS = "id, name, nth, listed, class, say_as, limit_s, goal"
 
 
 @dataclass(frozen=True, slots=True)
 class Pupil:
     id: int
     name: str
-    nth: int  # Among those of the same name, from 1.
+    nth: int  # Among those of the same name in the class, from 1.
     listed: bool
+    class_id: int
+    say_as: str | None = None  # The first name, spelt as it sounds.
+    limit_s: float | None = None  # For a fluent answer, or UNTIMED. None leaves it to the station.
+    goal: int | None = None  # For the one-minute check.
 
     @property
     def label(self) -> str:
@@ -31,19 +37,25 @@ class Pupil:
         return self.name.split()[0]
 
 
-def everyone(journal: Journal) -> list[Pupil]:
-    rows = journal.execute("SELECT id, name, nth, listed FROM pupils ORDER BY folded, nth")
-    return [Pupil(id, name, nth, bool(listed)) for id, name, nth, listed in rows]
+def everyone(journal: Journal, class_id: int | None = None) -> list[Pupil]:
+    """With no class, those of every class."""
+    return _where(journal, "?1 IS NULL OR class = ?1", class_id)
 
 
-def roster(journal: Journal) -> list[Pupil]:
-    return [pupil for pupil in everyone(journal) if pupil.listed]
+def roster(journal: Journal, class_id: int | None = None) -> list[Pupil]:
+    return [pupil for pupil in everyone(journal, class_id) if pupil.listed]
+
+
+def current(journal: Journal, class_id: int | None = None) -> list[Pupil]:
+    """With no class, those of every class that is not archived."""
+    if class_id is not None:
+        return everyone(journal, class_id)
+    return _where(journal, "class IN (SELECT id FROM classes WHERE archived IS NULL)")
 
 
 def get(journal: Journal, id: int) -> Pupil:
-    for pupil in everyone(journal):
-        if pupil.id == id:
-            return pupil
+    for pupil in _where(journal, "id = ?", id):
+        return pupil
     raise BadInput("that pupil is not on this station")
 
 
@@ -59,17 +71,23 @@ def with_numbers(journal: Journal) -> dict[Pupil, list[int]]:
     return {p: [p.id, *(n for (n,) in journal.execute(query, (p.id,)))] for p in everyone(journal)}
 
 
-def find(journal: Journal, name: str) -> Pupil | None:
+def find(journal: Journal, name: str, class_id: int | None = None) -> Pupil | None:
     """By whole name, or by a short name or nickname that fits only one."""
-    known, wanted = everyone(journal), folded(name)
-    used = journal.execute("SELECT DISTINCT pupil, name FROM seats WHERE name NOTNULL")
-    played_as = {pupil for pupil, called in used if folded(called) == wanted}
-    fitting = [pupil for pupil in known if folded(pupil.label) == wanted] or [
-        pupil
-        for pupil in known
-        if pupil.id in played_as or (pupil.listed and wanted.rstrip(".") in short_names(pupil))
-    ]
+    fitting = _fitting(journal, name, current(journal, class_id))
     return fitting[0] if len(fitting) == 1 else None
+
+
+def at_the_table(journal: Journal, name: str, players: Sequence[str]) -> tuple[Pupil | None, int]:
+    """Who a player is, and their class. Between namesakes, the other players' class decides."""
+    known = current(journal)
+    votes = Counter(
+        c for one in players for c in {p.class_id for p in _fitting(journal, one, known)}
+    )
+    (likely, most), (_, next_most), *_ = [*votes.most_common(2), (0, 0), (0, 0)]
+    found = find(journal, name, likely) if most > next_most else None
+    guests = (p for p in known if not p.listed and folded(p.name) == folded(name))
+    found = found or find(journal, name) or next(guests, None)
+    return found, likely or classes.current(journal)[0].id
 
 
 def short_names(pupil: Pupil) -> set[str]:
@@ -81,23 +99,24 @@ def table_names_used(journal: Journal, id: int) -> set[str]:
     return {folded(name) for (name,) in journal.execute(query, (id,))}
 
 
-def enrol(journal: Journal, names: Sequence[str]) -> int:
+def enrol(journal: Journal, names: Sequence[str], class_id: int | None = None) -> int:
     """Lists each name as often as it is given, counting those there. Returns how many are new."""
     with change(journal):
-        before, seen, new = set(roster(journal)), Counter[str](), []
+        class_id = class_id or classes.only(journal)
+        before, seen, new = set(roster(journal, class_id)), Counter[str](), []
         for name in map(tidy, names):
             seen[folded(name)] += 1
-            namesakes = [p for (p,) in journal.execute(_NAMESAKES, (folded(name),))]
+            namesakes = [p for (p,) in journal.execute(_NAMESAKES, (_key(name, class_id),))]
             if len(namesakes) < seen[folded(name)]:
-                new.append(add(journal, name, listed=True))
+                new.append(add(journal, name, True, class_id))
             else:
                 there = namesakes[seen[folded(name)] - 1]
                 journal.execute("UPDATE pupils SET listed = 1 WHERE id = ?", (there,))
-        listed = [pupil.id for pupil in roster(journal) if pupil not in before]
+        listed = [pupil.id for pupil in roster(journal, class_id) if pupil not in before]
         if len(before) + len(listed) > MOST_PUPILS:
-            raise BadInput(f"a station lists at most {MOST_PUPILS} pupils")
+            raise BadInput(f"a class lists at most {MOST_PUPILS} pupils")
         if listed:
-            set_note(journal, "import", {"listed": listed, "new": new})
+            set_note(journal, "import", {"listed": listed, "new": new, "class": class_id})
         return len(listed)
 
 
@@ -106,22 +125,37 @@ def enrolled(added: int, given: int) -> str:
     return f"Added {added} pupil{'s' * (added != 1)}.{there}"
 
 
-def add(journal: Journal, name: str, listed: bool, id: int | None = None) -> int:
-    id = new_id() if id is None else id
-    row = (id, name, folded(name), _next_nth(journal, name), listed)
-    journal.execute("INSERT INTO pupils VALUES (?, ?, ?, ?, ?)", row)
+def add(journal: Journal, name: str, listed: bool, class_id: int, id: int | None = None) -> int:
+    id, key = new_id() if id is None else id, _key(name, class_id)
+    row = (id, name, key, _next_nth(journal, key), listed, class_id)
+    journal.execute("INSERT INTO pupils VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, NULL)", row)
     return id
 
 
 def rename(journal: Journal, id: int, name: str) -> None:
-    name = tidy(name)
     with change(journal):
-        pupil = get(journal, id)
-        nth = pupil.nth if folded(name) == folded(pupil.name) else _next_nth(journal, name)
-        journal.execute(
-            "UPDATE pupils SET name = ?, folded = ?, nth = ?, listed = 1 WHERE id = ?",
-            (name, folded(name), nth, id),
-        )
+        _file(journal, pupil := get(journal, id), tidy(name), pupil.class_id)
+
+
+def move(journal: Journal, id: int, class_id: int) -> None:
+    """With all their results. They leave their groups."""
+    with change(journal):
+        if (pupil := get(journal, id)).class_id != classes.get(journal, class_id).id:
+            _file(journal, pupil, pupil.name, class_id)
+            journal.execute("DELETE FROM members WHERE pupil = ?", (id,))
+
+
+def adjust(
+    journal: Journal, id: int, say_as: str | None, limit_s: float | None, goal: int | None
+) -> None:
+    if limit_s not in (None, UNTIMED) and not LIMITS_S[0] <= (limit_s or 0) <= LIMITS_S[1]:
+        raise BadInput("a limit is from {} to {} seconds".format(*LIMITS_S))
+    if goal is not None and not 1 <= goal <= 99:
+        raise BadInput("a goal is from 1 to 99 right answers")
+    journal.execute(
+        "UPDATE pupils SET say_as = ?, limit_s = ?, goal = ? WHERE id = ?",
+        (tidy(say_as) if say_as and say_as.strip() else None, limit_s, goal, id),
+    )
 
 
 def combine(journal: Journal, spare: int, kept: int) -> None:
@@ -131,7 +165,9 @@ def combine(journal: Journal, spare: int, kept: int) -> None:
             raise BadInput("choose two different pupils")
         if get(journal, spare).listed and not get(journal, kept).listed:
             spare, kept = kept, spare
-        for table in ("marks", "seats", "members", "aliases"):
+        if get(journal, spare).class_id != get(journal, kept).class_id:
+            journal.execute("DELETE FROM members WHERE pupil = ?", (spare,))
+        for table in ("marks", "seats", "members", "aliases", "absences"):
             journal.execute(
                 f"UPDATE OR IGNORE {table} SET pupil = ? WHERE pupil = ?", (kept, spare)
             )
@@ -170,25 +206,42 @@ def table_names(pupils: Sequence[Pupil]) -> dict[str, int]:
     return names
 
 
-def tidy(name: str) -> str:
-    """One spelling for a name, however it was typed."""
-    spaced = " ".join(unicodedata.normalize("NFC", name).split())
-    name = "".join(c for c in spaced if c.isprintable() or c in JOINERS).strip(JOINERS + " ")
-    if not 0 < len(name) <= LONGEST_FULL_NAME:
-        raise BadInput(f"a name has 1 to {LONGEST_FULL_NAME} letters, unlike {quoted(name[:30])}")
-    return name
+def _where(journal: Journal, condition: str, *values: object) -> list[Pupil]:
+    rows = journal.execute(f"SELECT {FIELDS} FROM pupils WHERE {condition}", values)
+    found = (Pupil(id, name, nth, bool(listed), *rest) for id, name, nth, listed, *rest in rows)
+    return sorted(found, key=lambda pupil: (in_order(pupil.name), pupil.nth))
 
 
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").casefold().split())
+def _fitting(journal: Journal, name: str, known: Sequence[Pupil]) -> list[Pupil]:
+    wanted = folded(name)
+    return [pupil for pupil in known if folded(pupil.label) == wanted] or [
+        pupil
+        for pupil in known
+        if (pupil.listed and wanted.rstrip(".") in short_names(pupil))
+        or wanted in table_names_used(journal, pupil.id)
+    ]
+
+
+def _file(journal: Journal, pupil: Pupil, name: str, class_id: int) -> None:
+    key = _key(name, class_id)
+    nth = pupil.nth if key == _key(pupil.name, pupil.class_id) else _next_nth(journal, key)
+    journal.execute(
+        "UPDATE pupils SET name = ?, folded = ?, nth = ?, class = ?, listed = 1 WHERE id = ?",
+        (name, key, nth, class_id, pupil.id),
+    )
+
+
+def _key(name: str, class_id: int) -> str:
+    """Equal for namesakes in one class."""
+    return f"{class_id} {folded(name)}"
 
 
 _NAMESAKES = "SELECT id FROM pupils WHERE folded = ? ORDER BY listed DESC, nth"
 
 
-def _next_nth(journal: Journal, name: str) -> int:
+def _next_nth(journal: Journal, key: str) -> int:
     """The lowest that is free, so that one who is added again matches on other stations."""
-    taken = set(journal.execute("SELECT nth FROM pupils WHERE folded = ?", (folded(name),)))
+    taken = set(journal.execute("SELECT nth FROM pupils WHERE folded = ?", (key,)))
     return next(nth for nth in count(1) if (nth,) not in taken)
 
 

@@ -9,16 +9,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from tableref.classroom import backups, deleting, merging, pupils
+from tableref.classroom import backups, classes, deleting, merging
 from tableref.classroom import journal as j
 from tableref.classroom.backups import copying, opened_copy
 from tableref.classroom.files import DRAFTS
 from tableref.classroom.journal import BACKUPS, Damaged, change, explained, opened
 from tableref.classroom.merging import Difference
+from tableref.classroom.names import tidy
 from tableref.games.errors import BadInput
 
 HEADER = b"SQLite format 3\0"
-TABLES = ("pupils", "aliases", "groups", "members", "games", "seats", "marks", "events")
+TABLES = (
+    "classes",
+    "pupils",
+    "aliases",
+    "absences",
+    "groups",
+    "members",
+    "games",
+    "seats",
+    "marks",
+    "events",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +128,14 @@ def _check(path: Path) -> None:
             theirs.execute(schema).fetchall() == model.execute(schema).fetchall()
             and theirs.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
             and not theirs.execute("PRAGMA foreign_key_check").fetchone()
-            and all(pupils.tidy(pupil.name) for pupil in pupils.everyone(theirs))
+            and all(tidy(name) for (name,) in theirs.execute("SELECT name FROM pupils"))
+            and (j.version(theirs) < 3 or _has_classes(theirs))
         )
     if not whole:
         raise BadInput("this backup is damaged or has been edited")
+
+
+def _has_classes(journal: j.Journal) -> bool:
+    classless = journal.execute("SELECT 1 FROM pupils WHERE class IS NULL").fetchone()
+    named = all(tidy(one.name) for one in classes.every(journal))
+    return named and bool(classes.current(journal)) and not classless

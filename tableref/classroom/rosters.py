@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from tableref.classroom import headings as h
 from tableref.classroom import sheets
-from tableref.classroom.pupils import JOINERS, MOST_PUPILS, tidy
+from tableref.classroom.names import JOINERS, tidy
+from tableref.classroom.pupils import MOST_PUPILS
 from tableref.classroom.sheets import Sheet
 from tableref.games.errors import BadInput, quoted
 

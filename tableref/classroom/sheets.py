@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from tableref.classroom import headings
 from tableref.classroom.files import decoded
-from tableref.classroom.pupils import folded
+from tableref.classroom.names import folded
 from tableref.games.errors import BadInput, quoted
 
 Rows = list[list[str]]

@@ -13,6 +13,7 @@ from tableref.cli import options, results, terminal
 from tableref.hosting.dealing import Pace
 from tableref.referee.messages import Signal
 from tableref.referee.takebacks import offers
+from tableref.sayings import joined, line
 from tableref.station.announcer import SILENT, Announcer
 from tableref.station.live import Live
 from tableref.station.loop import Loop
@@ -62,8 +63,8 @@ def main(args: Namespace) -> None:
 def _read_keyboard(loop: Loop, live: Live) -> None:
     # Unbuffered, since Python cannot exit while a thread holds the lock of sys.stdin.
     with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
-        while line := keyboard.readline(1000):
-            text = line.decode(errors="replace").strip()
+        while typed := keyboard.readline(1000):
+            text = typed.decode(errors="replace").strip()
             if text.lower() in ("quit", "exit", "q"):
                 break
             if text:
@@ -78,8 +79,8 @@ def _typed(loop: Loop, text: str) -> None:
     if text.lower() in ("undo", "redo") and (offer := offers(umpire)[text.lower()]):
         loop.move(offer.move)
     elif text.lower() == "redo":
-        umpire.say(None, "There is nothing to redo.")
+        umpire.say(None, line("refused.nothing_to_redo"))
     elif phrase := parse(text, names) or parse(f"referee {text}", names):
         loop.tell(0, phrase)
     else:
-        umpire.say(None, f"I did not understand that. {umpire.TYPING}")
+        umpire.say(None, joined(line("table.not_understood"), umpire.TYPING))

@@ -5,7 +5,8 @@ import json
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from tableref.classroom import deleting, pupils, rosters, sheets
+from tableref.classroom import classes, deleting, pupils, rosters, sheets
+from tableref.classroom.journal import change
 from tableref.classroom.mending import tended
 from tableref.games.errors import BadInput
 from tableref.station.home import home
@@ -21,7 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--columns", default="", metavar="A,B", help="the headings or numbers of a name's parts"
     )
     undoing = jobs.add_parser("undo", help="take back the last import")
-    for job in (importing, undoing, jobs.add_parser("list", help="show the class")):
+    listing = jobs.add_parser("list", help="show the classes that are not archived")
+    parser.set_defaults(class_name=None)
+    importing.add_argument("--class", dest="class_name", metavar="NAME", help="made if it is new")
+    listing.add_argument("--class", dest="class_name", metavar="NAME", help="only this class")
+    for job in (importing, undoing, listing):
         job.add_argument("--json", action="store_true", default=SUPPRESS, help="print only JSON")
 
 
@@ -30,21 +35,35 @@ def main(args: Namespace) -> None:
     changes: dict[str, object] = {}
     lines = []
     with tended(home()) as journal:
+        class_id = None
         if found:
-            added = pupils.enrol(journal, found.names)
+            with change(journal):
+                given = args.class_name is not None
+                class_id = (
+                    classes.named(journal, args.class_name) if given else classes.only(journal)
+                )
+                added = pupils.enrol(journal, found.names, class_id)
             changes = {"added": added, "skipped": found.skipped}
             lines = [*found.names, *(f"Left out: {text[:60]!r}" for text in found.skipped)]
             lines.append(pupils.enrolled(added, len(found.names)))
         elif args.job == "undo":
             changes = {"removed": deleting.undo_import(home())}
             lines = [f"Taken off the list: {changes['removed']}."]
-        roster = pupils.roster(journal)
+        elif args.class_name is not None:
+            class_id = classes.find(journal, args.class_name).id
+        labels = {one.id: one.label for one in classes.every(journal)}
+        listed = [p for p in pupils.current(journal, None if found else class_id) if p.listed]
+    roster = [pupil for id in labels for pupil in listed if pupil.class_id == id]
     if args.json:
-        print(json.dumps({"pupils": [{"name": pupil.name} for pupil in roster], **changes}))
+        shown = [{"name": pupil.name, "class": labels[pupil.class_id]} for pupil in roster]
+        print(json.dumps({"pupils": shown, **changes}))
     elif lines:
-        print("\n".join(lines), f"The class has {len(roster)}.")
+        size = sum(pupil.class_id == class_id for pupil in roster)
+        print("\n".join(lines), f"{labels[class_id]} has {size}." if class_id else "")
     else:
-        print("\n".join(p.label for p in roster) or "No pupils yet: tableref roster import FILE")
+        several = len({pupil.class_id for pupil in roster}) > 1
+        names = (f"{labels[p.class_id]}: " * several + p.label for p in roster)
+        print("\n".join(names) or "No pupils yet: tableref roster import FILE")
 
 
 def _read(name: str, columns: str) -> rosters.Reading:

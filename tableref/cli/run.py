@@ -16,6 +16,7 @@ from device.phone import Phone
 from speech.ears import open_engine
 from tableref.cli import options, results, serving, terminal
 from tableref.games.errors import BadInput
+from tableref.sayings import line
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
 from tableref.station.claim import claimed
@@ -23,7 +24,7 @@ from tableref.station.classroom import Classroom
 from tableref.station.home import home
 from tableref.station.keeper import Keeper
 from tableref.station.live import Live
-from tableref.station.loop import RECORDING, Loop
+from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.settings import Settings
 from tableref.station.stages import Sense, Sight, Sound
@@ -76,11 +77,13 @@ def _referee(
         live.connect([] if service else [sense for sense, flag in flagged.items() if flag])
         terminal.watch(loop, args.json)
         classroom = stack.enter_context(Classroom(loop))
+        with suppress(OSError):  # The keeper tells of a failing journal.
+            classroom.expire(agreed=False)
         if args.record:
             stack.enter_context(loop.record(args.record))
         _take_up(classroom, loop, plan, args)
         if args.record and not loop.referee.umpire:  # A game says so itself.
-            loop.referee.say(None, RECORDING)
+            loop.referee.say(None, line("station.recording"))
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
         view = "" if loop.referee.umpire or not sight else "#setup"
         page = serving.page(loop, args, view, classroom.today())

@@ -13,13 +13,14 @@ from device.recorded import RecordedCamera
 from tableref.classroom.files import write_whole
 from tableref.games.errors import BadInput
 from tableref.referee.messages import Signal
+from tableref.sayings import line
 from tableref.station import sensors
 from tableref.station import settings as stored
 from tableref.station.announcer import Announcer
 from tableref.station.home import home
 from vision import colours, taught
 from vision.pieces import PieceReader
-from vision.teaching import BEGIN, Teaching
+from vision.teaching import Teaching
 
 PATIENCE_S = 60
 LAST_WORDS_S = 3
@@ -57,7 +58,7 @@ def main(args: Namespace) -> None:
         die = _learn(Teaching(reader), frames, say, args.video or "the camera")
         write_whole(home() / taught.FILE, taught.with_die(home(), reader.version, die))
         colour = colours.name(die.tint)
-        say(f"I know this {colour} die now.")
+        say(line("teach.done", colour=colour))
         if announcer.loudspeaker:
             time.sleep(LAST_WORDS_S)
     if args.json:
@@ -67,13 +68,13 @@ def main(args: Namespace) -> None:
 def _learn(
     teaching: Teaching, frames: Iterator[Frame], say: Callable[[str], None], source: object
 ) -> taught.TaughtDie:
-    say(BEGIN)
+    say(line("teach.begin"))
     asked: dict[int, float] = {}
     for frame in frames:
         if frame.at - asked.setdefault(teaching.wanted, frame.at) > PATIENCE_S:
             break
-        if words := teaching.feed(frame.at, frame.image_bgr):
-            say(words)
+        if prompt := teaching.feed(frame.at, frame.image_bgr):
+            say(line(f"teach.{prompt.about}", wanted=prompt.wanted, seen=prompt.seen))
         if teaching.die:
             return teaching.die
     raise BadInput(

@@ -58,10 +58,11 @@ class Resumed(Event):
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Why a move changes nothing, in words for the player, who is named before them."""
+    """Why a move changes nothing, and whom to tell."""
 
-    why: str
+    why: str  # Its name among the referee's sayings.
     seat: Seat | None = None
+    about: tuple[object, ...] = ()  # What that saying leaves open.
 
 
 class State(Protocol):
@@ -132,21 +133,21 @@ class Match(Generic[S]):
         paused, reversal = self.state.paused is not None, self.reversal
         match move:
             case Paused() if paused or self.state.over:
-                return Refusal("There is nothing to pause.")
+                return Refusal("nothing_to_pause")
             case Resumed() if not paused:
-                return Refusal("The game is not paused.")
+                return Refusal("not_paused")
             case Paused() | Resumed():
                 return [move]
             case Back(moves=moves):
                 if step := next(islice(self.steps(), moves - 1, None), None):
                     return [Restored(move.at, step.place)]
-                return Refusal("There is no move to take back.")
+                return Refusal("no_move")
             case Redo() if not (reversal and self._reaches(reversal.place)):
-                return Refusal("There is nothing to redo.")
+                return Refusal("nothing_to_redo")
             case Redo(anyhow=anyhow) if reversal:
                 if anyhow or reversal.after is self.step:
                     return [Restored(move.at, reversal.place, redone=True)]
-                return Refusal("Play has gone on since, so there is nothing to redo.")
+                return Refusal("played_since")
         return self.rules.decide(self.state, move)
 
     def accept(self, move: Event) -> None:

@@ -1,6 +1,6 @@
 """How a game is dealt, and the moves that a dealer or a computer player means to make."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,8 +16,15 @@ class Dealing:
     seed: int
     own_dice: bool = False  # Players roll real dice that it cannot see.
     computers: dict[Seat, Pace] = field(default_factory=dict)
-    # Facts from earlier games that each seat should practise, such as ("*", 7, 8).
-    missed: dict[Seat, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Learner:
+    """What the journal knows of a player."""
+
+    limit_s: float | None  # For a fluent answer. None is untimed.
+    # First tries, the oldest first: the operation, its faces, how many days ago, and if right.
+    history: Sequence[tuple[str, int, int, int, bool]] = ()
 
 
 @dataclass(frozen=True, slots=True)

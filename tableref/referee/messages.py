@@ -27,6 +27,7 @@ class Told:
     at: float
     seat: Seat | None
     phrase: Phrase
+    began: float | None = None  # When the first key was pressed.
 
 
 Message = Sighting | Hampered | Hearing | Told | Event

@@ -2,15 +2,10 @@
 
 from speech.hearings import Equation, Hearing
 from tableref.referee.messages import Message
+from tableref.sayings import line, listed
 from vision.sightings import Hampered, Laid, Lifted, Settled
 
 NO_DICE_S = 8  # So that it is said within ten seconds, though we run behind the microphone.
-NO_DICE = "I cannot see any dice. Point the camera at where you roll, from an arm's length."
-ADVICE = {
-    "dark": "It is too dark for me. Please put on a light.",
-    "far": "The dice look very small. Please bring the camera closer.",
-    "slant": "I see the dice too much from the side. Please put the camera higher up.",
-}
 
 
 class Outlook:
@@ -26,7 +21,7 @@ class Outlook:
     def take(self, message: Message, now: float, in_play: bool) -> str | None:
         match message:
             case Hampered(by=cause):
-                return ADVICE[cause]
+                return line(f"camera.{cause}")
             case Hearing(phrase=Equation(), sure=True):
                 self._expected = True  # They are playing, so the camera may have fallen over.
             case Settled() | Lifted() | Laid():
@@ -38,7 +33,7 @@ class Outlook:
             faces = [str(die.value) for die in message.dice if die.sure]
             if len(faces) == 2 and not self._greeted:
                 self._greeted = True
-                return None if in_play else f"I can see the dice: {' and '.join(faces)}."
+                return None if in_play else line("camera.dice", faces=listed(faces))
         return None
 
     def due(self, now: float, waiting: bool) -> str | None:
@@ -48,4 +43,4 @@ class Outlook:
         if self._told or self._lying or not self._expected or now - self._seen_at < NO_DICE_S:
             return None
         self._told = True
-        return NO_DICE
+        return line("camera.no_dice")

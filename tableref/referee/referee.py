@@ -10,15 +10,16 @@ from speech.hearings import Command, Hearing, Me, Phrase, YesNo
 from tableref.games.match import Back, Event, Paused, Resumed, Undone
 from tableref.games.settings import BadSetting, Setup
 from tableref.hosting.dealing import Dealing
-from tableref.referee.games import GAMES, umpire_for
+from tableref.referee.games import umpire_for
 from tableref.referee.messages import Cue, Focus, Message, Senses, Signal, Told
 from tableref.referee.outlook import Outlook
 from tableref.referee.rollcall import RollCall
 from tableref.referee.umpire import Umpire
+from tableref.sayings import joined, line
 from vision.sightings import Hampered, Sighting
 
 AHEAD_S = 0.4  # The camera is looked ahead to this often, while the microphone is behind.
-ASK_THE_TEACHER = "Please ask your teacher for that."
+USUAL = Setup("chase", ("1", "2", "3"))  # To explain, before any game is set up.
 
 
 class Referee:
@@ -65,7 +66,7 @@ class Referee:
         umpire.resume(events, moves)
         self.setup, self.dealing = setup, dealing
         self._seat(umpire)
-        umpire.say("go", f"We go on with our game. {umpire.briefing()}")
+        umpire.say("go", joined(line("table.resumed"), umpire.briefing()))
 
     def stop(self) -> None:
         """Leaves the table empty."""
@@ -110,6 +111,10 @@ class Referee:
         """For words that belong to no game."""
         self._signals.append(Signal(self.now, cue, text))
 
+    def spoke(self, text: str, at: float) -> None:
+        if self.umpire:
+            self.umpire.spoke(text, at - self._origin)
+
     def collect(self) -> list[Signal]:
         """The signals since the last call."""
         signals, self._signals = self._signals, []
@@ -130,11 +135,11 @@ class Referee:
         self._origin = self.now - (umpire.now if umpire else 0)
         self._outlook.expect_dice(self.now)
 
-    def _begin(self, umpire: Umpire[Any]) -> None:
+    def _begin(self, umpire: Umpire[Any], lesson: bool = False) -> None:
         self._seat(umpire)
         if self.notice:
             umpire.say(None, self.notice)
-        umpire.say("go", umpire.briefing())
+        umpire.say("go", joined(umpire.lesson() * lesson, umpire.opening()))
 
     def _run_until(self, now: float) -> None:
         self.now = max(self.now, now)
@@ -159,13 +164,17 @@ class Referee:
             umpire = umpire_for(self.setup.for_players(present), self.senses, self.dealing)
         except BadSetting:
             self._seat(None)
-            self.say(None, "Too few players answered for a game.")
+            self.say(None, line("table.too_few"))
             return
         umpire.seating = called.seating()
-        self._begin(umpire)
+        self._begin(umpire, lesson=self.locked)  # No adult is there to explain.
 
     def _in_game_time(self, message: Any) -> Any:
-        times = ("start", "end", "decided") if isinstance(message, Hearing) else ("at",)
+        times: Sequence[str] = (
+            ("start", "end", "decided") if isinstance(message, Hearing) else ("at",)
+        )
+        if isinstance(message, Told) and message.began is not None:
+            times = ("at", "began")
         return replace(message, **{name: getattr(message, name) - self._origin for name in times})
 
     def _handle(self, message: Message) -> None:
@@ -180,9 +189,9 @@ class Referee:
             umpire.by_hand.add(place)
 
     def _pass_on(self, message: Message) -> None:
-        sure = isinstance(message, Told) or (isinstance(message, Hearing) and message.sure)
-        phrase = message.phrase if sure and isinstance(message, Told | Hearing) else None
-        if isinstance(phrase, Command) and self._obey(phrase, tapped=isinstance(message, Told)):
+        words = message if isinstance(message, Told | Hearing) else None
+        command = words.phrase if words and (isinstance(words, Told) or words.sure) else None
+        if words and isinstance(command, Command) and self._obey(command, words):
             return
         if self.roll_call:
             self.roll_call.take(message, self.now)
@@ -214,18 +223,18 @@ class Referee:
         numbered = phrase != words.phrase and question.allows(phrase)
         return isinstance(words, Hearing) and words.sure and numbered
 
-    def _obey(self, command: Command, tapped: bool) -> bool:
+    def _obey(self, command: Command, words: Told | Hearing) -> bool:
         """False for a command that is the game's own."""
         umpire = self.umpire
         if command.name == "help":
             self.help_wanted = True
-            self.say("help", "I have lit the lamp for help.")
+            self.say("help", line("table.help"))
         elif self.locked and command.name == "new game":
-            self.say(None, ASK_THE_TEACHER)
+            self.say(None, line("table.ask_the_teacher"))
         elif command.name == "new game":
-            self._new_game(confirm=not tapped)
+            self._new_game(confirm=isinstance(words, Hearing))
         elif command.name == "lesson" and not umpire:
-            self.say(None, GAMES[self.setup.game if self.setup else "chase"].LESSON)
+            self.say(None, umpire_for(self.setup or USUAL, self.senses, self.dealing).lesson())
         elif not umpire:
             return True
         elif command.name == "undo":
@@ -235,7 +244,8 @@ class Referee:
         elif command.name == "say again":
             umpire.say(None, umpire.said[-1].text if umpire.said else umpire.briefing())
         elif command.name == "lesson":
-            umpire.say(None, umpire.LESSON)
+            seat = words.seat if isinstance(words, Told) else umpire.seating.speaker(words.bearing)
+            umpire.say(None, umpire.lesson(seat))
         elif command.name in ("score", "why"):
             umpire.say(None, umpire.score() if command.name == "score" else umpire.why())
         else:
@@ -244,7 +254,7 @@ class Referee:
 
     def _take_back(self, umpire: Umpire[Any], move: Event) -> None:
         if self.locked and not self.undos_left:
-            self.say(None, ASK_THE_TEACHER)
+            self.say(None, line("table.ask_the_teacher"))
         elif umpire.move(move) and self.locked:
             self.undos_left -= 1
 
@@ -265,9 +275,9 @@ class Referee:
                 self.umpire.seating = old.full_table()
 
         if not self.setup:
-            self.say(None, "Set up a game on the page first.")
+            self.say(None, line("table.no_set_up"))
         elif confirm and old:
             old.answer(None)
-            old.ask("Start a new game? Say yes or no.", again, YesNo)
+            old.ask(line("table.new_game"), again, YesNo)
         else:
             again(YesNo(True))

@@ -6,6 +6,7 @@ from speech.hearings import Equation, Hearing, Listening, Number, Player, YesNo,
 from tableref.games.match import Seat
 from tableref.referee.messages import Message, Senses, Signal, Told
 from tableref.referee.seating import CLEAR_BY, Seating, as_heard
+from tableref.sayings import line
 from vision.sightings import Settled
 
 WAIT_S = 12
@@ -68,8 +69,8 @@ class RollCall:
         self.seat += 1
         self._until = now + WAIT_S
         if not self.done:
-            task = "roll the dice and call them" if self._senses.camera else "say yes"
-            self.signals.append(Signal(now, "question", f"{self.players[self.seat]}, {task}."))
+            key = "table.roll_call" if self._senses.camera else "table.roll_call_unseen"
+            self.signals.append(Signal(now, "question", line(key, name=self.players[self.seat])))
 
 
 def _distinct(bearings: dict[Seat, float]) -> dict[Seat, float]:

@@ -2,19 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any, ClassVar, Generic
 
 from speech.hearings import Hearing, Listening, Number, Phrase, Player, Unclear, YesNo
 from tableref.games.match import Event, Match, Overruled, Refusal, S, Seat
-from tableref.games.settings import Setup
-from tableref.hosting.dealing import Dealing, Wish
+from tableref.games.settings import Setting, Setup
+from tableref.hosting.dealing import Dealing, Learner, Wish
 from tableref.referee.agenda import Agenda
 from tableref.referee.messages import Cue, Focus, Query, Senses, Signal, Told
 from tableref.referee.questions import Question
 from tableref.referee.seating import Seating
+from tableref.sayings import addressed, line
 from vision.sightings import Die, Domino, Sighting
 
 Alarm = tuple[float, Callable[[], None]]
@@ -37,7 +38,6 @@ class Umpire(ABC, Generic[S]):
     """Referees one game. Times are seconds from its start."""
 
     SETTINGS: ClassVar[tuple[str, ...]]
-    LESSON: ClassVar[str]
     TYPING: ClassVar[str]  # How a person plays at the keyboard.
     PATIENCE: ClassVar[int] = 4  # Of a question that insists: it is asked twice in silence.
 
@@ -52,6 +52,7 @@ class Umpire(ABC, Generic[S]):
         self.sounds: deque[Hearing] = deque(maxlen=200)
         self.by_hand: set[int] = set()  # The places of moves that a person tapped or typed.
         self.own_screens: frozenset[Seat] = frozenset()  # The rest share the table's.
+        self.known: tuple[Mapping[Seat, Learner], int] | None = None  # What `meet` was told.
         self._agenda = Agenda()
 
     # What a game provides.
@@ -76,6 +77,10 @@ class Umpire(ABC, Generic[S]):
     @abstractmethod
     def briefing(self) -> str:
         """Where the pieces belong and who goes, at the start and after a break."""
+
+    @abstractmethod
+    def lesson(self, seat: Seat | None = None) -> str:
+        """How to play this game, for whoever asks."""
 
     @abstractmethod
     def score(self) -> str: ...
@@ -118,6 +123,19 @@ class Umpire(ABC, Generic[S]):
     def by_voice(cls, setup: Setup) -> Setup:
         """The nearest set-up that people can play with a microphone and no camera."""
         return setup
+
+    def opening(self) -> str:
+        return self.briefing()
+
+    def meet(self, learners: Mapping[Seat, Learner], best_streak: int) -> None:
+        """The journal knows these players, and their best run of right calls together."""
+        self.known = learners, best_streak
+
+    def spoke(self, text: str, at: float) -> None:
+        """By this time the table has been shown these words, or has heard them out."""
+
+    def saved_settings(self) -> tuple[Setting, ...]:
+        return self.setup.settings
 
     def still_here(self) -> tuple[str, ...]:
         """Who would play another game."""
@@ -190,7 +208,7 @@ class Umpire(ABC, Generic[S]):
         decision = self.match.decide(move)
         if isinstance(decision, Refusal):
             if not quietly:
-                self.say(None, self.addressed(decision.seat, decision.why), to=decision.seat)
+                self.refuse(decision)
             return False
         self.match.accept(move)
         self.record(decision)
@@ -220,10 +238,12 @@ class Umpire(ABC, Generic[S]):
         if text:
             self.said.append(signal)
 
+    def refuse(self, refusal: Refusal) -> None:
+        why = line(f"refused.{refusal.why}", *refusal.about)
+        self.say(None, self.addressed(refusal.seat, why), to=refusal.seat)
+
     def addressed(self, seat: Seat | None, text: str) -> str:
-        if seat is None:
-            return text[0].upper() + text[1:]
-        return f"{self.game.players[seat]}, {text}"
+        return addressed(None if seat is None else self.game.players[seat], text)
 
     def ask(
         self,
@@ -368,7 +388,9 @@ class Umpire(ABC, Generic[S]):
         question.repeat()
         guess = question.guess and self.game.players[question.guess.seat]
         query = Query("was it", about=question.guess.seat) if question.guess else question.query
-        self.say("question", f"Was it {guess}?" if guess else question.text, query=query)
+        self.say(
+            "question", line("table.was_it", name=guess) if guess else question.text, query=query
+        )
 
     def _carry_out(self, move: Event) -> None:
         self._agenda.tick_off(move)

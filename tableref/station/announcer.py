@@ -10,8 +10,10 @@ from typing import Self
 from device.cues import TONE_RATE, sound_length, tone
 from device.loudspeaker import Loudspeaker
 from device.panel import Panel
-from speech.voice import Voice
+from speech.voice import Voice, sentences
+from tableref import sayings
 from tableref.referee.messages import Signal
+from tableref.station.home import home
 from tableref.station.settings import Settings
 
 SILENT = Settings(loudspeaker="none")
@@ -38,6 +40,9 @@ class Announcer:
         self.soft = False  # Chimes from the loudspeaker in place of the buzzer's tones.
         # For words that a page speaks. The loudspeaker tells of its own.
         self.on_speech: Callable[[float, float], None] = lambda start, end: None
+        self.on_spoken: Callable[[str, float], None] = lambda text, end: None
+        self.voice = Voice(home())
+        self._expected: object = None
         self._waiting: deque[tuple[float, str]] = deque(maxlen=2)
         self._changed = threading.Condition()
         self._interrupted = self._closed = False
@@ -45,6 +50,7 @@ class Announcer:
 
     def __enter__(self) -> Self:
         self._parts.enter_context(self.panel)
+        self._parts.callback(self.voice.close)
         if self.loudspeaker:
             self._parts.enter_context(self.loudspeaker)
             self._speaker.start()
@@ -69,6 +75,19 @@ class Announcer:
         self.soft = self.panel.muted = soft
         if self.loudspeaker:
             self.loudspeaker.volume = min(self.settings.volume, GENTLE_VOLUME if soft else 1)
+
+    def expect(self, names: Sequence[str]) -> None:
+        """Has the voice make these players' rulings ahead of time."""
+        if (names, self.voice.say_as) != self._expected:
+            self._expected = names, self.voice.say_as
+            self.voice.prepare(
+                [
+                    part
+                    for one in sayings.urgent(names)
+                    for part in sentences(one)
+                    if "…" not in part
+                ]
+            )
 
     def give(self, signals: Sequence[Signal]) -> None:
         """Signals that arise together are one announcement, led by the weightiest cue."""
@@ -99,16 +118,21 @@ class Announcer:
 
     def _speak(self) -> None:
         assert self.loudspeaker
-        voice = Voice()
-        try:
-            while (line := self._next()) is not None:
-                due, text = line
-                sound = None if self.loudspeaker.fault else voice.speak(text)
+        while (line := self._next()) is not None:
+            due, text = line
+            if not self.loudspeaker.fault:
+                self.voice.wake()
+            # Each sentence is made while the one before it is heard.
+            for sentence in sentences(text):
+                sound = None if self.loudspeaker.fault else self.voice.speak(sentence)
                 with self._changed:
-                    if sound is not None and not self._interrupted_before(due):
-                        self._interrupted_before(self.loudspeaker.play(*sound, words=True))
-        finally:
-            voice.close()
+                    if self._interrupted_before(due):
+                        break
+                    if sound is not None:
+                        due = self.loudspeaker.play(*sound, words=True)
+                        self.on_spoken(sentence, due)
+            with self._changed:
+                self._interrupted_before(due)
 
     def _next(self) -> tuple[float, str] | None:
         with self._changed:

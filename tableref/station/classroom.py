@@ -2,20 +2,22 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Self
 
-from tableref.classroom import dates, deleting, pupils
+from tableref.classroom import dates, deleting, groups, pupils, retention
 from tableref.classroom.dates import Clock
 from tableref.classroom.files import DRAFTS
 from tableref.classroom.journal import Damaged, Journal, opened
 from tableref.classroom.mending import mend
+from tableref.classroom.names import folded
 from tableref.classroom.pin import Pin
 from tableref.games.settings import Setup
 from tableref.referee.messages import Signal
+from tableref.sayings import joined, line
 from tableref.station import settings
 from tableref.station.home import home
 from tableref.station.keeper import Keeper
@@ -70,38 +72,69 @@ class Classroom:
 
     def speak_code(self) -> None:
         """Straight to the loudspeaker: the referee's own words are shown to every page."""
-        text = self.address()
-        if code := self.pin.first_code():
-            text += f" The teacher's code is {', '.join(code)}. Again: {', '.join(code)}."
-        self._loop.announcer.give([Signal(0, None, text.strip())])
+        code = self.pin.first_code()
+        told = code and line("station.teachers_code", code=", ".join(code))
+        self._loop.announcer.give([Signal(0, None, joined(self.address(), told))])
 
     def print_code(self) -> None:
         if code := self.pin.first_code():
             log.warning(f"the code that sets the teacher's PIN is {code}")
 
-    def clear_table(self, pupil: int | None = None) -> None:
-        """On the loop's thread, before a pupil is deleted or, with None, the journal replaced."""
-        self.keeper.drop(pupil)
-        if pupil is None:
+    def clear_table(self, gone: Collection[int] | None = None) -> None:
+        """On the loop's thread, before pupils are deleted or, with None, the journal replaced."""
+        self.keeper.drop(gone)
+        if gone is None:
             self.rotation.stop()
         else:
-            self.rotation.drop(pupil)
+            self.rotation.drop(gone)
         if not (self._loop.referee.umpire or self.rotation.turns):
             self.rotation.stop()  # For the set-up that the button would start again.
 
-    def forget(self, pupil: int) -> None:
-        """Slow, so not on the loop's thread."""
+    def follow_changes(self) -> None:
+        """On the loop's thread, once the teacher has changed a class, a group or a pupil."""
+
+        def follow(journal: Journal) -> None:
+            current = set(pupils.current(journal))
+            self.rotation.follow([g for g in groups.saved(journal) if current >= {*g.members}])
+
+        self.keeper.look_again()
+        self.keeper.use(follow)
+
+    def expire(self, agreed: bool) -> None:
+        """Deletes what is past the retention period. Unasked, only by a clock that is believed."""
+        today = self.today()
         with self.journal() as journal:
-            gone = pupils.get(journal, pupil)
-            names = {pupils.folded(gone.name), *pupils.short_names(gone)}
-            names |= pupils.table_names_used(journal, pupil)
+            if not retention.months(journal):
+                return
+            old = retention.expired(journal, today)
+            if not (agreed or (self.clock.trusted() and (not old or old.plausible))):
+                return
+            members = (
+                {one.id: pupils.everyone(journal, one.id) for one in old.classes} if old else {}
+            )
+        for class_id, gone in members.items():
+            self.forget([pupil.id for pupil in gone], class_id)
+        if old:
+            deleting.forget_games(self.folder, old.before)
+        with self.journal() as journal:
+            retention.carried_out(journal, today)
+
+    def forget(self, ids: Collection[int], class_id: int | None = None) -> None:
+        """Slow, so not on the loop's thread."""
+        names = set()
+        with self.journal() as journal:
+            for gone in (pupils.get(journal, id) for id in ids):
+                names |= {folded(gone.name), *pupils.short_names(gone)}
+                names |= pupils.table_names_used(journal, gone.id)
 
         def names_them(text: str) -> bool:
-            return any(name in pupils.folded(text) for name in names)
+            return any(name in folded(text) for name in names)
 
         if names_them(json.dumps(settings.current().game.get("players"), ensure_ascii=False)):
             settings.update(game={})
         for path in (*self.folder.glob("settings.damaged-*.json"), *self.folder.glob(DRAFTS)):
             if names_them(path.read_text("utf-8", "replace")):
                 path.unlink()
-        deleting.forget(self.folder, pupil)
+        deleting.forget(self.folder, ids, class_id)
+        if class_id and self.pin.has_own(class_id):
+            self.pin.set_for(class_id, None)

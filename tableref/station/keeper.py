@@ -4,13 +4,13 @@ import errno
 import logging
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tableref.classroom import dates, games, reports, reserve
+from tableref.classroom import dates, evidence, games, pupils, reports, reserve
 from tableref.classroom.games import Scribe, Seated, Stored
 from tableref.classroom.journal import (
     FILE,
@@ -28,9 +28,10 @@ from tableref.classroom.pin import Pin
 from tableref.classroom.standings import Standing
 from tableref.games.match import Paused, Resumed
 from tableref.games.settings import Setup
-from tableref.hosting.dealing import Dealing
+from tableref.hosting.dealing import Dealing, Learner
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Umpire
+from tableref.sayings import line
 from tableref.station.copier import Copier
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
@@ -57,6 +58,7 @@ class Keeper:
         self._file = 0  # Its inode, to notice if it is deleted or replaced while it is open.
         self._copier = Copier(folder)
         self._suspect = True
+        self._named: tuple[str, ...] = ()
         self._umpire: Umpire[Any] | None = None
         self._scribe: Scribe | None = None
         self._scribes: list[Scribe] = []  # That one, after any earlier ones that are behind.
@@ -112,21 +114,27 @@ class Keeper:
         if self._journal:
             self._copier.start(self._journal, self._loop.referee.now)
 
+    def look_again(self) -> None:
+        """The teacher has changed a pupil's name or limit."""
+        self._named, self._primed = (), False
+
     def set_note(self, name: str, value: object) -> None:
         """It is committed with the next step's events."""
         self._notes[name] = value
 
-    def drop(self, pupil: int | None) -> None:
-        """Ends any game that this pupil sits in, or every game, and stores no more of it."""
+    def drop(self, gone: Collection[int] | None) -> None:
+        """Ends any game that these pupils sit in, or every game, and stores no more of it."""
         self._retry_at = -math.inf
         self.keep()
         theirs: set[int] = set()
         if (
-            not self.use(lambda journal: theirs.update(games.sat_in(journal, pupil)))
+            not self.use(
+                lambda journal: theirs.update(*(games.sat_in(journal, id) for id in gone or ()))
+            )
             or self.unsaved
         ):
             raise OSError(self.fault)
-        if self._scribe and (pupil is None or self._scribe.id in theirs):
+        if self._scribe and (gone is None or self._scribe.id in theirs):
             self._scribes = []
             self._loop.referee.stop()
 
@@ -135,6 +143,10 @@ class Keeper:
         if referee.umpire is not self._umpire:
             counts = referee.vouched or not self._pin.is_set
             self._follow(referee.umpire, self.seated, "counts" if counts else "waits")
+        called = referee.roll_call or (referee.umpire and referee.umpire.game)
+        if (names := called.players if called else tuple(self.seated)) != self._named:
+            self._named = names
+            self.use(self._introduce)
         if self._write():
             self.use(self._use_history)
         elif self._journal and self._in_the_log:  # A step later, so that no ruling waits for it.
@@ -204,19 +216,42 @@ class Keeper:
         self._recovered()
         return True
 
+    def _introduce(self, journal: Journal) -> None:
+        """Tells the voice how the names at the table are said."""
+        say_as = {}
+        for name in self._named:
+            known = [p for p in pupils.current(journal) if p.id == self.seated.get(name)]
+            pupil = known[0] if known else pupils.at_the_table(journal, name, self._named)[0]
+            if pupil and pupil.say_as and name.split()[0].casefold() == pupil.first_name.casefold():
+                say_as[name] = " ".join([pupil.say_as, *name.split()[1:]])
+        self._loop.announcer.voice.say_as = say_as
+
     def _use_history(self, journal: Journal) -> None:
-        """The dealer leans to facts missed before, and practice is set against one's own best."""
+        """The coach goes on from earlier games, and practice is set against one's own best."""
         umpire, scribe = self._umpire, self._scribe
         if not (umpire and scribe):
             return
-        if umpire.dealing and not self._primed:
-            missed = {s: reports.missed(journal, p) for s, p in scribe.pupils.items()}
-            umpire.dealing, self._primed = replace(umpire.dealing, missed=missed), True
-        if not self._compared and (paces := games.pace_and_best(journal, scribe.id)):
-            pace, best = paces
-            cheer = "A new best! Your old one was" if pace > best else "Your best is"
-            umpire.say(None, f"{cheer} one every {60 / best:.1f} seconds.")
+        if not self._primed:
+            today, usual = dates.today(journal, self._clock), reports.fluent_seconds(journal)
+            learners = {
+                seat: Learner(
+                    reports.limit_for(pupils.get(journal, id), usual),
+                    [
+                        (op, a, b, max(0, today.toordinal() - day), right)
+                        for op, a, b, day, right in evidence.history(journal, id)
+                    ],
+                )
+                for seat, id in scribe.pupils.items()
+                if seat < len(umpire.game.players)
+            }
+            fresh = not (umpire.known or umpire.match.events)
+            umpire.meet(learners, games.best_streak(journal, {*scribe.pupils.values()}) * fresh)
+            self._primed = True
+        if umpire.game.over and not self._compared:
             self._compared = True
+            if paces := games.pace_and_best(journal, scribe.id):
+                key = "coach.new_best_pace" if paces[0] > paces[1] else "coach.best_pace"
+                umpire.say(None, line(key, seconds=60 / paces[1]))
 
     def _back_up(self, journal: Journal) -> None:
         """Between games, since copying to a slow card would hold up each commit."""
@@ -236,9 +271,7 @@ class Keeper:
             self._disconnect()
             if mend(self._folder):
                 self._start_over()
-                self._loop.referee.say(
-                    None, "My record of games was damaged, and I have mended it."
-                )
+                self._loop.referee.say(None, line("station.mended"))
             self._suspect = False
         if not self._journal:
             self._journal = connect(self._folder, BUSY_S, to_keep_open=True)
@@ -256,7 +289,7 @@ class Keeper:
         if not self._on_reserve:
             self._on_reserve = True
             written = f"{self._folder}: the disk is full, and games go into a small reserve"
-            self._tell(written, "The disk is nearly full. Please tell a grown-up.")
+            self._tell(written, line("station.nearly_full"))
         return True
 
     def _fail(self, error: OSError) -> None:
@@ -269,7 +302,7 @@ class Keeper:
     def _recovered(self) -> None:
         if self.fault and not (self.unsaved or self._notes):
             self.fault = None
-            self._loop.referee.say(None, "The game is saved again.")
+            self._loop.referee.say(None, line("station.saved"))
 
     def _disconnect(self) -> None:
         if self._journal:
@@ -287,6 +320,5 @@ def _is_full(error: OSError) -> bool:
 
 def _spoken(error: OSError) -> str:
     if isinstance(error, TimeoutError):
-        return "I am busy with my records, and will save the game in a moment."
-    cause = "The disk is full" if _is_full(error) else "Something is wrong with my disk"
-    return f"{cause}, so I cannot save the game. Please tell a grown-up."
+        return line("station.busy")
+    return line("station.full" if _is_full(error) else "station.failing")

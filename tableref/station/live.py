@@ -2,10 +2,11 @@
 
 import logging
 import math
+import queue
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from speech.hearings import Hearing
 from tableref.games.match import Paused, Resumed
 from tableref.referee.messages import Focus
 from tableref.referee.umpire import LOST, Umpire
+from tableref.sayings import line
 from tableref.station import sensors
 from tableref.station.loop import MOST_LAG_S, Loop
 from tableref.station.settings import Settings
@@ -27,11 +29,6 @@ SETTLE_S = 2.0  # Play goes on this long after a part is back, once its picture 
 STUCK_S = MOST_LAG_S - 1  # So the pause comes before the loop goes on without the sensor.
 HUNG_S = 60.0
 CLOSE_S = 3.0
-PLUG_IN = "I cannot find the {}. Please plug it in."
-FIND_THE_PHONE = (
-    "Scan my code with a phone, and press the big button.",
-    "I have lost the phone. Please wake it, and check its Wi-Fi.",
-)
 
 
 class Live:
@@ -52,6 +49,7 @@ class Live:
             loop.announcer.on_speech = loop.sound.deafen
             if loop.announcer.loudspeaker:
                 loop.announcer.loudspeaker.on_words = loop.sound.played
+        loop.announcer.on_spoken = self._spoken
         stages: dict[Sense, Sight | Sound | None] = {"camera": loop.sight, "microphone": loop.sound}
         self._parts = {
             sense: "phone" if one and one.phone else sense for sense, one in stages.items()
@@ -95,6 +93,10 @@ class Live:
     def _focus(self) -> Focus:
         return self._loop.focus
 
+    def _spoken(self, text: str, end: float) -> None:
+        with suppress(queue.Full):
+            self._loop.do(partial(self._loop.spoke, text, end))
+
     def _died(self, crash: threading.ExceptHookArgs) -> None:
         name = crash.thread.name if crash.thread else "unknown"
         self._death = self._death or f"the {name} thread has died ({crash.exc_value!r})"
@@ -133,11 +135,11 @@ class Live:
             log.warning(faults[sense])
         lost, before = ({self._parts[sense] for sense in one} for one in (faults, self.faults))
         for part in lost - before:
-            mend = FIND_THE_PHONE[self._greeted] if part == "phone" else PLUG_IN.format(part)
-            referee.say(None, mend)
+            phone = "station.lost_phone" if self._greeted else "station.find_phone"
+            referee.say(None, line(phone if part == "phone" else "station.plug_in", part=part))
             panel.show("fault")
         for part in before - lost:
-            referee.say(None, f"The {part} is working.")
+            referee.say(None, line("station.working", part=part))
             if not faults:
                 panel.clear("fault")
         if faults != self.faults:
@@ -150,14 +152,14 @@ class Live:
     def _greet(self) -> None:
         referee, panel, sound = self._loop.referee, self._loop.announcer.panel, self._loop.sound
         if panel.fault:
-            referee.say(None, "I cannot use the lamps, the buzzer or the button.")
+            referee.say(None, line("station.no_pins"))
         if sound and sound.engine.name != "vosk":
-            referee.say(None, "My speech model is missing, so I may ask you to repeat things.")
+            referee.say(None, line("station.no_model"))
         if not (referee.umpire or referee.roll_call):
             panel.show("ready")
-            referee.say(None, "The referee is ready.")
+            referee.say(None, line("station.ready"))
             if self._parts["camera"] == "phone":
-                referee.say(None, "Put the phone in its place, and roll the dice.")
+                referee.say(None, line("station.place_phone"))
 
     def _hold(self, now: float) -> None:
         """Pauses a game once for each trouble, so that the table may still say "go on"."""

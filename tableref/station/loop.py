@@ -13,6 +13,7 @@ from tableref.games.match import Event, Seat
 from tableref.referee.messages import Senses, Signal, Told
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import LOST
+from tableref.sayings import joined, line
 from tableref.station.announcer import Announcer
 from tableref.station.plan import Plan
 from tableref.station.stages import Report, Sense, Sight, Sound
@@ -20,8 +21,6 @@ from tableref.station.tape import Tape
 
 T = TypeVar("T")
 MOST_LAG_S = 8.0  # A sensor that is further behind no longer holds the game up.
-RECORDING = "The camera and the microphone are being recorded."
-NO_CAMERA = "With no camera I cannot follow a chase, so we play coach, and take turns."
 SECOND_THOUGHTS_S = 10  # For this long after a win, the button still means undo.
 
 
@@ -40,6 +39,7 @@ class Loop:
         self.tape: Tape | None = None
         self.recorded = False  # Now, or when the game that is being replayed was played.
         self.phone = next((one.phone for one in (sight, sound) if one and one.phone), None)
+        self.now = now  # On the sensors' clock, which the referee runs a little behind.
         announcer.on_press = lambda: self.do(self.press)
         self._inbox: queue.Queue[Report | Callable[[], None]] = queue.Queue(maxsize=500)
         self._reached: dict[Sense, float] = {}
@@ -88,15 +88,23 @@ class Loop:
         """Makes this the game that the button or "Referee, new game" starts."""
         referee, seed = self.referee, random.randrange(10**9) if seed is None else seed
         referee.setup, referee.dealing = plan.played_with(referee.senses, seed)
-        notices = [RECORDING] * self.recorded + [NO_CAMERA] * plan.is_changed_in(referee.setup)
-        self.plan, referee.notice = plan, " ".join(notices)
+        notices = {
+            "station.recording": self.recorded,
+            "table.no_camera": plan.is_changed_in(referee.setup),
+        }
+        self.plan, referee.notice = plan, joined(*(line(key) for key in notices if notices[key]))
         self.announcer.soften(plan.gentle)
         if self.tape:
             self.tape.write("plan", [plan.stored(), seed])
 
-    def tell(self, seat: Seat | None, phrase: Phrase) -> None:
+    def tell(self, seat: Seat | None, phrase: Phrase, began: float | None = None) -> None:
         """Something typed or tapped, which need not wait for the sensors."""
-        self._act(Told(self.referee.now, seat, phrase))
+        self._act(Told(self.referee.now, seat, phrase, began))
+
+    def spoke(self, text: str, end: float) -> None:
+        if self.tape:
+            self.tape.write("spoke", [text, end])
+        self.referee.spoke(text, end)
 
     def move(self, move: Event) -> None:
         self._act(replace(move, at=self.referee.now))
@@ -127,7 +135,7 @@ class Loop:
 
         def end() -> None:
             self.tape, self.recorded, self.referee.notice = None, False, ""
-            self.referee.say(None, "The recording has stopped.")
+            self.referee.say(None, line("station.recorded"))
 
         self.tape = Tape(path, self.referee, self.sound, lambda: self.do(end))
         self.recorded = True
@@ -140,6 +148,7 @@ class Loop:
                 self._inbox.not_empty.wait(seconds)
 
     def step(self, now: float) -> None:
+        self.now = now
         for _ in range(self._inbox.qsize()):
             if isinstance(item := self._inbox.get_nowait(), Report) and self.tape:
                 self.tape.report(item)
@@ -199,7 +208,10 @@ class Loop:
             panel.show("paused")
         elif signals:
             panel.clear("paused")
+        if referee.umpire:
+            self.announcer.expect(referee.umpire.game.players)
         if signals:
+            referee.spoke(joined(*(signal.text for signal in signals)), self.now)
             self.announcer.give(signals)
         for watch in self.watchers:
             watch(signals)

@@ -20,7 +20,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         """Raises BadInput for a game that cannot be played."""
-        umpire_for(self.setup, Senses())
+        umpire_for(self.setup, Senses(), Dealing(0, self.own_dice))
         for name, pace in self.computers.items():
             if name not in self.setup.players:
                 raise BadInput(not_playing(self.setup.players, name))
@@ -52,14 +52,16 @@ class Plan:
         }
 
     def played_with(self, senses: Senses, seed: int) -> tuple[Setup, Dealing | None]:
-        """With no camera, or against computer players, the referee deals."""
-        if senses.camera and not self.computers:
+        """With no camera, against computer players or in a check, the referee deals."""
+        check = ("check",) in self.setup.settings
+        if senses.camera and not (self.computers or check):
+            umpire_for(self.setup, senses)  # Not every level can be played with real dice.
             return self.setup, None
         setup = self.setup
         if senses.microphone and not self.computers:
             setup = GAMES[setup.game].by_voice(setup)
         seats = {find_seat(setup.players, name) or 0: pace for name, pace in self.computers.items()}
-        return setup, Dealing(seed, self.own_dice and not self.computers, seats)
+        return setup, Dealing(seed, self.own_dice and not (self.computers or check), seats)
 
     def is_changed_in(self, played: Setup) -> bool:
         """Whether it is played in another mode than was asked for."""

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +13,7 @@ from speech.ears import open_engine
 from speech.hearings import Hearing, Phrase
 from tableref.classroom import coding
 from tableref.games.errors import BadInput
+from tableref.hosting.dealing import Learner
 from tableref.referee.umpire import LOST
 from tableref.station.announcer import Announcer
 from tableref.station.home import home
@@ -76,19 +76,21 @@ class Rerun:
         elif kind == "start":
             loop.begin(value)
         elif kind == "told":
-            seat, name, fields = value
+            seat, name, fields, began = value
             frozen = {key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()}
-            loop.tell(seat, PHRASES[name](**frozen))
+            loop.tell(seat, PHRASES[name](**frozen), began)
+        elif kind == "spoke":
+            loop.spoke(*value)
+        elif kind == "known" and umpire:
+            umpire.meet({seat: Learner(*known) for seat, *known in value[0]}, value[1])
         elif kind == "move" and umpire:
             loop.move(coding.decode(umpire.setup.game, value))
         elif kind == "terms":
-            playing, referee.locked, referee.undos_left, missed, screens = value
+            playing, referee.locked, referee.undos_left, screens = value
             if not playing:
                 referee.stop()
             if umpire:
                 umpire.own_screens = frozenset(screens)
-                facts = {seat: tuple(map(tuple, theirs)) for seat, theirs in missed}
-                umpire.dealing = umpire.dealing and replace(umpire.dealing, missed=facts)
 
 
 def _samples(value: Any, data: bytes) -> Samples:

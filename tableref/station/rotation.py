@@ -1,15 +1,16 @@
 """Calls each queued group to the table in turn, while the teacher is elsewhere."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from tableref.classroom import groups, pupils
+from tableref.classroom import dates, evidence, groups, pupils
 from tableref.classroom.dates import Clock
 from tableref.classroom.groups import Group
 from tableref.classroom.journal import Journal, note
 from tableref.games.errors import BadInput
 from tableref.games.match import Paused
+from tableref.sayings import joined, line
 from tableref.station.keeper import Keeper
 from tableref.station.loop import Loop
 from tableref.station.plan import Plan
@@ -44,6 +45,7 @@ class Rotation:
         self._until = self._save_at = 0.0
         self._due: float | None = None  # When the next roll call or game starts.
         self._roll_calls = 0
+        self._calling = False
         self._show_up_by = math.inf
 
     @property
@@ -80,12 +82,14 @@ class Rotation:
         umpire = self._referee.umpire
         score = umpire.score() if umpire and not umpire.game.over else ""
         self._referee.stop()
-        self._referee.say(None, f"Thank you, {self.turns[0].group.name}. {score}".strip())
+        self._referee.say(
+            None, joined(line("rotation.thanks", group=self.turns[0].group.name), score)
+        )
         if self.turns[1:]:
             self._call(self.turns[1:])
         else:
             self.stop()
-            self._referee.say("win", "That was the last group. Well played, everyone!")
+            self._referee.say("win", line("rotation.last"))
 
     def stop(self) -> None:
         """Nobody who comes to the table later can play under the last group's names."""
@@ -94,25 +98,43 @@ class Rotation:
         self.turns, self._keeper.seated = [], {}
         self._keeper.set_note("rotation", None)
 
-    def drop(self, pupil: int) -> None:
+    def drop(self, gone: Collection[int]) -> None:
+        self.follow(
+            [
+                replace(
+                    turn.group, members=tuple(p for p in turn.group.members if p.id not in gone)
+                )
+                for turn in self.turns
+            ]
+        )
+
+    def follow(self, saved: Sequence[Group]) -> None:
+        """Takes up the teacher's changes. A group that is not among these has gone."""
         if not self.turns:
             return
-        left = [
-            replace(turn, group=replace(turn.group, members=members))
-            for turn in self.turns
-            if (members := tuple(p for p in turn.group.members if p.id != pupil))
-        ]
+        known, old = {group.id: group for group in saved if group.members}, self.turns[0].group
+        left = [replace(t, group=known[t.group.id]) for t in self.turns if t.group.id in known]
         if not left:
             self.stop()
-        elif left[0] != self.turns[0]:
+        elif (new := left[0].group).id != old.id:
             self._call(left)
+        elif pupils.table_names(new.members) != self._keeper.seated:
+            self._call(left, max(self.seconds_left, 2 * WALK_S))
         else:
             self.turns = left
+            self._save()
+            referee = self._referee
+            if new.setup(1).settings != old.setup(1).settings and (
+                referee.umpire or referee.roll_call
+            ):
+                self._play()
 
     def step(self) -> None:
         referee, umpire = self._referee, self._referee.umpire
         if not self.turns:
             return
+        if self._calling and not referee.roll_call:
+            self._note_absences(umpire.setup.players if umpire else ())
         if umpire and umpire.game.paused is None:
             self._show_up_by = math.inf
         if not referee.roll_call and referee.now >= self._show_up_by:
@@ -140,37 +162,46 @@ class Rotation:
         if umpire := self._referee.umpire:
             umpire.move(Paused(umpire.now), quietly=True)
             umpire.signals.clear()  # It was about to say that the game goes on.
-            ask = "if you are still here, press the button or say: Referee, go on."
-            umpire.say("question", f"{self.turns[0].group.name}, {ask}")
+            umpire.say("question", line("rotation.still_here", group=self.turns[0].group.name))
 
     def _call(self, turns: list[Turn], seconds: float | None = None) -> None:
         self._referee.stop()
         self._begin(turns, seconds or turns[0].minutes * 60, UNDOS)
         self._due = self._referee.now + WALK_S
         self._loop.announcer.soften(False)  # This must carry across the room.
-        names = ", ".join(self._keeper.seated)
-        order = " Sit in that order, clockwise." if len(self._keeper.seated) > 2 else ""
-        self._referee.say("go", f"{turns[0].group.name}, come to the table: {names}.{order}")
+        names = self._keeper.seated
+        come = line("rotation.come", group=turns[0].group.name, names=", ".join(names))
+        self._referee.say("go", joined(come, line("rotation.in_order") * (len(names) > 2)))
 
     def _begin(self, turns: list[Turn], seconds: float, undos: int) -> None:
         self.turns, self._until = turns, self._referee.now + seconds
         self._due, self._roll_calls, self._show_up_by = None, 0, math.inf
-        self._referee.locked, self._referee.undos_left = True, undos
+        self._referee.locked, self._referee.undos_left, self._calling = True, undos, False
         self._keeper.seated = pupils.table_names(turns[0].group.members)
         self._save()
 
     def _play(self) -> None:
         referee, last, self._due = self._referee, self._referee.umpire, None
         group, minutes = self.turns[0].group, self.turns[0].minutes
-        gentle = group.mode == "coach"
+        setup, gentle = group.setup(minutes, referee.senses.camera), group.mode == "coach"
         if last:  # Those who answered the roll call play again.
-            self._loop.start(Plan(last.setup, gentle=gentle), vouched=True)
+            self._loop.start(
+                Plan(setup.for_players(last.setup.players), gentle=gentle), vouched=True
+            )
             assert referee.umpire
             referee.umpire.seating = last.full_table()
         else:
-            self._roll_calls += 1
-            self._loop.start(
-                Plan(group.setup(minutes), gentle=gentle), roll_call=True, vouched=True
+            self._roll_calls, self._calling = self._roll_calls + 1, True
+            self._loop.start(Plan(setup, gentle=gentle), roll_call=True, vouched=True)
+
+    def _note_absences(self, present: Collection[str]) -> None:
+        absent = [id for name, id in self._keeper.seated.items() if id and name not in present]
+        self._calling = False
+        if absent:
+            self._keeper.use(
+                lambda journal: evidence.note_absences(
+                    journal, absent, dates.today(journal, self._clock)
+                )
             )
 
     def _save(self) -> None:

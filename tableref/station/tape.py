@@ -39,6 +39,7 @@ class Tape:
         self._path, self._referee, self._sound, self._on_end = path, referee, sound, on_end
         self._turn = threading.Lock()
         self._terms: object = None
+        self._known: object = None
 
     def __enter__(self) -> Self:
         try:
@@ -73,19 +74,24 @@ class Tape:
 
     def tap(self, tap: Told | Event) -> None:
         if isinstance(tap, Told):
-            self.write("told", [tap.seat, type(tap.phrase).__name__, asdict(tap.phrase)])
+            self.write("told", [tap.seat, type(tap.phrase).__name__, asdict(tap.phrase), tap.began])
         else:
             self.write("move", coding.encode(tap))
 
     def step(self, now: float) -> None:
         """With what the teacher, the journal and the screens have changed since the last."""
         referee, umpire = self._referee, self._referee.umpire
-        missed = [*umpire.dealing.missed.items()] if umpire and umpire.dealing else []
         playing, screens = bool(umpire or referee.roll_call), umpire.own_screens if umpire else ()
-        terms = [playing, referee.locked, referee.undos_left, missed, sorted(screens)]
+        terms = [playing, referee.locked, referee.undos_left, sorted(screens)]
         if terms != self._terms:
             self._terms = terms
             self.write("terms", terms)
+        if umpire and umpire.known and umpire.known is not self._known:
+            learners, best_streak = self._known = umpire.known
+            self.write(
+                "known",
+                [[(s, one.limit_s, one.history) for s, one in learners.items()], best_streak],
+            )
         self.write("step", now)
 
     def write(self, kind: str, value: object, data: bytes = b"") -> None:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from speech.parser import parse
+from tableref.games.chase.setup import DEALT
 from tableref.games.errors import BadInput, quoted
 from tableref.games.match import Back, Event, Overruled, Paused, Redo, Resumed, Undone
 from tableref.games.settings import BadSetting, Setting, Setup, find_seat
@@ -15,6 +16,7 @@ from tableref.referee.games import GAMES
 from tableref.referee.messages import Senses, Told
 from tableref.referee.referee import Referee
 from tableref.referee.umpire import Umpire
+from tableref.sayings import line
 
 MOST_SECONDS = 10_000_000
 TABLE_MOVES: dict[str, Event] = {
@@ -51,7 +53,7 @@ def play(text: str) -> Umpire[Any]:
 def transcript(umpire: Umpire[Any]) -> str:
     """The typed game that replays to where this one stands."""
     setup, names = umpire.setup, umpire.game.players
-    lines = [["game", setup.game], ["players", *setup.players], *map(list, setup.settings)]
+    lines = [["game", setup.game], ["players", *setup.players], *map(list, umpire.saved_settings())]
     for move in umpire.match.moves:
         table = [words for words, one in TABLE_MOVES.items() if one == replace(move, at=0)]
         table += [f"back {move.moves}"] if isinstance(move, Back) else []
@@ -92,9 +94,9 @@ def _on_line(number: int) -> Iterator[None]:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, typed in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         with _on_line(number):
-            words = words_of(line)
+            words = words_of(typed)
         if words:
             yield number, words
 
@@ -129,7 +131,7 @@ def _set_up(lines: list[Line]) -> tuple[Referee, list[Line]]:
 
 
 def _is_setting(word: str) -> bool:
-    return any(word.lower() in game.SETTINGS for game in GAMES.values())
+    return (word,) == DEALT or any(word.lower() in game.SETTINGS for game in GAMES.values())
 
 
 def _timed(words: list[str], last: Decimal, names: Sequence[str]) -> tuple[Decimal, list[str]]:
@@ -159,7 +161,7 @@ def _make(referee: Referee, at: float, words: list[str]) -> None:
         if not rest[1:]:
             raise BadInput(f"{names[seat]} says nothing")
         if not (phrase := parse(" ".join(rest[1:]), names)):
-            umpire.say(None, umpire.addressed(seat, "I did not understand that."))
+            umpire.say(None, umpire.addressed(seat, line("table.not_understood")))
             return
         move = Told(at, seat, phrase)
     elif seat is None and (_is_setting(words[0]) or words[0] in ("game", "players")):

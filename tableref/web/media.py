@@ -14,7 +14,6 @@ from starlette.routing import Route
 
 from device.cues import PATTERNS, TONE_RATE, Cue, tone
 from speech.audio import Audio
-from speech.voice import Voice
 from tableref.referee.games import GAMES
 from tableref.station import demo, overlay
 from tableref.station.loop import Loop
@@ -26,13 +25,11 @@ UNKEPT = {"Cache-Control": "no-store"}
 
 
 class Media:
-    """Makes each picture and spoken line once, however many browsers want it."""
+    """Makes each picture once, however many browsers want it."""
 
     def __init__(self) -> None:
-        self._drawing, self._speaking = threading.Lock(), threading.Lock()
+        self._drawing = threading.Lock()
         self._picture: tuple[float, bytes] | None = None
-        self._voice: Voice | None = None
-        self._line: tuple[str, tuple[Audio, int] | None] = "", None
 
     def picture(self, loop: Loop) -> bytes | None:
         with self._drawing:
@@ -42,18 +39,6 @@ class Media:
                 jpeg = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 75))[1]
                 self._picture = time.monotonic(), jpeg.tobytes()
             return self._picture[1]
-
-    def spoken(self, text: str) -> tuple[Audio, int] | None:
-        with self._speaking:
-            if text != self._line[0]:
-                self._voice = self._voice or Voice()
-                self._line = text, self._voice.speak(text)
-            return self._line[1]
-
-    def close(self) -> None:
-        with self._speaking:
-            if self._voice:
-                self._voice.close()
 
 
 def camera(request: Request) -> Response:
@@ -71,19 +56,22 @@ async def level(request: Request) -> Response:
 def buzzer(request: Request) -> Response:
     if (cue := request.path_params["cue"]) not in PATTERNS:
         raise HTTPException(404, "There is no such signal.")
-    return _wav(tone(cast(Cue, cue), request.app.state.loop.announcer.soft), TONE_RATE)
+    return wav(tone(cast(Cue, cue), request.app.state.loop.announcer.soft), TONE_RATE)
 
 
 def voice(request: Request) -> Response:
     """Only the referee's own lines can be asked for. A page plays one as soon as it has it."""
     state = request.app.state
     texts = {line["id"]: line["text"] for line in state.feed.lines.copy()}
-    if not (spoken := state.media.spoken(texts.get(request.path_params["line"], ""))):
+    announcer, text = state.loop.announcer, texts.get(request.path_params["line"], "")
+    announcer.voice.wake()
+    if not (spoken := announcer.voice.speak(text)):
         return Response(status_code=204)
     samples, rate = spoken
     now = time.monotonic()  # The referee must not take its own words for a call.
-    state.loop.announcer.on_speech(now, now + len(samples) / rate + ON_ITS_WAY_S)
-    return _wav(samples, rate)
+    announcer.on_speech(now, now + len(samples) / rate + ON_ITS_WAY_S)
+    announcer.on_spoken(text, now + len(samples) / rate)
+    return wav(samples, rate)
 
 
 async def soundtrack(request: Request) -> Response:
@@ -93,7 +81,7 @@ async def soundtrack(request: Request) -> Response:
     return FileResponse(demo.FOLDER / f"{game}.mp4")
 
 
-def _wav(samples: Audio, rate: int) -> Response:
+def wav(samples: Audio, rate: int) -> Response:
     if not len(samples):
         return Response(status_code=204)
     file = io.BytesIO()

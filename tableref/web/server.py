@@ -97,7 +97,6 @@ class Page:
         self._thread.join(3)
         for listener in self._sockets:
             listener.close()
-        self._media.close()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

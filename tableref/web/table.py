@@ -55,7 +55,9 @@ async def say(request: Request) -> Response:
         names = umpire.game.players if umpire else ()
         if not (phrase := parse(text, names)):
             raise BadInput(f"I did not understand {quoted(text[:40])}.")
-        loop.tell(_seat(asked, len(names)), phrase)
+        took = asked.get("took")  # Since the first key was pressed.
+        began = loop.now - took if isinstance(took, int | float) and 0 <= took < 3600 else None
+        loop.tell(_seat(asked, len(names)), phrase, began)
 
     await _tapped(request, asked, tell)
     return JSONResponse({})

@@ -11,6 +11,7 @@ import pytest
 
 from tableref.classroom import (
     backups,
+    classes,
     deleting,
     games,
     groups,
@@ -55,7 +56,7 @@ def restore(folder, file):
 def forget(folder, name):
     with opened(folder) as journal:
         id = pupils.find(journal, name).id
-    deleting.forget(folder, id)
+    deleting.forget(folder, [id])
 
 
 def enrol(folder, *names):
@@ -259,7 +260,9 @@ def test_the_teachers_latest_word_on_a_game_goes_with_a_merge(play, results, fol
     before = backup_of(folder)
     merge(tmp_path, before)
     with opened(folder) as journal:
-        standings.decide(journal, [standings.played(journal)[0].id], "struck")
+        standings.decide(
+            journal, [standings.played(journal, classes.only(journal))[0].id], "struck"
+        )
     for backup in (backup_of(folder), before):
         merge(tmp_path, backup)
     assert results() == results(tmp_path) == {}

@@ -28,11 +28,19 @@ def released(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+def without_new_fields(now, then):
+    if isinstance(then, dict):
+        return {name: without_new_fields(now[name], then[name]) for name in then}
+    if isinstance(then, list):
+        return [without_new_fields(*both) for both in zip(now, then, strict=True)]
+    return now
+
+
 def test_the_commands_print_what_they_did(released, run):
     for command, then in json.loads(released.with_name("printed.json").read_bytes()).items():
         status, out, errors = run(*command.split(), "--json")
         assert (status, errors) == (0, "")
-        assert {name: json.loads(out)[name] for name in then} == then
+        assert without_new_fields(json.loads(out), then) == then
 
 
 def test_groups_games_nicknames_and_taught_dice_are_there(released):

@@ -102,13 +102,13 @@ def test_periods_and_weeks(play, journal):
     for day, answer in days.items():
         play(practice((2, 2, answer, 1)))
         journal.execute("UPDATE games SET day = ?, dated = 2 WHERE dated < 2", [day.toordinal()])
-    weeks = reports.weeks(journal, Period(), 6)
+    weeks = reports.weeks(journal, Period(), reports.report(journal, Period(), 6))
     assert [(str(day), t.right, t.calls) for day, t in weeks.items()] == [
         ("2026-09-07", 1, 2),
         ("2026-09-14", 1, 1),
     ]
     ana = pupils.find(journal, "Ana")
-    assert reports.weeks(journal, Period(), 6, ana) == weeks
+    assert reports.weeks(journal, Period(), reports.report(journal, Period(), 6, ana)) == weeks
     total = reports.report(journal, Period.read("2026-09-13", "2026-09-14"), 6, ana).whole.total()
     assert (total.right, total.calls) == (1, 2)
 
@@ -154,11 +154,11 @@ def test_the_commands_from_a_roster_to_a_spreadsheet(tmp_path, capsys, monkeypat
     (tmp_path / "game.txt").write_text(practice((7, 8, 56, 2.5), name="=1+1"))
     assert (
         run("roster", "import", "class.txt", "--columns", "1")
-        == "=1+1\nAna Ruiz\nAdded 2 pupils. The class has 2.\n"
+        == "=1+1\nAna Ruiz\nAdded 2 pupils. My class has 2.\n"
     )
     status, why = run("roster", "import", "bad.csv")
     assert (status, why.count("\n")) == (2, 1) and "bad.csv: 'Di' or 'Fu'" in why
-    listed = {"pupils": [{"name": "=1+1"}, {"name": "Ana Ruiz"}]}
+    listed = {"pupils": [{"name": name, "class": "My class"} for name in ("=1+1", "Ana Ruiz")]}
     assert json.loads(run("roster", "list", "--json")) == listed
     run("script", "game.txt")
     assert "No calls" in run("report")
@@ -166,6 +166,22 @@ def test_the_commands_from_a_roster_to_a_spreadsheet(tmp_path, capsys, monkeypat
     assert json.loads(run("report", "--json", "--csv", "out.csv"))["class"]["right"] == 1
     rows = list(csv.reader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig"))))
     assert rows[1:] == [
-        ["'=1+1", "multiplication", "7", "8", "1", "1", "1", "1", "2.5", "", "True"]
+        [
+            "'=1+1",
+            "multiplication",
+            "7",
+            "8",
+            "1",
+            "1",
+            "1",
+            "1",
+            "2.5",
+            "",
+            "True",
+            "0",
+            "0",
+            "",
+            "My class",
+        ]
     ]
     assert run("sample", "--into", ".")[0] == 2

@@ -216,7 +216,7 @@ def test_an_import_is_undone_in_the_backups_too_but_no_result_is_lost(
         run("roster", "import", tmp_path / "a.txt")
     play("players Ben; Ben rolls 2 2; Ben says 2 x 2 = 4")
     assert json.loads(run("roster", "undo", "--json")[1]) == {
-        "pupils": [{"name": "Ana"}],
+        "pupils": [{"name": "Ana", "class": "My class"}],
         "removed": 3,
     }
     assert list(results()) == ["Ana", "Ben", "Gil"] and run("roster", "list") == (0, "Ana\n", "")

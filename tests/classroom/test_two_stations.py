@@ -98,7 +98,7 @@ class Days:
             return
         name = self.random.choice(sorted(station.pupils))
         with opened(station.folder) as journal:
-            deleting.forget(station.folder, pupils.find(journal, name).id)
+            deleting.forget(station.folder, [pupils.find(journal, name).id])
         theirs = {call for call in station.owed if call[0] == name}
         station.erased |= theirs & station.calls
         station.ever_erased |= theirs

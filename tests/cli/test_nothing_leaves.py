@@ -36,7 +36,10 @@ def strays(tmp_path):
     user, scratch, trace = tmp_path / "user", tmp_path / "scratch", tmp_path / "trace"
     user.mkdir()
     scratch.mkdir()
-    env = {name: os.environ[name] for name in ("PATH", "TABLEREF_HOME", "TABLEREF_MODEL")}
+    env = {
+        name: os.environ[name]
+        for name in ("PATH", "TABLEREF_HOME", "TABLEREF_MODEL", "TABLEREF_VOICE")
+    }
     env |= {"HOME": user, "TMPDIR": scratch, "PYTHONPATH": Path(__file__).parents[2]}
     env |= {"PYTHONDONTWRITEBYTECODE": "1"}
     allowed = (env["TABLEREF_HOME"], str(scratch), "/dev/")

@@ -5,13 +5,25 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
+from datetime import date
 from itertools import count
 
 import pytest
 
 from lab.running import Running
 from speech.hearings import Command, Equation, YesNo
-from tableref.classroom import backups, dates, games, groups, pupils, reports, standings
+from tableref.classroom import (
+    backups,
+    classes,
+    dates,
+    evidence,
+    games,
+    groups,
+    pupils,
+    reports,
+    standings,
+)
 from tableref.classroom.journal import FILE, note, opened
 from tableref.games.chase.events import Joined, Left
 from tableref.games.match import Back, Redo
@@ -244,15 +256,17 @@ def test_practice_is_set_against_ones_own_best(power_on):
     ]
 
 
-def test_the_dealer_leans_to_a_fact_missed_in_an_earlier_game(power_on):
+def test_the_tutor_goes_on_from_an_earlier_game(power_on):
     table = power_on()
     table.loop.start(PRACTICE, seed=1)
+    table.call()
     table.call(off_by=1)
-    missed = sorted(table.referee.umpire.game.calls[0].roll.faces)
-    table.loop.start(Plan(Setup("chase", ("Ana",), (("goal", "40"),))), seed=2)
-    for _ in range(40):
+    known, missed = (sorted(call.roll.faces) for call in table.referee.umpire.game.calls)
+    table.loop.start(Plan(Setup("chase", ("Ana",), (("goal", "20"),))), seed=2)
+    for _ in range(20):
         table.call()
-    assert sum(sorted(c.roll.faces) == missed for c in table.referee.umpire.game.calls) > 5
+    asked = [sorted(call.roll.faces) for call in table.referee.umpire.game.calls]
+    assert asked.count(missed) >= 2 and known not in asked
 
 
 def test_a_rotation_calls_each_group_and_records_only_those_who_answer(power_on):
@@ -337,8 +351,8 @@ def test_a_pi_with_no_clock_goes_on_only_if_the_group_is_still_there(
     at_once = power_on(after=table)
     at_once.wait(31)
     at_once.tell(Command("go on") if in_a_game else YesNo(True))
-    at_once.call(after=130)
-    at_once.wait(150)
+    at_once.call()
+    at_once.wait(280)
     assert at_once.calls() == {"Ana": 1 + in_a_game} and at_once.heard("Red, come to the table")
 
 
@@ -351,8 +365,8 @@ def test_deleting_a_pupil_in_play_leaves_no_trace_and_the_rest_play_on(power_on)
     table.call()
     with opened(table.folder) as journal:
         gone = pupils.find(journal, "Zebedee").id
-    table.room.clear_table(gone)
-    table.room.forget(gone)
+    table.room.clear_table([gone])
+    table.room.forget([gone])
     table.wait(31)
     table.tell(YesNo(True))
     table.call()
@@ -373,8 +387,8 @@ def test_a_pupil_deleted_while_playing_under_a_joined_nickname_stays_deleted(pow
         pupils.enrol(journal, ["Zebedee Ruiz"])
         gone = pupils.find(journal, "Zebedee").id
         pupils.combine(journal, pupils.find(journal, "Buzz").id, gone)
-    table.room.clear_table(gone)
-    table.room.forget(gone)
+    table.room.clear_table([gone])
+    table.room.forget([gone])
     table.loop.press()
     table.wait(10)
     assert (table.referee.umpire, table.calls(), settings.current().game) == (None, {}, {})
@@ -395,7 +409,9 @@ def test_with_a_pin_only_a_game_that_an_adult_started_counts_at_once(power_on):
     assert again.calls() == {"Ana": 2}
     with opened(again.folder) as journal:
         assert standings.waiting(journal) == 1
-        standings.decide(journal, [standings.played(journal)[0].id], "counts")
+        standings.decide(
+            journal, [standings.played(journal, classes.only(journal))[0].id], "counts"
+        )
     assert again.calls() == {"Ana": 4}
     again.queue(Blue=["Ben"])
     again.tell(YesNo(True))
@@ -448,3 +464,78 @@ def test_a_seat_that_is_taken_back_and_filled_again_is_the_newcomers(power_on):
     assert table.calls() == {"Flo": 1}
     with opened(table.folder) as journal:
         assert games.sat_in(journal, pupils.find(journal, "Ed").id)  # So deleting him finds it.
+
+
+def test_edits_to_groups_reach_a_running_rotation(power_on):
+    table = power_on()
+    table.queue(Blue=["Ana", "Ben"], Green=["Cy"], Red=["Di"])
+    table.tell(YesNo(True), YesNo(False))
+    with opened(table.folder) as journal:
+        blue, green, red = groups.saved(journal)
+        groups.save(journal, replace(blue, op="+"))
+        groups.remove(journal, green.id)
+        groups.save(journal, replace(red, name="Scarlet", members=red.members + green.members))
+    left = table.room.rotation.seconds_left
+    table.room.follow_changes()
+    assert table.room.rotation.seconds_left == left
+    table.wait(4)
+    assert table.referee.umpire.game.players == ("Ana",) and " plus " in table.said[-1]
+    table.wait(300)
+    assert table.heard("Scarlet, come to the table: Cy, Di.") and not table.heard("Green")
+
+
+def test_the_log_has_minutes_calls_and_who_was_away(power_on):
+    table = power_on()
+    table.queue(Blue=["Ana", "Ben"])
+    table.tell(YesNo(True), YesNo(False))
+    for _ in range(6):
+        table.call(after=5)
+    with opened(table.folder) as journal:
+        (ana,), (ben,) = (
+            evidence.days(journal, p.id, reports.Period()) for p in pupils.roster(journal)
+        )
+    assert (ana.present, ana.minutes, ana.calls, ana.right, ana.unheard) == (True, 0.6, 6, 6, 0)
+    assert (ben.date, ben.present) == (ana.date, False)
+
+
+@pytest.mark.parametrize(("limit", "hinted_after"), [(None, 10), (1.5, 6), (12, 16), (0, 20)])
+def test_a_pupils_own_limit_times_their_hint(power_on, limit, hinted_after):
+    table = power_on()
+    with opened(table.folder) as journal:
+        pupils.enrol(journal, ["Jesús Ruiz"])
+        pupils.adjust(journal, pupils.find(journal, "Jesús").id, "Hay-sooss", limit, None)
+    table.loop.start(Plan(Setup("chase", ("Jesús",))))
+    table.wait(4)
+    asked = table.referee.now
+    while not table.heard("Jesús, think"):
+        table.wait(1)
+    assert table.referee.now - asked == pytest.approx(hinted_after, abs=1)
+    assert table.loop.announcer.voice.say_as == {"Jesús": "Hay-sooss"}
+
+
+def test_a_group_is_told_its_own_best_and_when_it_beats_it(power_on):
+    table = power_on()
+    for calls in (6, 7):
+        table.loop.start(Plan(Setup("chase", ("Ana", "Ben"), (("mode", "coach"),))))
+        for _ in range(calls):
+            table.call()
+    assert [text for text in table.said if "in a row" in text] == [
+        "5 in a row!",
+        "Your best is 6 in a row. Can you beat it?",
+        "5 in a row!",
+        "7 in a row. A new best!",
+    ]
+
+
+def test_a_check_gives_one_try_and_no_hint_for_a_minute(power_on):
+    table = power_on()
+    table.loop.start(Plan(Setup("chase", ("Ana",), (("check",), ("table", "7")))))
+    for n in range(12):
+        table.call(off_by=n % 5 == 0)
+    table.wait(5)
+    assert table.heard("Time is up! 9 right calls.") and not table.heard("Now you say")
+    with opened(table.folder) as journal:
+        (checks,) = evidence.checks(
+            journal, pupils.find(journal, "Ana").id, reports.Period()
+        ).items()
+    assert checks == ("× 7 to 12", [(date.today(), 9)])

@@ -11,7 +11,7 @@ from tableref.cli.main import main
 from tableref.games.match import Back
 from tableref.station import demo
 from tableref.station.announcer import Announcer
-from tableref.station.loop import RECORDING, Loop
+from tableref.station.loop import Loop
 from tableref.station.plan import Plan
 from tableref.station.recording import replay, taken
 
@@ -30,7 +30,7 @@ def test_pictures_sound_and_taps_give_the_same_rulings(tmp_path, capsys):
                     break
             loop.step(taken(capture))
     live = results.result(loop.referee.umpire)
-    assert live["said"][0]["text"] == RECORDING
+    assert "being recorded" in live["said"][0]["text"]
     assert any("Chloe is out" in line["text"] for line in live["said"]) and not live["out"]
     assert (tmp_path / "game").stat().st_mode & 0o077 == 0
     assert main(["replay", str(tmp_path / "game"), "--json"]) == 0

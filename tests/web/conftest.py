@@ -11,7 +11,9 @@ from playwright.sync_api import expect
 
 from lab import browser
 from tableref.station.announcer import Announcer
+from tableref.station.classroom import Classroom
 from tableref.station.loop import Loop
+from tableref.web import teacher
 from tableref.web.server import Page
 
 SCREENS = {"phone": (390, 780), "tablet": (820, 1180), "laptop": (1366, 768)}
@@ -90,6 +92,19 @@ def make_station(own_home):
 @pytest.fixture
 def station(make_station):
     return make_station()
+
+
+@pytest.fixture
+def school(own_home, request):
+    with ExitStack() as stack:
+
+        def prepare(station):
+            station.classroom = stack.enter_context(Classroom(station.loop))
+            teacher.attach(station.page.app, station.classroom)
+
+        station = request.getfixturevalue("make_station")(prepare)
+        yield station
+        station.do(lambda loop: loop.keepers.clear())
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ def test_the_page_keeps_the_score_of_real_tiles(station, browse, accessible):
     tap(tab, "Challenge <b>Cy")
     tab.get_by_label("The tiles").fill("0-0 1-1")
     tap(tab, "Enter")
-    expect(tab.locator(".speech")).to_contain_text("do not join: a bluff")
+    expect(tab.locator(".speech")).to_contain_text("do not join.")
     assert hands(station) == (5, 8, 10)
 
     tap(tab, "Score sheet")

@@ -4,71 +4,19 @@ import csv
 import io
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from speech.hearings import Command, Equation, YesNo
+from speech.hearings import Command
 from tableref.classroom import backups, groups, madeup, pupils, reports
 from tableref.classroom.journal import opened
-from tableref.station.classroom import Classroom
 from tableref.web import teacher
+from tests.web.teaching import FORM, answer_roll_call, call, go, post, press
 
 AWKWARD = ["<b>Bo</b>", "=1+1", "O'Neil; --"]
-FORM = "application/x-www-form-urlencoded"
-
-
-@pytest.fixture
-def school(own_home, request):
-    with ExitStack() as stack:
-
-        def prepare(station):
-            station.classroom = stack.enter_context(Classroom(station.loop))
-            teacher.attach(station.page.app, station.classroom)
-
-        station = request.getfixturevalue("make_station")(prepare)
-        yield station
-        station.do(lambda loop: loop.keepers.clear())
-
-
-def post(school, path, visit="", **fields):
-    body = urlencode(fields, doseq=True)
-    return school.ask(f"/teacher/{path}", body, content_type=FORM, cookie=f"teacher={visit}")
-
-
-def press(tab, name):
-    with tab.expect_navigation():
-        tab.get_by_role("button", name=name, exact=True).click()
-
-
-def go(tab, name):
-    with tab.expect_navigation():
-        tab.get_by_role("link", name=name, exact=True).first.click()
-
-
-def answer_roll_call(school, *answers):
-    school.skip(31)
-    for yes in answers:
-        school.do(lambda loop, yes=yes: loop.tell(None, YesNo(yes)))
-
-
-def call(school, off_by=0):
-    """Whoever has the dice calls them."""
-
-    def say(loop):
-        game = loop.referee.umpire.game
-        roll = game.pairs[0].standing
-        if not roll or any(game.calls[n].verdict == "right" for n in roll.calls):
-            return False
-        right = game.levels[roll.seat].right_sums(roll.faces)[0]
-        loop.tell(roll.seat, Equation(right.a, right.op, right.b, right.answer + off_by))
-        return True
-
-    assert any(school.skip(1) or school.do(say) for _ in range(10))
 
 
 @pytest.mark.parametrize("screen", ["phone", "laptop"])

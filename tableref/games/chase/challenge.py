@@ -10,16 +10,16 @@ from tableref.games.match import Decision, Event, Refusal, Seat
 
 def shout(game: Chase, move: e.Shouted) -> Decision:
     if game.options.mode != "classic" or game.in_final:
-        return Refusal("There are no challenges now.")
+        return Refusal("no_challenges")
     if game.challenge:
-        return Refusal("One challenge at a time.")
+        return Refusal("one_challenge")
     return [move]
 
 
 def argue(game: Chase, challenge: Challenge, move: e.Said) -> Decision:
     """One of the challenger's equations."""
     if move.seat != challenge.seat:
-        return Refusal("Only the challenger speaks now.")
+        return Refusal("challenger_speaks")
     said, calls = move.sum, _open_calls(game)
     if challenge.pair is not None:
         call = calls[challenge.pair]
@@ -43,7 +43,7 @@ def argue(game: Chase, challenge: Challenge, move: e.Said) -> Decision:
 
 def name(game: Chase, challenge: Challenge, move: e.Named) -> Decision:
     if move.seat != challenge.seat or not challenge.offered:
-        return Refusal("that is not a call.", move.seat)
+        return Refusal("no_call", move.seat)
     theirs = (pair for pair, call in _open_calls(game).items() if call.seat == move.caller)
     return conclude(game, challenge, move.at, next(theirs, None), challenge.offered)
 
@@ -66,7 +66,7 @@ def pick(game: Chase, first: Sum) -> tuple[int | None, bool]:
     if _was_mended(game, first):
         return None, False
     for pair, call in calls.items():
-        if game.levels[call.roll.seat].names(first, call.roll.faces):
+        if game.level(call.roll).names(first, call.roll.faces):
             return pair, False
     return None, False
 
@@ -82,7 +82,7 @@ def _open_calls(game: Chase) -> dict[int, Call]:
 def _repeats(game: Chase, said: Sum, call: Call) -> bool:
     if said.bare == call.sum.bare:
         return said.same_as(call.sum)
-    level = game.levels[call.roll.seat]
+    level = game.level(call.roll)
     fits = said.bare or (said.op == level.operation and level.names(said, call.roll.faces))
     return fits and said.answer == call.sum.answer
 
@@ -98,14 +98,14 @@ def _was_mended(game: Chase, said: Sum) -> bool:
 
 
 def _puts_right(game: Chase, said: Sum, call: Call) -> bool:
-    level, roll = game.levels[call.roll.seat], call.roll
+    level, roll = game.level(call.roll), call.roll
     return call.verdict == "wrong" and level.judge(said, roll.faces, roll.sure) == "right"
 
 
 def settle(game: Chase, at: float, pair: int, correction: Sum | None) -> list[Event]:
     call = game.open_call(pair)
     assert call
-    level, roll = game.levels[call.roll.seat], call.roll
+    level, roll = game.level(call.roll), call.roll
     verdict = level.judge(correction, roll.faces, roll.sure) if correction else "wrong"
     upheld = (call.verdict, verdict) == ("wrong", "right")
     nameless = game.challenge is not None and game.challenge.seat is None

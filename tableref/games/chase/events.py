@@ -1,10 +1,10 @@
 """Moves, which the table makes, and rulings, which the rules add."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tableref.games.chase.state import Why
-from tableref.games.chase.sums import Faces, Sum, Verdict
+from tableref.games.chase.sums import Faces, Sum, Thought, Verdict
 from tableref.games.match import Event, Seat
 
 Foul = Literal["passed without a call", "passed a wrong call", "rolled again", "touched"]
@@ -20,6 +20,7 @@ class Rolled(Event):
     sure: bool = True
     seat_sure: bool = True
     silent: bool = True  # No call can have been missed; only then is there a foul.
+    asked: bool = False  # The referee chose the faces, and asks for their sum.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,22 @@ class Said(Event):
     seat: Seat | None
     sum: Sum
     sure: bool = True
+    thought: Thought = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Helped(Event):
+    """The player gets a hint, or else the answer, or else is let off."""
+
+    seat: Seat
+    sure: bool = True  # That they were stuck, and not just unheard.
+
+
+@dataclass(frozen=True, slots=True)
+class Missed(Event):
+    """The player said something that we did not make out."""
+
+    seat: Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +186,7 @@ class Called(Event):
     sum: Sum
     verdict: Verdict
     sure: bool = True
+    thought: Thought = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """What each event does to the state. Nothing is judged here."""
 
 from dataclasses import replace
+from functools import partial, reduce
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import (
@@ -13,6 +14,7 @@ from tableref.games.chase.state import (
     Pair,
     Roll,
     Ruling,
+    Tally,
     swap,
 )
 from tableref.games.match import Event, Overruled, Paused, Resumed, Undone, later
@@ -43,7 +45,16 @@ def apply(game: Chase, event: Event) -> Chase:
             return _reread(game, event)
         case e.Rejudged(call=place, verdict=verdict, overruled=overruled):
             call = replace(game.calls[place], verdict=verdict, overruled=overruled)
-            return replace(game, calls=swap(game.calls, place, call))
+            game = replace(game, calls=swap(game.calls, place, call))
+            return replace(game, tally=reduce(partial(_tallied, game), game.calls, Tally()))
+        case e.Helped(seat=seat) | e.Missed(seat=seat):
+            pair = game.holders.index(seat)
+            roll = game.pairs[pair].roll
+            assert roll
+            helped = roll.helped + isinstance(event, e.Helped)
+            muddled = roll.muddled or isinstance(event, e.Missed) or not event.sure
+            roll = replace(roll, helped=helped, muddled=muddled)
+            return game.with_pair(pair, replace(game.pairs[pair], roll=roll))
         case e.Caught(seat=seat, pair=passed):
             caught = replace(game, catch=Catch(at, seat, passed, later(at, CATCH_S), game))
             if passed is None:
@@ -153,7 +164,7 @@ def _handed(pair: Pair, seat: int) -> Pair:
 
 
 def _rolled(game: Chase, event: e.Rolled) -> Chase:
-    roll = Roll(event.at, event.seat, event.faces, event.sure, event.seat_sure)
+    roll = Roll(event.at, event.seat, event.faces, event.sure, event.seat_sure, asked=event.asked)
     if not game.in_final:
         pair = game.holders.index(event.seat)
         return game.with_pair(pair, Pair(event.seat, roll, earlier=game.pairs[pair].roll))
@@ -177,20 +188,32 @@ def _reread(game: Chase, event: e.Reread) -> Chase:
     return replace(game, calls=calls).with_pair(event.pair, replace(pair, roll=roll))
 
 
-def _called(game: Chase, event: e.Called) -> Chase:
-    roll = game.final_roll if event.pair is None else game.pairs[event.pair].roll
+def _called(before: Chase, event: e.Called) -> Chase:
+    roll = before.final_roll if event.pair is None else before.pairs[event.pair].roll
     assert roll
-    calls = (*game.calls, Call(event.at, event.seat, event.sum, event.verdict, roll, event.sure))
+    call = Call(
+        event.at, event.seat, event.sum, event.verdict, roll, event.sure, thought=event.thought
+    )
+    calls, game = (*before.calls, call), replace(before, tally=_tallied(before, before.tally, call))
     if event.pair is None:
         lead = game.lead
         if not lead and event.verdict == "right" and event.seat is not None:
-            lead = Lead(event.seat, later(event.at, TIE_S), game)
+            lead = Lead(event.seat, later(event.at, TIE_S), before)
         return replace(game, calls=calls, lead=lead)
     if roll.calls:
         calls = swap(calls, roll.calls[-1], replace(calls[roll.calls[-1]], corrected=True))
-    roll = replace(roll, calls=(*roll.calls, len(game.calls)))
+    muddled = roll.muddled or event.verdict == "unsure"
+    roll = replace(roll, calls=(*roll.calls, len(game.calls)), muddled=muddled)
     pair = replace(game.pairs[event.pair], roll=roll)
     return replace(game, calls=calls).with_pair(event.pair, pair)
+
+
+def _tallied(game: Chase, tally: Tally, call: Call) -> Tally:
+    right, streak = call.verdict == "right", tally.streak
+    scores = right and all(game.calls[place].verdict != "right" for place in call.roll.calls)
+    if call.verdict != "unsure" and game.is_first_try(call):
+        streak = streak + 1 if right and not call.aided else 0
+    return Tally(tally.score + scores, streak, max(streak, tally.best_streak))
 
 
 def _lost(game: Chase, event: e.Lost) -> Chase:

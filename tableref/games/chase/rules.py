@@ -8,7 +8,7 @@ from tableref.games.chase.state import Chase, spread
 from tableref.games.match import Decision, Event, Overruled, Refusal, Rules, Undone
 from tableref.games.settings import BadSetting, check_players
 
-STOPPED = Refusal("Play has stopped.")
+STOPPED = Refusal("stopped")
 
 
 def decide(game: Chase, move: Event) -> Decision:
@@ -24,16 +24,16 @@ def decide(game: Chase, move: Event) -> Decision:
 
 def _decide(game: Chase, move: Event) -> Decision:
     if isinstance(move, Undone):
-        return [move] if undo_point(game) else Refusal("There is nothing to undo.")
+        return [move] if undo_point(game) else Refusal("nothing_to_undo")
     if isinstance(move, Overruled):
         return _overrule(game, move)
     if isinstance(move, e.Reinstated) and any(out.seat == move.seat for out in game.out):
         return [move, e.Spread(move.at, spread(apply(game, move), move.seat))]
     if game.over:
-        return Refusal("The game is over.")
+        return Refusal("over")
     seat = getattr(move, "seat", None)
     if seat is not None and not game.lives[seat]:
-        return Refusal("you are out, but you may help to judge.", seat)
+        return Refusal("out", seat)
     match move:
         case e.Reread():
             return _reread(game, move)
@@ -42,7 +42,7 @@ def _decide(game: Chase, move: Event) -> Decision:
         case e.Joined() | e.Left():
             return _reseat(game, move)
         case _ if game.paused is not None:
-            return Refusal("The game is paused.")
+            return Refusal("paused")
         case e.Shouted():
             return challenge.shout(game, move)
     if game.in_final:
@@ -56,6 +56,10 @@ def _decide(game: Chase, move: Event) -> Decision:
             return turn.call(game, move, move.seat)
         case e.Passed():
             return turn.hand_on(game, move)
+        case e.Helped(seat=stuck) if not game.competing and turn.waiting(game, stuck):
+            return [move]
+        case e.Missed(seat=unheard) if turn.waiting(game, unheard):
+            return [move]
         case e.Fouled() if move.seat in game.holders:
             return [move]
         case e.Placed(holders=holders) if len(set(holders) & {*game.playing}) == len(game.pairs):
@@ -64,7 +68,7 @@ def _decide(game: Chase, move: Event) -> Decision:
             return [move, challenge.respread(apply(game, move), move.at, move.seat)]
         case e.Caught() if len(game.pairs) > 1:
             return [move]
-    return Refusal("That does not fit the game just now.")
+    return Refusal("misfit")
 
 
 def _while_stopped(game: Chase, move: Event) -> Decision:
@@ -99,26 +103,28 @@ def _while_stopped(game: Chase, move: Event) -> Decision:
 def _in_final(game: Chase, move: Event) -> Decision:
     match move:
         case e.Rolled() if not game.lead:
-            return [move] if len(move.faces) == 1 else Refusal("roll one die.", move.seat)
+            return [move] if len(move.faces) == 1 else Refusal("one_die", move.seat)
         case e.Tied() | e.Won():
             return [move]
         case e.Said(seat=seat):
             if not game.final_roll:
-                return Refusal("Wait until both dice have landed.")
-            if move.sum.bare and (seat is None or not game.levels[seat].short_answers):
-                return Refusal(turn.WHOLE_SUM, seat)
+                return Refusal("not_landed")
+            if move.sum.bare and (
+                seat is None or not game.level(game.final_roll, seat).short_answers
+            ):
+                return Refusal("whole_sum", seat)
             called = turn.judged(game, move, None, game.final_roll)
             ties = game.lead and called.verdict == "right" and seat != game.lead.seat
             return [called, e.Tied(move.at)] if ties else [called]
-    return Refusal("Not in the final.")
+    return Refusal("in_the_final")
 
 
 def _reread(game: Chase, move: e.Reread) -> Decision:
     rolls = game.dice if game.in_final else [pair.roll for pair in game.pairs]
     roll = rolls[move.pair] if 0 <= move.pair < len(rolls) else None
     if not roll or (move.sure and len(move.faces) != (1 if game.in_final else 2)):
-        return Refusal("There are no such dice to correct.")
-    level = game.levels[roll.seat]
+        return Refusal("no_such_dice")
+    level = game.level(roll)
     events: list[Event] = [move]
     for place in roll.calls:
         call = game.calls[place]
@@ -129,16 +135,16 @@ def _reread(game: Chase, move: e.Reread) -> Decision:
 
 def _reseat(game: Chase, move: e.Joined | e.Left) -> Decision:
     if game.options.mode == "practice" or game.catch or game.challenge:
-        return Refusal("Players cannot come or go just now.")
+        return Refusal("no_coming_or_going")
     after = apply(game, move)
     if isinstance(move, e.Left):
         if not after.playing:
-            return Refusal("The last player cannot leave.")
+            return Refusal("last_player")
         return [move, challenge.respread(after, move.at, move.seat)]
     try:
         check_players(after.players, 1, MOST_PLAYERS)
     except BadSetting as error:
-        return Refusal(f"No: {error}.")
+        return Refusal("no_seat", about=(str(error),))
     return [move, e.Spread(move.at, spread(after, (game.holders or game.playing)[0]))]
 
 
@@ -153,7 +159,7 @@ def _overrule(game: Chase, move: Overruled) -> Decision:
         )
         return [verdict]
     if not ruling:
-        return Refusal("There is no ruling to overrule.")
+        return Refusal("no_ruling")
     upon = ruling.upon
     match ruling.event:
         case e.Lost(pair=int(pair), losers=((_, why), *_), correction=correction):

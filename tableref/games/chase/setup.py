@@ -29,20 +29,25 @@ OPERATIONS: dict[str, Op] = {
     **dict.fromkeys(("*", "x", "×", "times"), "*"),
     **dict.fromkeys(("+", "plus"), "+"),
     **dict.fromkeys(("-", "−", "minus"), "-"),
+    **dict.fromkeys(("/", "÷", "divide"), "/"),
 }
 LEVELS = ("operation", "table", "short_answers", "up_to")
-SETTINGS = ("mode", "lives", "dice", "goal", "minutes", "pairs", *LEVELS)
+SETTINGS = ("mode", "lives", "dice", "goal", "minutes", "pairs", "check", *LEVELS)
+DEALT = ("dealt",)  # In a saved game: the referee rolled, so answers alone were fair in division.
+CHECK_S = 63  # A minute from the first question.
 
 
 def start(players: Sequence[str], settings: Sequence[Setting]) -> Chase:
     check_players(players, 1, MOST_PLAYERS)
     options = Options()
     for setting in settings:
-        if setting[0] not in LEVELS:
+        if setting[0] not in LEVELS and setting != DEALT:
             options = _with_option(options, setting, len(players))
     if len(players) == 1:
         options = replace(options, mode="practice")
-    if options.mode not in ("coach", "practice"):
+    if options.check:
+        options = replace(options, goal=None, minutes=CHECK_S / 60)
+    elif options.mode not in ("coach", "practice"):
         options = replace(options, goal=None, minutes=None, pairs=None)
     elif options.goal is None and options.minutes is None:
         options = replace(options, goal=USUAL_GOAL)
@@ -77,6 +82,10 @@ def _with_option(options: Options, setting: Setting, players: int) -> Options:
                     "practice mode is for one player; choose coach mode for more", setting
                 )
             return replace(options, mode=mode)
+        case "check":
+            if words or players > 1:
+                raise BadSetting("a check is for one player, and takes no value", setting)
+            return replace(options, check=True)
         case "lives":
             return replace(options, lives=whole(setting, words, 1, 99))
         case "dice":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
-from tableref.games.chase.sums import Faces, Level, Sum, Verdict
+from tableref.games.chase.sums import Faces, Level, Sum, Thought, Verdict
 from tableref.games.match import Event, Seat
 
 Mode = Literal["classic", "strict", "coach", "practice"]
@@ -19,6 +19,7 @@ class Options:
     goal: int | None = None
     minutes: float | None = None
     pairs: int | None = None
+    check: bool = False  # A minute of questions, with one try each and no help.
     level: Level = field(default_factory=Level)  # For a player who joins later.
 
 
@@ -31,6 +32,9 @@ class Roll:
     seat_sure: bool = True
     calls: tuple[int, ...] = ()  # Places in the game's calls; the last is the open one.
     passed: bool = False
+    asked: bool = False
+    helped: int = 0
+    muddled: bool = field(default=False, compare=False)  # We may have missed a try.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,19 @@ class Call:
     sure: bool = True  # Of the words.
     corrected: bool = False
     overruled: bool = False
+    thought: Thought = field(default=None, compare=False)
+
+    @property
+    def aided(self) -> bool:
+        """An answer that had started when its hint came has a time, and owes the hint nothing."""
+        return self.roll.helped > 0 and not isinstance(self.thought, float)
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    score: int = 0  # Rolls that got a right call.
+    streak: int = 0  # The table's first tries that were right, since the last that was not.
+    best_streak: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +129,7 @@ class Chase:
     pairs: tuple[Pair, ...] = ()
     dice: tuple[Roll, ...] = ()  # The single dice of the final, in seat order.
     calls: tuple[Call, ...] = ()
+    tally: Tally = field(default_factory=Tally)
     out: tuple[Out, ...] = ()
     catch: Catch | None = None
     challenge: Challenge | None = None
@@ -139,13 +157,7 @@ class Chase:
 
     @property
     def score(self) -> int:
-        """Rolls that got a right call."""
-        first_calls = {
-            call.roll.calls[0] if call.roll.calls else place
-            for place, call in enumerate(self.calls)
-            if call.verdict == "right"
-        }
-        return len(first_calls)
+        return self.tally.score
 
     @property
     def final_roll(self) -> Roll | None:
@@ -175,8 +187,20 @@ class Chase:
         roll = self.pairs[pair].roll
         return self.calls[roll.calls[-1]] if roll and roll.calls else None
 
-    def misses(self, roll: Roll) -> int:
-        return sum(self.calls[place].verdict == "wrong" for place in roll.calls)
+    def level(self, roll: Roll, caller: Seat | None = None) -> Level:
+        """What a call for this roll is held to."""
+        level = self.levels[roll.seat if caller is None else caller]
+        if roll.asked:
+            return replace(level, table=(), asked=True)
+        # The faces of a division give its answer away.
+        return replace(level, short_answers=False) if level.operation == "/" else level
+
+    def helps(self, roll: Roll) -> int:
+        """A wrong call brings the next help too: 1 is a hint, 2 the answer, and 3 moves on."""
+        return roll.helped + sum(self.calls[place].verdict == "wrong" for place in roll.calls)
+
+    def is_first_try(self, call: Call) -> bool:
+        return all(self.calls[place].verdict == "unsure" for place in call.roll.calls)
 
     def with_pair(self, pair: int, new: Pair) -> "Chase":
         return replace(self, pairs=swap(self.pairs, pair, new))

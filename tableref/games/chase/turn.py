@@ -5,21 +5,20 @@ from dataclasses import replace
 from tableref.games.chase import events as e
 from tableref.games.chase.fold import apply
 from tableref.games.chase.state import Call, Chase, Roll
-from tableref.games.chase.sums import Sum
+from tableref.games.chase.sums import Faces, Sum, operands
 from tableref.games.match import Decision, Event, Refusal, Seat
 
-NO_DICE = "you do not have the dice."
-WHOLE_SUM = "say the whole equation."
+HINTED, ANSWERED, LET_OFF = 1, 2, 3  # Helps.
 
 
 def roll(game: Chase, move: e.Rolled) -> Decision:
     pair = game.held_by(move.seat)
     if pair is None:
-        return Refusal(NO_DICE, move.seat)
+        return Refusal("no_dice", move.seat)
     if move.sure and len(move.faces) == 1:
-        return Refusal("roll both dice.", move.seat)
+        return Refusal("both_dice", move.seat)
     standing = game.pairs[pair].standing
-    if standing and standing.sure and not standing.calls and move.silent:
+    if standing and standing.sure and not (standing.calls or standing.helped) and move.silent:
         return [e.Fouled(move.at, move.seat, "rolled again")]
     return [move]
 
@@ -27,18 +26,18 @@ def roll(game: Chase, move: e.Rolled) -> Decision:
 def call(game: Chase, move: e.Said, seat: Seat) -> Decision:
     pair = _called_pair(game, seat, move.sum)
     if pair is None:
-        return Refusal(NO_DICE if game.held_by(seat) is None else "roll first.", seat)
-    if move.sum.bare and not game.levels[seat].short_answers:
-        return Refusal(WHOLE_SUM, seat)
+        return Refusal("no_dice" if game.held_by(seat) is None else "roll_first", seat)
     rolled = game.pairs[pair].roll
     assert rolled
+    if move.sum.bare and not game.level(rolled).short_answers:
+        return Refusal("whole_sum", seat)
     return [judged(game, move, pair, rolled)]
 
 
 def judged(game: Chase, move: e.Said, pair: int | None, rolled: Roll) -> e.Called:
-    level = game.levels[rolled.seat if move.seat is None else move.seat]
+    level = game.level(rolled, move.seat)
     verdict = level.judge(move.sum, rolled.faces, rolled.sure) if move.sure else "unsure"
-    return e.Called(move.at, move.seat, pair, move.sum, verdict, move.sure)
+    return e.Called(move.at, move.seat, pair, move.sum, verdict, move.sure, move.thought)
 
 
 def _called_pair(game: Chase, seat: Seat, called: Sum) -> int | None:
@@ -58,18 +57,19 @@ def _called_pair(game: Chase, seat: Seat, called: Sum) -> int | None:
 def hand_on(game: Chase, move: e.Passed) -> Decision:
     pair = game.held_by(move.seat)
     if pair is None:
-        return Refusal(NO_DICE, move.seat)
+        return Refusal("no_dice", move.seat)
     neighbour = game.left_of(move.seat)
     if neighbour == move.seat:
-        return Refusal("there is nobody to pass to. Roll again.", move.seat)
+        return Refusal("alone", move.seat)
     if foul := _passing_foul(game, pair, move):
         return [e.Fouled(move.at, move.seat, foul)]
     return [e.Caught(move.at, neighbour, pair) if neighbour in game.holders else move]
 
 
 def _passing_foul(game: Chase, pair: int, move: e.Passed) -> e.Foul | None:
-    newest = game.open_call(pair) if game.pairs[pair].standing else None
-    if not move.silent:
+    roll = game.pairs[pair].standing
+    newest = game.open_call(pair) if roll else None
+    if not move.silent or (roll and roll.helped and game.helps(roll) >= ANSWERED):
         return None
     if newest is None:
         return "passed without a call"
@@ -104,19 +104,40 @@ def pass_at_catch(game: Chase, move: e.Passed) -> Decision | None:
 def right_sum(game: Chase, call: Call) -> Sum | None:
     """The right call nearest to this one."""
     said, roll = call.sum, call.roll
-    level = game.levels[roll.seat if call.seat is None else call.seat]
-    faces = roll.faces if roll.sure else ()
-    if not faces and said.a is not None and said.b is not None:
-        faces = (said.a, said.b)
-    rights = level.right_sums(faces) if faces else []
-    return max(rights, key=lambda right: (right.a, right.b) == (said.a, said.b), default=None)
+    faces = (roll.faces if roll.sure else ()) or operands(said)
+    rights = game.level(roll, call.seat).right_sums(faces) if faces else []
+
+    def fit(right: Sum) -> bool:
+        return right.b == said.b and (right.a == said.a or right.op == said.op == "/")
+
+    return max(rights, key=fit, default=None)
+
+
+def fact_of(game: Chase, call: Call) -> Faces | None:
+    """The two numbers that a call was an attempt at. For a division: its divisor and its answer."""
+    meant: Sum | None = call.sum
+    if call.sum.op == "/" or call.roll.asked:
+        meant = right_sum(game, call) if call.verdict == "wrong" or call.sum.bare else call.sum
+    elif call.sum.bare and len(call.roll.faces) == 2:
+        sums = game.level(call.roll, call.seat).right_sums(call.roll.faces)
+        meant = min(sums, key=lambda right: abs(right.answer - call.sum.answer))
+    if not (meant and meant.a and meant.b):
+        return None
+    fact = (meant.b, meant.answer) if meant.op == "/" else (meant.a, meant.b)
+    return fact if {*fact} <= {*range(1, 13)} else None
 
 
 def finished(game: Chase, pair: int) -> bool:
-    """Whether the pair may go on: it has been called, or the referee has given the answer."""
+    """Whether the pair may go on: it has been called, or the player has had all our help."""
     call, roll = game.open_call(pair), game.pairs[pair].standing
-    if not (call and roll):
+    if not roll:
         return False
-    if game.options.mode == "classic" or call.verdict == "right":
+    if call and (game.options.mode == "classic" or call.verdict == "right"):
         return True
-    return not game.competing and game.misses(roll) >= 2
+    return not game.competing and game.helps(roll) >= (HINTED if game.options.check else LET_OFF)
+
+
+def waiting(game: Chase, seat: Seat) -> Roll | None:
+    """The player's roll, while it has yet to be called rightly."""
+    pair = game.held_by(seat)
+    return None if pair is None or finished(game, pair) else game.pairs[pair].standing

@@ -9,7 +9,6 @@ from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import right_sum
 from tableref.games.match import Seat
-from tableref.hosting.chase.dealer import meant
 from tableref.hosting.dealing import Pace, Wish
 
 THINK_S: dict[Pace, float] = {"slow": 8, "steady": 5, "quick": 3}  # From the roll to the last word.
@@ -54,8 +53,7 @@ def _calls_again(game: Chase, pair: int, seed: int) -> bool:
 
 def _call(game: Chase, seat: Seat, roll: Roll, tries: int, think: float, seed: int) -> Wish:
     random = Random(f"{seed} {seat} {roll.at} {tries}")
-    level = game.levels[seat]
-    said = meant(level, roll.faces)
+    said = game.level(roll, seat).right_sums(roll.faces)[0]
     if random.random() < ERRS:
         said = replace(said, answer=_near_miss(said, random))
     after = think * random.lognormvariate(0, 0.25)

@@ -12,6 +12,7 @@ from tableref.games.settings import not_playing, seat_named
 
 # These record a doubt that the senses had, so that a saved game replays to the same end.
 UNSURE, UNHEARD, UNSEEN = "unsure", "unheard", "unseen"
+ASKED = "asked"
 
 
 def read(
@@ -23,14 +24,20 @@ def read(
 ) -> Event:
     verb, *rest = words
     sure, silent = UNSURE not in rest, UNHEARD not in rest
-    plain = [word for word in rest if word not in (UNSURE, UNHEARD)]
+    plain = [word for word in rest if word not in (UNSURE, UNHEARD, ASKED)]
     match verb.lower(), seat, plain:
+        case "rolls", int(seat), [_, _] if ASKED in rest:  # A table may be beyond the dice.
+            return e.Rolled(at, seat, _faces(12, plain), sure, silent=silent, asked=True)
         case "rolls", int(seat), [_] | [_, _]:
-            return e.Rolled(at, seat, _faces(game, plain), sure, silent=silent)
+            return e.Rolled(at, seat, _faces(game.options.sides, plain), sure, silent=silent)
         case "rolls", int(), _:
             raise BadInput("a roll is two faces, or one in the final")
         case "passes", int(seat), []:
             return e.Passed(at, seat, silent)
+        case "gets", int(seat), ["help"]:
+            return e.Helped(at, seat, sure)
+        case "mumbles", int(seat), []:
+            return e.Missed(at, seat)
         case "touches", int(seat), []:
             return e.Fouled(at, seat, "touched")
         case "calls", _, [_, *_]:
@@ -50,7 +57,7 @@ def read(
         case "admit", None, [pair, _, *_]:
             return e.Admitted(at, _pair(game, pair), _sum(plain[1:], parse))
         case "reread", None, [pair, *faces]:
-            return e.Reread(at, _pair(game, pair), _faces(game, faces), sure)
+            return e.Reread(at, _pair(game, pair), _faces(game.options.sides, faces), sure)
         case "reopen", None, [pair]:
             return e.Reopened(at, _pair(game, pair))
         case "drop", None, []:
@@ -80,10 +87,15 @@ def write(game: Chase, move: Event) -> tuple[Seat | None, list[str]]:
     doubts = [UNSURE] * (not getattr(move, "sure", True))
     doubts += [UNHEARD] * (not getattr(move, "silent", True))
     match move:
-        case e.Rolled(seat=seat, faces=faces):
+        case e.Rolled(seat=seat, faces=faces, asked=asked):
+            doubts += [ASKED] * asked
             return seat, ["rolls", *(map(str, faces) if faces else [UNSEEN]), *doubts]
         case e.Passed(seat=seat):
             return seat, ["passes", *doubts]
+        case e.Helped(seat=seat):
+            return seat, ["gets", "help", *doubts]
+        case e.Missed(seat=seat):
+            return seat, ["mumbles"]
         case e.Fouled(seat=seat):
             return seat, ["touches"]
         case e.Said(seat=caller, sum=called):
@@ -135,10 +147,9 @@ def written(called: Sum) -> str:
     return str(called.answer) if called.bare else f"{called.a} {sign} {called.b} = {called.answer}"
 
 
-def _faces(game: Chase, words: list[str]) -> Faces:
+def _faces(sides: int, words: list[str]) -> Faces:
     if words == [UNSEEN]:
         return ()
-    sides = game.options.sides
     for word in words:
         if word not in map(str, range(1, sides + 1)):
             raise BadInput(f"a die shows 1 to {sides}, not {quoted(word)}")
@@ -160,7 +171,7 @@ def _pair(game: Chase, word: str) -> int:
 
 def as_sum(phrase: Phrase | None) -> Sum | None:
     match phrase:
-        case Equation(a, op, b, answer) if op != "/":  # No game has division.
+        case Equation(a, op, b, answer):
             return Sum(a, op, b, answer)
         case Number(value):
             return Sum(None, None, None, value)

@@ -6,6 +6,7 @@ from typing import Any
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase, Roll
 from tableref.games.chase.sums import Sum
+from tableref.games.chase.turn import finished
 from tableref.games.match import Event, Seat
 from tableref.hosting.chase.typed import written
 
@@ -54,16 +55,18 @@ def view(game: Chase, argued: Sequence[Sum]) -> dict[str, Any]:
         "pairs": [
             {
                 "holder": pair.holder,
-                "roll": _roll(pair.roll),
+                "roll": _roll(game, pair.roll),
+                "finished": finished(game, i),
                 "call": _call(game, game.open_call(i)),
             }
             for i, pair in enumerate(game.pairs)
         ],
-        "final": [_roll(die) for die in game.dice] if game.in_final else None,
+        "final": [_roll(game, die) for die in game.dice] if game.in_final else None,
         "last_call": _call(game, _last_call(game)),
         "caught": game.catch.seat if game.catch else None,
         "challenge": _challenge(game, argued),
         "score": None if game.competing else game.score,
+        "streak": None if game.competing or game.options.check else game.tally.streak,
         "goal": game.options.goal,
         "ends": game.ends,
         "winners": [] if game.winner is None else [game.winner],
@@ -88,7 +91,7 @@ def caption(before: Chase, game: Chase, event: Event) -> str:
         case e.Called():
             call = game.calls[-1]
             who = "Someone" if call.seat is None else game.players[call.seat]
-            dice = "".join(f"[{face}] " for face in call.roll.faces)
+            dice = "".join(f"[{face or '?'}] " for face in _shown(game, call.roll))
             return f"{dice}{who}: {written(call.sum)}"
         case e.Shouted(seat=None):
             return "Challenge! Say the wrong call, then the right one."
@@ -114,13 +117,27 @@ def _challenge(game: Chase, argued: Sequence[Sum]) -> dict[str, Any] | None:
 
 
 def _text(called: Sum) -> str:
-    return written(called).replace("x", "×").replace("-", "−")
+    return written(called).replace("x", "×").replace("-", "−").replace("/", "÷")
 
 
-def _roll(roll: Roll | None) -> dict[str, Any] | None:
+def _roll(game: Chase, roll: Roll | None) -> dict[str, Any] | None:
     if not roll:
         return None
-    return {"seat": roll.seat, "faces": list(roll.faces), "sure": roll.sure, "passed": roll.passed}
+    asked = roll.asked and _text(game.level(roll).right_sums(roll.faces)[0]).partition(" =")[0]
+    faces = _shown(game, roll)
+    return {
+        "seat": roll.seat,
+        "faces": faces,
+        "sure": roll.sure,
+        "passed": roll.passed,
+        "asked": asked or None,
+    }
+
+
+def _shown(game: Chase, roll: Roll) -> list[int | None]:
+    """The second face of a division that the referee asks is its answer."""
+    hidden = roll.asked and game.levels[roll.seat].operation == "/"
+    return [roll.faces[0], None] if hidden else [*roll.faces]
 
 
 def _call(game: Chase, call: Call | None) -> dict[str, Any] | None:

@@ -10,7 +10,18 @@ from speech.hearings import Challenge, Pass, Phrase, Pips, Player
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import STALL, Dominoes
 from tableref.games.dominoes.tiles import ALL_TILES, Tile, paired
-from tableref.games.match import REACH, Back, Event, Match, Paused, Redo, Restored, Resumed, Seat
+from tableref.games.match import (
+    REACH,
+    Back,
+    Event,
+    Match,
+    Paused,
+    Redo,
+    Refusal,
+    Restored,
+    Resumed,
+    Seat,
+)
 from tableref.hosting.dealing import Dealing, Pace, Wish
 from tableref.hosting.dominoes import computer
 from tableref.hosting.dominoes.typed import written
@@ -35,8 +46,7 @@ class Table(Protocol):
     @property
     def game(self) -> Dominoes: ...
     def move(self, move: Event) -> bool: ...
-    def say(self, cue: None, text: str) -> None: ...
-    def addressed(self, seat: Seat | None, text: str) -> str: ...
+    def refuse(self, refusal: Refusal) -> None: ...
 
 
 class Dealer:
@@ -139,7 +149,7 @@ class Dealer:
     def take(self, seat: Seat | None, phrase: Phrase) -> None:
         umpire, game, mover = self._umpire, self._umpire.game, self.waiting_for
         if mover is None or seat not in (None, mover) or game.paused is not None:
-            umpire.say(None, umpire.addressed(seat, "wait for your turn."))
+            umpire.refuse(Refusal("wait", seat))
             return
         match phrase:
             case Pass() if self.debt:
@@ -151,13 +161,13 @@ class Dealer:
             case Challenge(target) | Player(target) if not self.debt and not game.laying:
                 others = [other for other in game.open_plays if other != mover]
                 if target is None and len(others) > 1:
-                    umpire.say(None, "Say whom you challenge.")
+                    umpire.refuse(Refusal("whom"))
                 else:
                     self._make(
                         e.Challenged(umpire.now, mover, others[0] if target is None else target)
                     )
             case _:
-                umpire.say(None, "That does not fit just now.")
+                umpire.refuse(Refusal("misfit"))
 
     def wishes(self) -> Iterator[Wish]:
         step = len(self._umpire.match.events)
@@ -204,14 +214,14 @@ class Dealer:
     def _part_with(self, seat: Seat, tiles: tuple[Tile, ...]) -> None:
         umpire = self._umpire
         if Counter(tiles) - Counter(self.hands[seat]):
-            umpire.say(None, umpire.addressed(seat, "choose from your own tiles."))
+            umpire.refuse(Refusal("own_tiles", seat))
         elif not self.debt:
             self._chosen = tiles
             self._make(e.Played(umpire.now, seat, len(tiles)))
         elif len(tiles) == self.debt.given:
             self._give(self.debt, tiles)
         else:
-            umpire.say(None, umpire.addressed(seat, f"give {self.debt.given}."))
+            umpire.refuse(Refusal("give", seat, (self.debt.given,)))
 
     def _give(self, debt: e.Judged, chosen: Sequence[Tile]) -> None:
         tiles = chosen or sorted(self.hands[debt.giver], key=sum, reverse=True)[: debt.given]

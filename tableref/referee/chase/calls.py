@@ -4,10 +4,9 @@ from speech.hearings import Hearing
 from tableref.games.chase import events as e
 from tableref.games.chase.state import Chase, Roll
 from tableref.games.chase.sums import Sum, operands
-from tableref.games.chase.turn import WHOLE_SUM, finished
-from tableref.games.match import Seat
+from tableref.games.chase.turn import finished
 from tableref.hosting.chase.typed import as_sum
-from tableref.referee.chase import lines
+from tableref.referee.chase.coach import Coach
 from tableref.referee.chase.follower import Follower
 from tableref.referee.chase.witnesses import (
     could_be_call,
@@ -16,17 +15,17 @@ from tableref.referee.chase.witnesses import (
     surely_said,
     with_faces,
 )
-from tableref.referee.messages import Query
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Umpire
+from tableref.sayings import line
 
 BLUR_S = 0.3  # By this much the end of a sound may be misplaced.
 AMENDS_S = 10  # The ears amend no call that is older.
 
 
 class Calls:
-    def __init__(self, umpire: Umpire[Chase], follower: Follower) -> None:
-        self._umpire, self._follower = umpire, follower
+    def __init__(self, umpire: Umpire[Chase], follower: Follower, coach: Coach) -> None:
+        self._umpire, self._follower, self._coach = umpire, follower, coach
         self._reminded: Roll | None = None
         self._asked: Roll | None = None
 
@@ -61,7 +60,7 @@ class Calls:
                 lying.voiced = True
                 umpire.seating = umpire.seating.heard_at(speaker, bearing)
             self._call(hearing, called, pair, theirs or len(game.players) == 1)
-        else:
+        elif not self._coach.may_be_late(hearing):
             self._unnamed(hearing, called, rolls)
 
     def is_right(self, hearing: Hearing, called: Sum) -> bool:
@@ -70,7 +69,7 @@ class Calls:
         return any(
             level.judge(called, roll.faces, roll.sure) == "right"
             for roll in self._waiting(hearing.bearing)
-            if (level := game.levels[roll.seat]).short_answers or not called.bare
+            if (level := game.level(roll)).short_answers or not called.bare
         )
 
     def reopened(self, hearing: Hearing) -> bool:
@@ -85,17 +84,6 @@ class Calls:
         if pair is None or (old.verdict == "right" and as_sum(hearing.phrase) in (None, old.sum)):
             return False
         return umpire.move(e.Doubted(hearing.end, pair), quietly=True)
-
-    def help_out(self, seat: Seat | None) -> bool:
-        """Gives a hint to a child who does not know, unless they are competing."""
-        umpire, game = self._umpire, self._umpire.game
-        stuck = [roll for roll in self._waiting(None) if seat in (None, roll.seat)]
-        if game.competing or len(stuck) != 1 or not (stuck[0].sure and stuck[0].faces):
-            return False
-        (roll,) = stuck
-        right = game.levels[roll.seat].right_sums(roll.faces)[0]
-        umpire.say(None, umpire.addressed(roll.seat, lines.hint(right, right)))
-        return True
 
     def _waiting(self, bearing: float | None) -> list[Roll]:
         """The rolls that have yet to be called rightly, and may be this speaker's."""
@@ -127,8 +115,7 @@ class Calls:
                     umpire.move(e.Doubted(sound.end, pair), quietly=True)  # This may be the call.
         elif game.options.mode != "classic" and len(waiting) == 1 and waiting[0] != self._asked:
             self._asked = waiting[0]
-            query = Query("call again", waiting[0].seat)
-            umpire.say("question", lines.question(game, query), query=query)
+            umpire.move(e.Missed(sound.end, waiting[0].seat), quietly=True)
 
     def settle_faces(self, called: Sum) -> None:
         """The operands say which of two likely faces a die shows."""
@@ -206,11 +193,13 @@ class Calls:
         umpire, game = self._umpire, self._umpire.game
         roll, old = game.pairs[pair].roll, game.open_call(pair)
         assert roll
-        level = game.levels[roll.seat]
+        level = game.level(roll)
+        if roll.asked and hearing.start < roll.at:
+            return  # It answers the question before.
         if called.bare and not level.short_answers:
             if hearing.sure and theirs and not old and roll != self._reminded:
                 self._reminded = roll
-                umpire.say("hint", umpire.addressed(roll.seat, WHOLE_SUM))
+                umpire.say("hint", umpire.addressed(roll.seat, line("refused.whole_sum")))
             return
         if old and old.sure and not hearing.sure and called.same_as(old.sum):
             return
@@ -230,7 +219,8 @@ class Calls:
                 sure &= not wrong or self._is_alone(hearing, pair)
                 if old and old.verdict == "wrong":
                     umpire.move(e.Doubted(hearing.end, pair), quietly=True)
-        umpire.move(e.Said(hearing.end, roll.seat, called, sure), quietly=True)
+        thought = self._coach.heard(roll, hearing)
+        umpire.move(e.Said(hearing.end, roll.seat, called, sure, thought), quietly=True)
         self._check_touch(hearing, pair, first=not old and theirs and hearing.sure)
 
     def _is_alone(self, hearing: Hearing, pair: int) -> bool:

@@ -77,7 +77,7 @@ class Challenges:
         yield Story(unsaid | heard, (e.Dropped(0, "withdrawn"),))
 
     def _about(self, turn: Turn) -> Iterator[Account]:
-        level = self._game.levels[turn.roll.seat]
+        level = self._game.level(turn.roll)
         calls = [sound for sound in self._before if sound.end > turn.landed]
         calls += turn.told_calls(self._game, calls)
         alternatives = [] if level.table else [*calls, *self._words]
@@ -89,7 +89,9 @@ class Challenges:
                     if heard.bare or {*operands(heard)} & {*faces}:
                         fitted = replace(right, answer=heard.answer)
                         named = not heard.bare and level.names(heard, faces)
-                        claims |= {heard} if named and level.table else {fitted}
+                        # A division's slip may be in its dividend, so it is taken as it was said.
+                        whole = (named and level.has_choices) or right.op == "/"
+                        claims |= {heard} if whole else {fitted}
                         claims |= {heard} if sound.sure and not (heard.bare or named) else set()
             ordered = sorted(claims, key=str)
             for call in (*ordered, replace(right, answer=UNKNOWN)):
@@ -105,7 +107,7 @@ class Challenges:
                         correction and not (was_right or puts_right)
                     )
                     slips = (
-                        abs(one.answer - right.answer)
+                        abs(one.answer - right.answer) * (right.op != "/")
                         for one in (call, correction)
                         if one and one.answer != UNKNOWN
                     )
@@ -131,7 +133,7 @@ class Challenges:
     ) -> Iterator[Story]:
         """The call was open at the shout; or it had been corrected; or the dice thrown again."""
         seat, seating = turn.roll.seat, self._umpire.seating
-        level = self._game.levels[seat]
+        level = self._game.level(turn.roll)
 
         def is_about(sound: Hearing) -> bool:
             return any(level.names(heard, faces) for heard, _ in sums_heard(sound)[:1])

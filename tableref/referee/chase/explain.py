@@ -4,13 +4,15 @@ from tableref.games.chase import events as e
 from tableref.games.chase.state import Call, Chase
 from tableref.games.chase.turn import right_sum
 from tableref.games.match import Event
-from tableref.referee.chase.lines import FOULS, overruled, spoken, tally
+from tableref.referee.chase.lines import asked_for, overruled, spoken, tally
 from tableref.referee.umpire import Ruled
-from tableref.referee.wording import counted, listed
+from tableref.sayings import counted, joined, line, listed
 
 NAMES: dict[type[Event], str] = {
     e.Rolled: "{who}’s roll",
     e.Said: "{who}’s call",
+    e.Helped: "{who}’s hint",
+    e.Missed: "asking {who} again",
     e.Passed: "{who}’s pass",
     e.Fouled: "{who}’s foul",
     e.Won: "{who}’s win",
@@ -29,14 +31,14 @@ NAMES: dict[type[Event], str] = {
 
 def score(game: Chase, now: float) -> str:
     if game.winner is not None:
-        return f"{game.players[game.winner]} has won."
+        return line("chase.has_won", name=game.players[game.winner])
     if not game.competing:
-        goal = f" The goal is {game.options.goal}." if game.options.goal else ""
-        return f"{tally(game, now)}{goal}"
+        goal = game.options.goal
+        return joined(tally(game, now), line("chase.the_goal", goal=goal) if goal else "")
     if game.options.lives == 1:
-        return f"Still in: {listed([game.players[seat] for seat in game.playing])}."
+        return line("chase.still_in", names=listed([game.players[seat] for seat in game.playing]))
     lives = [
-        f"{game.players[seat]} has {counted(game.lives[seat], 'life', 'lives')}"
+        line("chase.has_lives", name=game.players[seat], lives=counted(game.lives[seat], "lives"))
         for seat in game.playing
     ]
     return f"{listed(lives)}."
@@ -48,16 +50,14 @@ def why(game: Chase, is_overruled: bool) -> str:
     if game.catch:
         return _caught(game, game.catch.seat)
     if call := game.last_verdict:
-        return f"{_evidence(game, call)} {_verdict(game, call)}"
+        return joined(_evidence(game, call), _verdict(game, call))
     if is_overruled:
-        return "The table overruled me, and the table has the last word."
+        return line("why.table")
     if ruling:
         return _ruled(ruling.upon, ruling.event)
     if game.calls:
-        return (
-            f"{_evidence(game, game.calls[-1])} I only say if a call was right after a challenge."
-        )
-    return "I have not ruled on anything yet."
+        return joined(_evidence(game, game.calls[-1]), line("why.poker_face"))
+    return line("why.nothing")
 
 
 def ruled(game: Chase, verdicts: bool) -> Ruled | None:
@@ -89,48 +89,52 @@ def named(game: Chase, move: Event) -> str:
 def _ruled(upon: Chase, event: Event) -> str:
     match event:
         case e.Lost(pair=int(pair), correction=correction) if call := upon.open_call(pair):
-            answer = f"said {spoken(correction)}" if correction else "gave no right equation"
-            return (
-                f"{_evidence(upon, call)} {_verdict(upon, call)} The challenger {answer}. "
-                "A challenge wins only if the call was wrong and the correction is right."
+            said = (
+                line("why.corrected", sum=spoken(correction))
+                if correction
+                else line("why.uncorrected")
             )
+            return joined(_evidence(upon, call), _verdict(upon, call), said, line("why.challenge"))
         case e.Lost(losers=losers):
             return _caught(upon, losers[-1][0])
         case e.Fouled(seat=seat, foul=foul):
-            return f"That was a foul. {upon.players[seat]}, {FOULS[foul]} Nobody is out for it."
+            return line("why.foul", name=upon.players[seat], foul=line(f"foul.{foul}"))
         case e.Benched(seat=seat):
-            return f"The table played on without {upon.players[seat]}, so I followed."
+            return line("why.benched", name=upon.players[seat])
         case e.Reinstated(seat=seat):
-            return f"{upon.players[seat]} went on playing in turn, so I took my ruling back."
+            return line("why.reinstated", name=upon.players[seat])
         case e.Won(seat=seat) if not upon.lead:
-            return f"The table said that {upon.players[seat]} was first."
+            return line("why.named", name=upon.players[seat])
         case e.Won() if upon.lead:
             first = upon.calls[len(upon.lead.before.calls)]
-            return f"{_evidence(upon, first)} The first right call wins the final."
-    return "I could not tell who was first, so the dice are rolled again."
+            return joined(_evidence(upon, first), line("why.first"))
+    return line("why.tied")
 
 
 def _caught(game: Chase, seat: int) -> str:
     rolls = [pair.standing for pair in game.pairs if pair.holder == seat and pair.standing]
-    lying = f", showing {listed(rolls[0].faces)}" if rolls and rolls[0].faces else ""
-    return (
-        f"A pair reached {game.players[seat]}, who still had one{lying}. "
-        "A player with two pairs at once is caught."
+    faces = listed(rolls[0].faces) if rolls and rolls[0].faces and not rolls[0].asked else None
+    reached = line(
+        "why.reached_showing" if faces else "why.reached", name=game.players[seat], faces=faces
     )
+    return joined(reached, line("why.caught"))
 
 
 def _evidence(game: Chase, call: Call) -> str:
-    seen = f"I saw {listed(call.roll.faces)}" if call.roll.faces else "I did not see the dice"
-    who = "someone" if call.seat is None else game.players[call.seat]
-    return f"{seen}, and I heard {who} say {spoken(call.sum)}."
+    roll, name = call.roll, line("words.someone") if call.seat is None else game.players[call.seat]
+    if not roll.faces:
+        return line("why.unseen", name=name, sum=spoken(call.sum))
+    if roll.asked:
+        return line("why.asked", question=asked_for(game, roll), name=name, sum=spoken(call.sum))
+    return line("why.seen", faces=listed(roll.faces), name=name, sum=spoken(call.sum))
 
 
 def _verdict(game: Chase, call: Call) -> str:
     if call.overruled:
-        return f"The table overruled me. {overruled(call)}"
+        return joined(line("why.overruled"), overruled(call))
     if call.verdict == "unsure":
-        return f"I was not sure of the {'dice' if call.sure else 'words'}, so it does not count."
+        return line("why.unsure_dice" if call.sure else "why.unsure_words")
     right = right_sum(game, call)
     if call.verdict == "right" or not right:
-        return f"That is {call.verdict}."
-    return f"That is wrong: {spoken(right)}."
+        return line(f"why.{call.verdict}")
+    return line("why.wrong_for", sum=spoken(right))

@@ -55,7 +55,7 @@ class Final:
         speaker = umpire.seating.speaker(hearing.bearing)
         if not roll or not roll.sure or speaker not in (None, *game.playing):
             return  # Those who are out like to help.
-        levels = [game.levels[seat] for seat in game.playing if speaker in (None, seat)]
+        levels = [game.level(roll, seat) for seat in game.playing if speaker in (None, seat)]
         levels = [level for level in levels if level.short_answers or not called.bare]
         wrong = levels and all(level.judge(called, roll.faces) == "wrong" for level in levels)
         if wrong and surely_said(hearing, levels[0], roll.faces):

@@ -1,102 +1,72 @@
-"""What the referee says about each event."""
+"""Which of the referee's sayings each event gets."""
 
 from collections.abc import Collection
+from typing import Any
 
 from tableref.games.chase import events as e
-from tableref.games.chase.state import Call, Chase
+from tableref.games.chase.state import Call, Chase, Roll
 from tableref.games.chase.sums import Sum
 from tableref.games.chase.turn import right_sum
 from tableref.games.match import Event, Overruled, Paused, Restored, Resumed, Seat, Undone
-from tableref.hosting.chase.dealer import meant
-from tableref.referee.messages import Cue, Query, Topic
-from tableref.referee.wording import counted, listed
+from tableref.referee.messages import Cue, Query
+from tableref.sayings import addressed, counted, joined, line, listed
 
 Line = tuple[Cue | None, str]
-OPERATIONS = {"*": "times", "+": "plus", "-": "minus"}
-FOULS: dict[e.Foul, str] = {
-    "passed without a call": "call before you pick up the dice.",
-    "passed a wrong call": "get it right before you pass.",
-    "rolled again": "call before you roll again.",
-    "touched": "leave the dice until you have finished.",
-}
-DROPPED = {
-    "no open call": "That call cannot be challenged.",
-    "silence": "The challenge is dropped.",
-    "withdrawn": "Never mind, then.",
-    "doubt": "I am not sure enough to rule on that challenge.",
-}
-QUESTIONS: dict[Topic, str] = {
-    "who challenged": "who challenged?",
-    "who was first": "who was first?",
-    "was it": "was it {about}?",
-    "who is caught": "who is caught?",
-    "challenger": "did you challenge?",
-    "call again": "say that again?",
-    "equations": "challenger, say the wrong call, then the right one.",
-    "last call": "was your last call {sum}?",
-    "had rolled": "had you rolled before the shout?",
-    "had corrected": "had you corrected it before the shout?",
-    "had passed": "had you passed the dice?",
-    "faces": "do the dice show {faces}?",
-    "roll again": "I can see only one die. Roll them both again?",
-    "is out": "is {about} out?",
-    "who is out": "I have lost track. Who is out?",
-}
-CHALLENGERS_TASKS = ("what is the wrong call?", "what is the right equation?")
-CATCH_OFF = "No catch. Play on!"
-LESSON = (
-    "Roll your two dice and call the whole equation, like eight times four is thirty-two. "
-    "Then pass them to your left, quickly. If the other pair reaches you while you still have "
-    "yours, you are caught. If you hear a wrong call, shout challenge, say the wrong equation, "
-    "and then the right one. The last two roll one die each, and the first right call wins."
-)
+REVIEWED = 5
 
 
 def spoken(called: Sum) -> str:
-    answer = str(called.answer).replace("-", "minus ")
-    return answer if called.op is None else f"{asked(called)} is {answer}"
+    answer = line("words.negative", -called.answer) if called.answer < 0 else str(called.answer)
+    return answer if called.op is None else line("words.equation", asked(called), answer)
 
 
 def asked(called: Sum) -> str:
-    return f"{called.a} {OPERATIONS[called.op or '*']} {called.b}"
+    return line(f"words.{called.op}", a=called.a, b=called.b)
+
+
+def asked_for(game: Chase, roll: Roll) -> str:
+    return asked(game.level(roll).right_sums(roll.faces)[0])
 
 
 def question(game: Chase, query: Query) -> str:
-    text = QUESTIONS[query.topic].format(
+    text = line(
+        f"question.{query.topic}",
         about=None if query.about is None else game.players[query.about],
         sum=query.sum and spoken(query.sum),
         faces=query.sum and listed([query.sum.a, query.sum.b]),
     )
-    return text[0].upper() + text[1:] if query.to is None else f"{game.players[query.to]}, {text}"
+    return addressed(None if query.to is None else game.players[query.to], text)
 
 
 def briefing(game: Chase) -> str:
     names = [game.players[seat] for seat in game.holders]
-    if game.over:
-        return "The game is over."
-    if game.paused is not None:
-        return "The game is paused."
+    if game.over or game.paused is not None:
+        return line("refused.over" if game.over else "refused.paused")
     if game.challenge:
-        return f"{_challenger(game)}, {CHALLENGERS_TASKS[game.challenge.pair is not None]}"
+        task = "wrong_call" if game.challenge.pair is None else "right_call"
+        return _say(task, name=_challenger(game))
     if game.in_final:
-        finalists = listed([game.players[seat] for seat in game.playing])
-        lying = listed([die.faces[0] for die in game.dice]) if game.dice else ""
-        task = f"The dice show {lying}." if lying else "Roll one die each."
-        return f"The final: {finalists}. {task}"
-    shown = "".join(
-        f" {game.players[pair.holder]} rolled {listed(roll.faces)}."
-        for pair in game.pairs
-        if (roll := pair.standing) and roll.faces
-    )
+        finalists = _say("final", names=listed([game.players[seat] for seat in game.playing]))
+        lying = [die.faces[0] for die in game.dice]
+        return joined(
+            finalists, _say("dice_show", faces=listed(lying)) if lying else _say("one_die_each")
+        )
     if game.catch:
-        return f"{game.players[game.catch.seat]} has two pairs."
-    if len(names) == 1:
-        return f"{names[0]} has the dice.{shown} Go!"
-    if len(game.playing) == 3 and not shown:
+        return _say("two_pairs", name=game.players[game.catch.seat])
+    rolls = [roll for pair in game.pairs if (roll := pair.standing) and roll.faces]
+    holders = _say(
+        "have_the_dice" if names[1:] else "has_the_dice", name=names[0], names=listed(names)
+    )
+    if len(game.playing) == 3 and names[1:] and not rolls:
         first, second = game.holders
         front, back = names[::-1] if game.left_of(first) == second else names
-        return f"{listed(names)} have the dice. {front}, go! {back}, count to two, then go."
-    return f"{listed(names)} have the dice.{shown} Go!"
+        return joined(holders, _say("head_start", front=front, back=back))
+    seen = (
+        _say("rolled", name=game.players[roll.seat], faces=listed(roll.faces))
+        for roll in rolls
+        if not roll.asked
+    )
+    return joined(holders, *seen, _say("go"), *(_asks(game, roll) for roll in rolls if roll.asked))
 
 
 def dealt(game: Chase, event: Event, computers: Collection[Seat]) -> str | None:
@@ -104,131 +74,114 @@ def dealt(game: Chase, event: Event, computers: Collection[Seat]) -> str | None:
     names = game.players
     match event:
         case e.Rolled() if game.in_final:
-            return f"{listed(game.final_roll.faces)}!" if game.final_roll else None
+            both = game.final_roll
+            return _say("final_roll", faces=listed(both.faces)) if both else None
         case e.Rolled(seat=seat, faces=()):
-            return f"{names[seat]}, roll and call." if len(game.playing) > 1 else None
-        case e.Rolled(seat=seat, faces=faces) if seat not in computers:
-            return f"{names[seat]}, {asked(meant(game.levels[seat], faces))}?"
+            return _say("roll_and_call", name=names[seat]) if len(game.playing) > 1 else None
+        case e.Rolled(seat=seat) if seat not in computers:
+            roll = game.pairs[game.holders.index(seat)].roll
+            return _asks(game, roll) if roll else None
         case e.Called(seat=int(seat), sum=called) if seat in computers:
-            return f"{names[seat]} says {spoken(called)}."
+            return _say("says", name=names[seat], sum=spoken(called))
         case e.Repeated(pair=pair) if call := game.open_call(pair):
-            return f"{_challenger(game)}, what should {names[call.roll.seat]} have said?"
+            return _say("should_have_said", name=_challenger(game), caller=names[call.roll.seat])
     return None
 
 
 def about(
     before: Chase, game: Chase, event: Event, computers: Collection[Seat] = ()
 ) -> Line | None:
-    names, loud = game.players, game.competing
+    name, loud = game.players[getattr(event, "seat", 0) or 0], game.competing
     match event:
         case e.Called():
             return _called(game, game.calls[-1])
+        case e.Missed(seat=seat):
+            return "question", question(game, Query("call again", seat))
         case e.Rejudged(call=place, verdict=verdict) if game.options.mode != "classic":
             if event.overruled:
                 return "right" if verdict == "right" else None, overruled(game.calls[place])
             if verdict == "right":
-                return "right", f"{spoken(game.calls[place].sum)} is right."
-        case e.Fouled(seat=seat, foul=foul):
-            return "foul" if loud else "hint", f"{names[seat]}, {FOULS[foul]} Roll again."
-        case e.Caught(seat=seat):
-            return "caught" if loud else "hint", f"{names[seat]} is caught!"
+                return "right", _say("is_right", sum=spoken(game.calls[place].sum))
+        case e.Fouled(foul=foul):
+            told = addressed(name, line(f"foul.{foul}"))
+            return "foul" if loud else "hint", joined(told, _say("roll_again"))
+        case e.Caught():
+            return "caught" if loud else "hint", _say("caught", name=name)
         case e.GotAway() if before.catch:
-            return None, f"{names[before.catch.seat]} got away just in time."
+            return None, _say("got_away", name=game.players[before.catch.seat])
         case e.HeldBack() if not game.challenge:
-            return "go", CATCH_OFF
+            return "go", _say("catch_off")
         case e.Offered() if game.challenge:
-            return "question", "Whose call?"
-        case e.Benched(seat=seat):
-            return None, f"I see that {names[seat]} is out."
-        case e.Reinstated(seat=seat):
-            return None, f"I see that {names[seat]} is still in."
-        case e.Shouted(seat=None):
-            return "challenge", ""
-        case e.Shouted(seat=int(seat)):
-            return "challenge", f"{names[seat]} challenges!"
+            return "question", _say("whose_call")
+        case e.Benched() | e.Reinstated():
+            return None, _say("seen_out" if isinstance(event, e.Benched) else "seen_in", name=name)
+        case e.Shouted(seat=shouter):
+            return "challenge", "" if shouter is None else _say("challenges", name=name)
         case e.Nudged():
             return "question", briefing(game)
         case e.Dropped(why=why):
-            return (None, DROPPED[why]) if game.catch else ("go", f"{DROPPED[why]} Play on!")
+            told = line(f"dropped.{why}")
+            return (None, told) if game.catch else ("go", joined(told, _say("play_on")))
         case e.Lost():
             return "out", _lost(before, game, event)
         case e.Spread() | Resumed():
             return "go", briefing(game)
         case e.Tied():
-            return "go", "Too close to call. Roll again."
-        case e.Won(seat=seat):
-            return "win", f"{names[seat]} wins!{_review(game, computers)}"
+            return "go", _say("tied")
+        case e.Won():
+            return "win", joined(_say("wins", name=name), _review(game, computers))
         case e.Ended(at=at):
             goal = game.options.goal
-            head = "You reached the goal!" if goal and game.score >= goal else "Time is up!"
-            return "win", f"{head} {tally(game, at)}{_review(game, computers)}"
+            head = _say("goal" if goal and game.score >= goal else "time_up")
+            return "win", joined(head, tally(game, at), _review(game, computers))
         case e.Joined(name=name):
-            return None, f"Welcome, {name}."
-        case e.Left(seat=seat):
-            return None, f"Goodbye, {names[seat]}."
+            return None, _say("welcome", name=name)
+        case e.Left():
+            return None, _say("goodbye", name=name)
         case Undone() | Restored():
-            done = "Redone" if isinstance(event, Restored) and event.redone else "Undone"
-            winner = None if game.winner is None else f"{names[game.winner]} has won."
+            done = (
+                "table.redone" if isinstance(event, Restored) and event.redone else "table.undone"
+            )
+            won = None if game.winner is None else _say("has_won", name=game.players[game.winner])
             stopped = game.over or game.challenge or game.catch
-            return None if stopped else "go", f"{done}. {winner or briefing(game)}"
+            return None if stopped else "go", joined(line(done), won or briefing(game))
         case Overruled():
-            return None, "The table overrules me."
+            return None, _say("overruled")
         case Paused():
-            return None, "Paused."
+            return None, line("table.paused")
     return None
 
 
 def tally(game: Chase, now: float) -> str:
-    pace = f", one every {now / game.score:.1f} seconds" if game.score else ""
-    return f"{counted(game.score, 'right call', 'right calls')}{pace}."
+    calls = counted(game.score, "right_calls")
+    if game.options.check or not game.score:
+        return _say("tally", calls=calls)
+    return _say("tally_and_pace", calls=calls, seconds=now / game.score)
 
 
 def overruled(call: Call) -> str:
     """The table's word settles the game, but not what is true."""
-    if call.verdict == "right":
-        return "The table lets that call stand."
-    return "The table does not let that call stand."
+    return _say("stands" if call.verdict == "right" else "does_not_stand")
+
+
+def _asks(game: Chase, roll: Roll) -> str:
+    if game.options.check:
+        return f"{asked_for(game, roll)}?"
+    return _say("asks", name=game.players[roll.seat], sum=asked_for(game, roll))
 
 
 def _challenger(game: Chase) -> str:
     seat = game.challenge.seat if game.challenge else None
-    return "Challenger" if seat is None else game.players[seat]
+    return line("words.challenger") if seat is None else game.players[seat]
 
 
 def _called(game: Chase, call: Call) -> Line:
     if game.options.mode == "classic" and not game.in_final:
         return "heard", ""
-    if call.verdict == "right":
-        return "right", ""
-    name = "" if call.seat is None else f"{game.players[call.seat]}, "
-    if call.verdict == "unsure":
-        if call.sure:
-            return "question", f"{name}I cannot read the dice. Roll again?"
-        return "question", f"{name}say that again?" if name else "Say that again?"
-    if game.competing:
-        return "wrong", ""
-    right = right_sum(game, call)
-    if not right:
-        return "hint", f"{name}try again."
-    if game.misses(call.roll):
-        return "hint", f"{name}{spoken(right)}."
-    return "hint", f"{name}{hint(call.sum, right)}"
-
-
-def hint(said: Sum, right: Sum) -> str:
-    a, b = right.a or 0, right.b or 0
-    if not said.bare and ({said.a, said.b}, said.op) != ({a, b}, right.op):
-        return f"look again: it is {asked(right)}."
-    if right.op == "+":
-        return f"start at {max(a, b)} and count on {min(a, b)}."
-    if right.op == "-":
-        return f"start at {a} and count back {b}."
-    small, large = sorted((a, b))
-    if small == 1:
-        return "one times a number is that number."
-    if small == 2:
-        return f"think of {large} plus {large}."
-    return f"{small - 1} times {large} is {(small - 1) * large}. Add one more {large}."
+    if call.verdict != "unsure":
+        return "right" if call.verdict == "right" else "wrong", ""
+    name = None if call.seat is None else game.players[call.seat]
+    return "question", addressed(name, line("chase.unread" if call.sure else "question.call again"))
 
 
 def _lost(before: Chase, game: Chase, lost: e.Lost) -> str:
@@ -239,18 +192,24 @@ def _lost(before: Chase, game: Chase, lost: e.Lost) -> str:
     elif call:
         right = right_sum(before, call)
         verdict = "right" if call.verdict == "right" else "wrong"
-        text.append(f"The call was {verdict}{f': {spoken(right)}' if right else ''}.")
+        text.append(
+            _say(f"call_was_{verdict}", sum=spoken(right)) if right else _say(f"just_{verdict}")
+        )
         if verdict == "wrong" and lost.losers[0][1] == "wrong challenge":
-            text.append("But the challenge did not put it right.")
+            text.append(_say("not_put_right"))
     for seat, _ in lost.losers:
         left = game.lives[seat]
-        fate = f"has {counted(left, 'life', 'lives')} left" if left else "is out"
-        text.append(f"{game.players[seat]} {fate}.")
-    return " ".join(text)
+        fate = ("is_out", "life_left", "lives_left")[min(left, 2)]
+        text.append(_say(fate, name=game.players[seat], lives=left))
+    return joined(*text)
 
 
 def _review(game: Chase, computers: Collection[Seat]) -> str:
-    wrong = (call for call in game.calls if call.verdict == "wrong" and not call.overruled)
+    wrong = (c for c in game.calls if (c.verdict == "wrong" or c.aided) and not c.overruled)
     missed = [right_sum(game, call) for call in wrong if call.seat not in computers]
-    facts = list(dict.fromkeys(spoken(right) for right in missed if right))[-5:]
-    return f" To practise: {'; '.join(facts)}." if facts else ""
+    facts = list(dict.fromkeys(spoken(right) for right in missed if right))[-REVIEWED:]
+    return _say("to_practise", facts="; ".join(facts)) if facts else ""
+
+
+def _say(key: str, **values: Any) -> str:
+    return line(f"chase.{key}", **values)

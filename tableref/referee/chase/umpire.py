@@ -1,7 +1,7 @@
 """Referees Math Dice Chase."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,21 +23,23 @@ from tableref.games.chase.challenge import pick
 from tableref.games.chase.fold import CATCH_S
 from tableref.games.chase.rules import RULES
 from tableref.games.chase.state import Chase
-from tableref.games.match import Event, Match, Overruled, Restored, Resumed, Seat, Undone
-from tableref.games.settings import Setup
+from tableref.games.match import Event, Match, Overruled, Refusal, Restored, Resumed, Seat, Undone
+from tableref.games.settings import BadSetting, Setting, Setup
 from tableref.hosting.chase import typed, views
 from tableref.hosting.chase.host import Host
 from tableref.hosting.chase.typed import as_sum
-from tableref.hosting.dealing import Dealing, Wish
-from tableref.referee.chase import explain, lines
+from tableref.hosting.dealing import Dealing, Learner, Wish
+from tableref.referee.chase import explain, lessons, lines
 from tableref.referee.chase.attendance import Attendance
 from tableref.referee.chase.calls import BLUR_S, Calls
 from tableref.referee.chase.case import Case
+from tableref.referee.chase.coach import Coach
 from tableref.referee.chase.final import Final
 from tableref.referee.chase.follower import Follower
 from tableref.referee.messages import Cue, Focus, Query, Senses, Told
 from tableref.referee.seating import Seating
 from tableref.referee.umpire import Alarm, Parse, Ruled, Umpire
+from tableref.sayings import joined, line
 from vision.sightings import Settled, Sighting
 
 UPSETS = (e.Spread, e.Tied, e.Won, e.Ended, Undone, Overruled, Restored)
@@ -50,7 +52,6 @@ EARLIER_S = 8  # A shout may repeat one that was made this long ago.
 
 class ChaseUmpire(Umpire[Chase]):
     SETTINGS = chase.SETTINGS
-    LESSON = lines.LESSON
     TYPING = "Type a call as 8x4=32, or c to challenge, and press Enter."
     PATIENCE = 5  # Children miss questions, so they are asked a third time.
 
@@ -58,13 +59,33 @@ class ChaseUmpire(Umpire[Chase]):
         super().__init__(setup, senses, dealing)
         self._attendance, self._final = Attendance(self), Final(self)
         self._follower = Follower(self, self._attendance)
-        self._calls = Calls(self, self._follower)
+        self._host = Host()
+        self._coach = Coach(self, self._follower, self._host)
+        self._calls = Calls(self, self._follower, self._coach)
         self._case: Case | None = None  # The challenge, catch or final that waits for a ruling.
         self._lit: dict[tuple[float, Phrase], Cue] = {}  # Cues given before their words' turn came.
         self._early: Cue | None = None
         self._unsaid: list[str] = []
         self._foreseen: tuple[Seat, float] | None = None  # A catch named ahead of its turn.
-        self._host = Host()
+        saved = chase.DEALT in setup.settings and not (senses.camera or dealing)
+        if self._hides_answers and not (saved or (dealing and not dealing.own_dice)):
+            why = "in division real dice show the answer, so it cannot be played with short_answers"
+            raise BadSetting(why, next(s for s in setup.settings if s[0] == "short_answers"))
+
+    @property
+    def _hides_answers(self) -> bool:
+        return any(level.short_answers and level.operation == "/" for level in self.game.levels)
+
+    def saved_settings(self) -> tuple[Setting, ...]:
+        return (*self.setup.settings, *[chase.DEALT] * bool(self.dealing and self._hides_answers))
+
+    def meet(self, learners: Mapping[Seat, Learner], best_streak: int) -> None:
+        super().meet(learners, best_streak)
+        self._host.meet(self.game, learners)
+        self._coach.meet(learners, best_streak)
+
+    def spoke(self, text: str, at: float) -> None:
+        self._coach.spoke(text, at)
 
     def new_match(self) -> Match[Chase]:
         return Match(RULES, chase.start(self.setup.players, self.setup.settings))
@@ -135,7 +156,7 @@ class ChaseUmpire(Umpire[Chase]):
         self._foreseen = None
         if not self._case:
             self._follower.go_on()
-            self.say("go", lines.CATCH_OFF)
+            self.say("go", line("chase.catch_off"))
 
     def hear(self, hearing: Hearing) -> None:
         self._early = self._lit.pop((hearing.start, hearing.phrase), None)
@@ -161,7 +182,7 @@ class ChaseUmpire(Umpire[Chase]):
         elif game.catch:
             return
         elif hearing.phrase == DONT_KNOW:
-            self._calls.help_out(self.seating.speaker(hearing.bearing))
+            self._coach.help_out(self.seating.speaker(hearing.bearing), hearing.sure)
         elif isinstance(remark := hearing.phrase, Remark):
             if remark.name == "you're out" and remark.seat is not None:
                 self._attendance.suspect([remark.seat])
@@ -172,9 +193,7 @@ class ChaseUmpire(Umpire[Chase]):
             return
         elif called:
             self._calls.hear(hearing, called)
-        elif (
-            hearing.phrase == Unclear() or isinstance(hearing.phrase, Equation)
-        ) and not self.question:
+        elif hearing.phrase == Unclear() and not self.question:
             self._calls.missed(hearing)
 
     def _shouts(self, last: Hearing) -> list[Hearing]:
@@ -209,15 +228,15 @@ class ChaseUmpire(Umpire[Chase]):
         elif isinstance(told.phrase, Command):
             self._caught(told.phrase)
         elif called := as_sum(told.phrase):
-            self.move(e.Said(told.at, told.seat, called))
-        elif told.phrase == DONT_KNOW and self._calls.help_out(told.seat):
+            self.move(e.Said(told.at, told.seat, called, thought=self._coach.tapped(told)))
+        elif told.phrase == DONT_KNOW and self._coach.help_out(told.seat, sure=True):
             return
         elif pending and told.seat == pending.seat and told.phrase == Remark("never mind"):
             self.move(e.Dropped(told.at, "withdrawn"))
         elif pending and told.seat is not None and isinstance(told.phrase, Player):
             self.move(e.Named(told.at, told.seat, told.phrase.seat))
         else:
-            self.say(None, self.addressed(told.seat, "that is not a call."))
+            self.refuse(Refusal("no_call", told.seat))
 
     def _caught(self, command: Command, plain: bool = True) -> None:
         def answered(phrase: Phrase | None) -> None:
@@ -245,6 +264,7 @@ class ChaseUmpire(Umpire[Chase]):
         if len(self.seating.hands) != len(game.players):
             self.seating = Seating.even(len(game.players))
         self._host.follow(game, event, self._computers)
+        coached = self._coach.follow(before, event)
         self._keep_track(event, followed)
         self._open_or_close_case(event)
         if followed and not isinstance(event, e.Won):
@@ -255,12 +275,18 @@ class ChaseUmpire(Umpire[Chase]):
             self._foreseen = None
             return
         shown = views.caption(before, game, event)
-        own_turn = isinstance(event, e.Rolled | e.Called) and not game.in_final
+        own_turn = (
+            isinstance(event, e.Rolled | e.Called | e.Helped | e.Missed) and not game.in_final
+        )
         to = getattr(event, "seat", None) if own_turn else None
         if told := self.dealing and lines.dealt(game, event, self._computers):
             self.say(None, told, to=to)
-        if line := lines.about(before, game, event, self._computers) or (shown and (None, "")):
-            (cue, text), caption = line, shown
+        if (
+            said := coached
+            or lines.about(before, game, event, self._computers)
+            or (shown and (None, ""))
+        ):
+            (cue, text), caption = said, shown
             seen = isinstance(event, e.Benched | e.Reinstated) and self._attendance.in_final
             if overtaken and not isinstance(event, e.Lost):
                 text, caption = "", text
@@ -278,7 +304,7 @@ class ChaseUmpire(Umpire[Chase]):
                 text, caption = "", text  # We would drown the challenger's first words.
             if isinstance(event, e.Called) and cue == "question" and self._is_outdated(event):
                 return
-            query = None
+            query = Query("call again", event.seat) if isinstance(event, e.Missed) else None
             if isinstance(event, e.Called) and cue == "question":
                 query = Query("roll again" if event.sure else "call again", event.seat)
             self.say(None if cue == self._early else cue, text, caption, query, to)
@@ -327,11 +353,11 @@ class ChaseUmpire(Umpire[Chase]):
 
     def wishes(self) -> Iterator[Wish]:
         if self.dealing:
-            turn = len(self.match.events)
-            yield from self._host.wishes(self.game, self.dealing, self.own_screens, turn)
+            yield from self._host.wishes(self.game, self.dealing, self.own_screens)
 
     def alarms(self) -> Iterator[Alarm]:
         yield from self._follower.alarms()
+        yield from self._coach.alarms()
         if self._case:
             yield from self._case.alarms()
         if (until := self._host.fair_until) is not None:
@@ -353,6 +379,16 @@ class ChaseUmpire(Umpire[Chase]):
 
     def briefing(self) -> str:
         return lines.briefing(self.game)
+
+    def opening(self) -> str:
+        if self.game.options.check:
+            return joined(line("coach.check", name=self.game.players[0]), line("chase.go"))
+        return joined(lessons.levels(self.game), self.briefing())
+
+    def lesson(self, seat: Seat | None = None) -> str:
+        return lessons.lesson(
+            self.game, seat, asked=bool(self.dealing and not self.dealing.own_dice)
+        )
 
     def score(self) -> str:
         return explain.score(self.game, self.now)

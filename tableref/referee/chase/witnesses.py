@@ -67,7 +67,7 @@ def faces_named(dice: Sequence[Die], called: Sum) -> Faces | None:
     """The operands, in the order of the dice, if each is a likely face of its die."""
     if len(dice) != 2 or called.a is None or called.b is None:
         return None
-    for faces in ((called.a, called.b), (called.b, called.a)):
+    for faces in (operands(called), operands(called)[::-1]):
         if all(
             face == die.value or (not die.sure and face == die.runner_up)
             for face, die in zip(faces, dice, strict=True)
@@ -83,10 +83,15 @@ def surely_said(hearing: Hearing, level: Level, faces: Faces) -> bool:
     rivals = [*filter(None, map(as_sum, hearing.rivals))]
     if level.judge(called, faces) != "wrong":
         named = bool(faces) and not called.bare and level.names(called, faces)
-        alone = all(rival.answer == called.answer for rival in rivals)
+        alone = all(_worked_out(rival, level) == _worked_out(called, level) for rival in rivals)
         return hearing.sure or (named and alone and hearing.probability >= BORNE_OUT)
     if not hearing.sure or any(level.judge(one, faces) == "right" for one in rivals):
         return False
     # A false equation with the dice's own answer: more likely one of its words was misheard.
-    answers = [right.answer for right in level.right_sums(faces)] if faces else []
-    return called.true or called.answer not in answers
+    answers = [_worked_out(right, level) for right in level.right_sums(faces)] if faces else []
+    return called.true or _worked_out(called, level) not in answers
+
+
+def _worked_out(called: Sum, level: Level) -> int | None:
+    """The number that the dice do not show."""
+    return called.a if called.op == "/" and not level.asked else called.answer

@@ -18,6 +18,7 @@ from tableref.referee.dominoes.table import Lying, Table, heaps, owner
 from tableref.referee.doubt import Signs
 from tableref.referee.messages import Query
 from tableref.referee.umpire import Alarm, Umpire
+from tableref.sayings import line
 from vision.sightings import Domino
 
 MEANT_S = 0.4  # Tiles that stay up this long after a shout are the ones meant.
@@ -111,6 +112,11 @@ class Challenges:
             case = next((case for case in self.cases if case.target == seat), None)
             if play and all(one.up for one in play):
                 since = max(one.since for one in play)
+                # A back may have passed for a face, or for a tile that lay there before.
+                other = self._table.uncounted(seat, self._umpire.seating.hands)
+                if len(play) == len(other) == 1:
+                    self._plays.add(seat, other)
+                    play += other
                 if self._dismissed.get(seat) != since:
                     self._turned(case or self._case_for(seat, since), play, since)
             elif case and play and case.shouted is None and not any(one.up for one in play):
@@ -281,7 +287,7 @@ class Challenges:
         # Points are counted by sight, so who challenged matters only if it may end the round.
         ends = not honest and any(0 < game.hands[s or 0] <= len(showed.tiles) for s in options)
         asking &= bool(showed.tiles) and (ends or not self._inquiry.sparing)
-        first = ("Honest. " if honest else "A bluff. ") * showed.sure
+        first = (line("dominoes.honest" if honest else "dominoes.bluff") + " ") * showed.sure
         return self._inquiry.choose(Query("who challenged", about=target), options, asking, first)
 
     def _off(self, bearing: float | None, seat: Seat, spread: float, voice: bool = False) -> float:

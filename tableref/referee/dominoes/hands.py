@@ -17,6 +17,7 @@ from tableref.referee.dominoes.plays import Plays
 from tableref.referee.dominoes.table import Lying, Table, hand_of, heaps, owner
 from tableref.referee.messages import Query
 from tableref.referee.umpire import Alarm, Umpire
+from tableref.sayings import line
 from vision.sightings import Domino
 
 SHOWN_S = 1.0  # For a hand of just the size that we counted.
@@ -136,7 +137,7 @@ class Hands:
                 self._miss(seat, asking=False)
             return
         if trusted:
-            umpire.say("hint", "You play on, so I have miscounted.")
+            umpire.say("hint", line("dominoes.miscounted"))
         for seat in out:
             self._plays.hold(seat, UNKNOWN_HAND)
             self._plays.doubt(UNKNOWN_HAND, [seat])

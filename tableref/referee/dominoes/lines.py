@@ -1,22 +1,15 @@
 """What the referee says. These are adults talking, so it is little."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from tableref.games.dominoes import events as e
 from tableref.games.dominoes.state import HAND, STALL, Dominoes
 from tableref.games.dominoes.tiles import Dice, Tile, ends, is_honest
 from tableref.games.match import Event, Paused, Restored, Resumed, Undone
 from tableref.referee.messages import Cue, Query
-from tableref.referee.wording import counted, listed
+from tableref.sayings import counted, joined, line, listed
 
-LESSON = (
-    "Get rid of your eight tiles. One player rolls two dice. In turn, lay one tile that shows "
-    "both numbers, or two that join and leave those numbers at their ends. Tiles go face down, so "
-    "you may bluff, or pass. Then each may say challenge, and name a player. Whoever was wrong "
-    "takes those tiles, and as many again from the other's hand. When a hand is empty, the rest "
-    "count against you. Fewest points wins."
-)
-HALVES = ("blank", "one", "two", "three", "four", "five", "six")
 NAMES: dict[type[Event], str] = {
     e.Rolled: "{who}’s roll",
     e.Reread: "changing the dice",
@@ -27,73 +20,59 @@ NAMES: dict[type[Event], str] = {
     **dict.fromkeys((e.Counted, e.Scored), "{who}’s score"),
     **dict.fromkeys((e.Amended, e.Rescored), "the change for {who}"),
 }
-QUESTIONS = {
-    "who challenged": "Who challenged?",
-    "who is challenged": "Who is challenged?",
-    "is challenged": "Is {who} challenged? Say yes or no.",
-    "tiles": "{who}, read your tiles aloud.",
-    "roll": "What is the roll?",
-    "points": "{who}, how many {scoring} have you?",
-}
 
 Line = tuple[Cue | None, str]
 
 
 def question(game: Dominoes, query: Query) -> str:
-    return QUESTIONS[query.topic].format(who=game.players[query.about or 0], scoring=game.scoring)
+    topic = query.topic if " " in query.topic else f"what {query.topic}"
+    return _say(topic, name=game.players[query.about or 0], scoring=game.scoring)
 
 
 def doubted_hand(seen: int, held: int, third: Tile | None) -> str:
     if third:
-        return f"I see a third {spoken([third])}, so I have misread one. "
-    return f"I see {seen}, but I counted {held} tiles. " * (0 < seen < held)
+        return _say("third_tile", tile=spoken([third])) + " "
+    return (_say("fewer_seen", seen=seen, held=held) + " ") * (0 < seen < held)
 
 
 def about(before: Dominoes, game: Dominoes, event: Event) -> Line | None:
-    names = game.players
+    name = game.players[getattr(event, "seat", 0) or 0]
+    winners = briefing(game) if game.over else ""
     match event:
         case e.Rolled(dice=dice) if dice:
             return None, f"{numbers(dice).capitalize()}."
         case e.Reread(dice=dice) if dice:
-            return None, f"The roll is {numbers(dice)}."
+            return None, _say("roll", roll=numbers(dice))
         case e.Played():
             return "heard", ""
         case e.Challenged() if not before.challenge:
             return "challenge", ""
         case e.Dropped():
-            return "hint", (
-                "I could not judge that challenge. Tell me the two hands, as in: "
-                f"Referee, {names[0]} has five tiles."
-            )
+            return "hint", _say("not_judged", name=game.players[0])
         case e.Judged():
             return "right" if event.honest else "caught", verdict(game, event)
         case e.Closed() if game.stalls and game.stalls % STALL == 0:
-            return "hint", "Nobody is playing. Show your hands to end the round, or lay a tile."
-        case e.Scored(seat=seat, points=None):
-            return "hint", (
-                f"I have no count of {names[seat]}'s hand. "
-                f"Say Referee, {names[seat]} has, and the total points."
-            )
-        case e.Scored(seat=seat, points=int(points), sure=False):
-            return None, f"I take it that {names[seat]} has {points}."
-        case e.Scored(seat=seat, points=int(points)):
-            return None, f"{names[seat]}, {points}."
+            return "hint", _say("stalled")
+        case e.Scored(points=None):
+            return "hint", _say("no_count", name=name)
+        case e.Scored(points=points, sure=sure):
+            return None, _say("count" if sure else "guessed_count", name=name, points=points)
         case e.RoundEnded():
-            return "win" if game.over else None, f"{_totals(game)} {briefing(game)}"
-        case e.Amended(seat=seat, count=count, of=of, anyhow=False):
-            winners = f" {briefing(game)}" if game.over else ""
-            return None, f"{names[seat]} has {counted(count, of[:-1], of)}.{winners}"
+            return "win" if game.over else None, joined(_totals(game), briefing(game))
+        case e.Amended(count=count, of=of, anyhow=False):
+            return None, joined(_say("has", name=name, count=counted(count, of)), winners)
         case e.Rescored(seat=seat, points=points, round=round):
-            winners = f" {briefing(game)}" if game.over else ""
-            total = f"{points} in round {round}, and {game.points[seat]} in all"
-            return None, f"{names[seat]} has {total}.{winners}"
+            told = _say("rescored", name=name, points=points, round=round, total=game.points[seat])
+            return None, joined(told, winners)
         case Undone() if before.challenge:
-            return None, "The challenge is off."
+            return None, _say("challenge_off")
         case Undone() | Restored():
-            done = "Redone" if isinstance(event, Restored) and event.redone else "Undone"
-            return None, f"{done}. {_hands(game)} {briefing(game)}"
+            done = (
+                "table.redone" if isinstance(event, Restored) and event.redone else "table.undone"
+            )
+            return None, joined(line(done), _hands(game), briefing(game))
         case Paused():
-            return None, "Paused."
+            return None, line("table.paused")
         case Resumed():
             return "go", briefing(game)
     return None
@@ -125,34 +104,36 @@ def ending(game: Dominoes) -> str | None:
     if game.over or game.challenge or game.scored or 0 not in game.hands:
         return None
     out = [name for name, held in zip(game.players, game.hands, strict=True) if not held]
-    empty = f"{listed(out)} {'has' if len(out) == 1 else 'have'} no tiles."
+    empty = _say("empty_hands" if out[1:] else "empty_hand", names=listed(out))
     if game.open_plays:
-        return f"{empty} Any last challenges?"
-    return f"{empty} Show your hands." if game.unscored else None
+        return joined(empty, _say("last_challenges"))
+    return joined(empty, _say("show_hands")) if game.unscored else None
 
 
 def briefing(game: Dominoes) -> str:
     names, throw = game.players, game.throw
     if game.over:
         winners = [names[seat] for seat in game.winners]
-        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}."
+        return _say("share" if winners[1:] else "wins", names=listed(winners))
     if game.challenge:
-        target = game.challenge.target
-        whose = "The challenged" if target is None else f"{names[target]}'s"
-        return f"{whose} tiles, please."
+        if (target := game.challenge.target) is None:
+            return _say("challenged_tiles_please")
+        return _say("tiles_please", name=names[target])
     if game.counting:
-        return f"{listed([names[seat] for seat in game.unscored])} to show."
+        return _say("to_show", names=listed([names[seat] for seat in game.unscored]))
     if throw:
-        roll = f"The roll is {numbers(throw.dice)}. " if throw.dice else ""
-        return f"{roll}{names[game.turn]} to {'lay' if game.laying else 'challenge'}."
-    fresh = f"Round {game.round}: draw {HAND} tiles each. " if {*game.hands} == {HAND} else ""
-    return f"{fresh}{names[game.roller]} rolls."
+        roll = _say("roll", roll=numbers(throw.dice)) if throw.dice else ""
+        return joined(
+            roll, _say("to_lay" if game.laying else "to_challenge", name=names[game.turn])
+        )
+    fresh = _say("new_round", round=game.round, hand=HAND) * ({*game.hands} == {HAND})
+    return joined(fresh, _say("rolls", name=names[game.roller]))
 
 
 def score(game: Dominoes) -> str:
     if game.over:
-        return f"{_totals(game)} {briefing(game)}"
-    return f"Round {game.round} of {game.rounds}. {_hands(game)} {_totals(game)}"
+        return joined(_totals(game), briefing(game))
+    return joined(_say("round", round=game.round, rounds=game.rounds), _hands(game), _totals(game))
 
 
 def why(game: Dominoes) -> str:
@@ -160,42 +141,52 @@ def why(game: Dominoes) -> str:
         case e.Judged() as judged:
             return verdict(game, judged)
         case e.Scored(seat=seat, points=points, tiles=tiles) if tiles:
-            return f"{game.players[seat]} showed {spoken(tiles)}: {points}."
+            return _say("showed", name=game.players[seat], tiles=spoken(tiles), points=points)
         case e.Scored(seat=seat, points=int(points)):
-            return f"{game.players[seat]}'s hand was counted as {points}."
-    return "There is no ruling to explain."
+            return _say("counted", name=game.players[seat], points=points)
+    return _say("no_ruling")
 
 
 def verdict(game: Dominoes, judged: e.Judged) -> str:
+    """It opens with words that the voice has ready."""
+    kind = "honest" if judged.honest else "bluff"
     if judged.overruled:
-        grounds = f"The table says {'honest' if judged.honest else 'a bluff'}."
+        grounds = _say(f"table_says_{kind}")
     elif not judged.sure:
-        kind = "honest" if judged.honest else "a bluff"
-        grounds = f"I am not sure, but I take {spoken(judged.tiles)} to be {kind}."
+        grounds = joined(_say("guess"), _say(f"taken_as_{kind}", tiles=spoken(judged.tiles)))
     elif judged.unread or not judged.dice:
-        roll = numbers(judged.dice) if judged.dice else "this roll"
-        grounds = f"{spoken(judged.tiles).capitalize()} cannot make {roll}: a bluff."
+        roll = numbers(judged.dice) if judged.dice else _say("this_roll")
+        grounds = joined(
+            _say(kind), _say("cannot_make", tiles=spoken(judged.tiles), roll=roll).capitalize()
+        )
     else:
-        grounds = reason(judged.tiles, judged.dice)
-    taken = ("it" if len(judged.tiles) + judged.unread == 1 else "them") + (
-        "" if judged.honest else " back"
-    )
+        grounds = joined(_say(kind), reason(judged.tiles, judged.dice).capitalize())
+    several = len(judged.tiles) + judged.unread > 1
     names = [*game.players]
-    names[judged.challenger] = "the challenger" if judged.guessed else names[judged.challenger]
-    more = f", and {HALVES[judged.given]} more from {names[judged.giver]}" * bool(judged.given)
-    taker = "The challenger" if judged.guessed and judged.honest else names[judged.taker]
-    return f"{grounds} {taker} takes {taken}{more}."
+    if judged.guessed:
+        unnamed = _say("the_challenger")
+        names[judged.challenger] = unnamed.capitalize() if judged.honest else unnamed
+    takes = _say(
+        "takes_more" if judged.given else "takes",
+        name=names[judged.taker],
+        what=line("dominoes.taken", way=several + 2 * (not judged.honest)),
+        more=half(judged.given),
+        giver=names[judged.giver],
+    )
+    return joined(grounds, takes)
 
 
 def reason(tiles: Sequence[Tile], dice: Dice) -> str:
-    play, makes = spoken(tiles).capitalize(), "makes" if len(tiles) == 1 else "make"
+    play, roll = spoken(tiles), numbers(dice)
     if is_honest(tiles, dice):
-        return f"{spoken(_chained(tiles, dice)).capitalize()} {makes} {numbers(dice)}: honest."
+        return _say(
+            "make" if tiles[1:] else "makes", tiles=spoken(_chained(tiles, dice)), roll=roll
+        )
     if len(tiles) == 1:
-        return f"{play} is not {numbers(dice)}: a bluff."
+        return _say("is_not", tiles=play, roll=roll)
     if made := ends(tiles):
-        return f"{play} make {' or '.join(map(numbers, made))}, not {numbers(dice)}: a bluff."
-    return f"{play} do not join: a bluff."
+        return _say("make_other", tiles=play, made=listed([*map(numbers, made)], "or"), roll=roll)
+    return _say("do_not_join", tiles=play)
 
 
 def _chained(tiles: Sequence[Tile], dice: Dice) -> list[Tile]:
@@ -205,21 +196,29 @@ def _chained(tiles: Sequence[Tile], dice: Dice) -> list[Tile]:
     return [(low, high)] if len(tiles) == 1 else [(low, join), (join, high)]
 
 
+def half(pips: int) -> str:
+    return line("words.halves", way=pips)
+
+
 def numbers(dice: Sequence[int]) -> str:
-    return " and ".join(HALVES[face] for face in sorted(dice))
+    return listed([half(face) for face in sorted(dice)])
 
 
 def spoken(tiles: Sequence[Tile]) -> str:
-    return listed([f"{HALVES[low]}-{HALVES[high]}" for low, high in tiles])
+    return listed([f"{half(low)}-{half(high)}" for low, high in tiles])
 
 
 def _hands(game: Dominoes) -> str:
-    return f"Tiles: {_by_name(game, game.hands)}."
+    return _say("hands", counts=_by_name(game, game.hands))
 
 
 def _totals(game: Dominoes) -> str:
-    return f"Points: {_by_name(game, game.points)}."
+    return _say("totals", counts=_by_name(game, game.points))
 
 
 def _by_name(game: Dominoes, counts: Sequence[int]) -> str:
     return ", ".join(f"{name} {count}" for name, count in zip(game.players, counts, strict=True))
+
+
+def _say(key: str, **values: Any) -> str:
+    return line(f"dominoes.{key}", **values)

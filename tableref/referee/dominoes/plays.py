@@ -11,6 +11,7 @@ from tableref.referee.dominoes import lines
 from tableref.referee.dominoes.table import RIM, SWEEP_S, Lying, Table, heaps, owner
 from tableref.referee.messages import Query
 from tableref.referee.umpire import Alarm, Umpire
+from tableref.sayings import line
 
 LAID_S = 0.3  # A tile must lie for this long to be played.
 SAME_PLAY_S = 2.5  # A count that is said and tiles that are seen, this close, are one play.
@@ -110,5 +111,5 @@ class Plays:
 
         self._said = None
         if self._umpire.game.throw:
-            text = f"Who laid {lines.HALVES[count]}?"
+            text = line("dominoes.who laid", count=lines.half(count))
             self._umpire.ask(text, answered, Player, query=Query("who laid"))

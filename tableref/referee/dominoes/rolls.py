@@ -15,6 +15,7 @@ from tableref.referee.dominoes.table import SWEEP_S, Lying, Table
 from tableref.referee.messages import Query
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Umpire
+from tableref.sayings import line
 from vision.sightings import Die, Lifted, Rolled, Settled
 
 SECOND_LOOK_S = 1.2  # The camera may yet make up its mind about a die, or find the other.
@@ -114,7 +115,7 @@ class Rolls:
         elif not throw or not (self.dice or self._table.in_play):
             self.roll(dice)
         elif throw.bare:
-            text = f"Is the roll {lines.numbers(dice)}? Say yes or no."
+            text = line("dominoes.is the roll", roll=lines.numbers(dice))
             umpire.ask(text, confirmed, YesNo, query=Query("is the roll"))
 
     def roll(self, dice: Dice, side: float | None = None, at: float | None = None) -> None:

@@ -42,6 +42,7 @@ class Table:
         self._lying: dict[int, Lying] = {}
         self.taken: dict[Seat, float] = {}  # When a tile of each play last left its place.
         self.faced = -math.inf  # When a tile was last seen face up.
+        self._began = -math.inf
 
     @property
     def tiles(self) -> list[Lying]:
@@ -64,6 +65,12 @@ class Table:
     def play(self, seat: Seat) -> list[Lying]:
         return [one for one in self.tiles if one.play_of == seat]
 
+    def uncounted(self, seat: Seat, places: Sequence[float]) -> list[Lying]:
+        """Faces of this throw that lie on a player's side, and are in no play."""
+        fresh = (one for one in self.tiles if one.up and one.since > self._began and not one.shown)
+        strays = (one for one in fresh if one.play_of is None and one.tile.reach < RIM)
+        return [one for one in strays if owner([one], places) == seat]
+
     def see(self, laid: Laid) -> None:
         before, self._lying = self._lying, {}
         for tile in laid.tiles:
@@ -78,7 +85,7 @@ class Table:
 
     def clear(self, until: float) -> None:
         """Whatever has lain here since then is no part of the play to come."""
-        self.taken = {}
+        self.taken, self._began = {}, until
         for one in self.tiles:
             one.spare = one.spare or one.since <= until
             one.play_of = None

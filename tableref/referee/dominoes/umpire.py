@@ -21,7 +21,7 @@ from tableref.games.dominoes import state
 from tableref.games.dominoes.rules import RULES
 from tableref.games.dominoes.state import Dominoes
 from tableref.games.dominoes.tiles import paired
-from tableref.games.match import Event, Match, Overruled, Restored, Resumed, Seat, Undone
+from tableref.games.match import Event, Match, Overruled, Refusal, Restored, Resumed, Seat, Undone
 from tableref.games.settings import Setup
 from tableref.hosting.dealing import Dealing, Wish
 from tableref.hosting.dominoes import dealer, slips, typed, views
@@ -36,6 +36,7 @@ from tableref.referee.dominoes.table import Table
 from tableref.referee.messages import Focus, Senses, Told
 from tableref.referee.seating import nearest
 from tableref.referee.umpire import Alarm, Parse, Ruled, Umpire
+from tableref.sayings import joined, line
 from vision.sightings import Die, Domino, Laid, Lifted, Rolled, Settled, Sighting
 
 LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie there still.
@@ -43,7 +44,6 @@ LAST_LOOK_S = 1.1  # What lies on the table as a recording ends is taken to lie 
 
 class DominoesUmpire(Umpire[Dominoes]):
     SETTINGS = state.SETTINGS
-    LESSON = lines.LESSON
     TYPING = "Type the tiles to lay as 2-4 4-6, or pass, or challenge and a name, and press Enter."
 
     def __init__(self, setup: Setup, senses: Senses, dealing: Dealing | None) -> None:
@@ -97,7 +97,7 @@ class DominoesUmpire(Umpire[Dominoes]):
         elif move := self._meant(told.at, seat, phrase):
             self.move(move)
         else:
-            self.say(None, self.addressed(seat, "that is no move in this game."))
+            self.refuse(Refusal("no_move_here", seat))
 
     def _take(self, seat: Seat | None, phrase: Phrase) -> None:
         """Words said at the table, where most talk is not meant for the referee."""
@@ -146,7 +146,7 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def move(self, move: Event, quietly: bool = False) -> bool:
         if self.dealer and not self.dealer.allows(move):
-            self.say(None, "I hold these tiles myself, so there is nothing to put right.")
+            self.refuse(Refusal("dealt_tiles"))
             return False
         if isinstance(move, Resumed) and self.dealing and not self.dealer and self._in_play:
             self._rolls.roll(self._dealt_roll(self.dealing).dice)  # Nobody has to say pass.
@@ -221,7 +221,9 @@ class DominoesUmpire(Umpire[Dominoes]):
             self.dealer.follow(event)
         cue, text = lines.about(before, game, event) or (None, "")
         if isinstance(event, e.Judged) and event.guessed and not self._challenges.vague:
-            text += f" I take that to be {game.players[event.challenger]}."
+            text = joined(
+                text, line("dominoes.guessed_challenger", name=game.players[event.challenger])
+            )
         # At a real table, a pass may have come from any voice.
         unsaid = isinstance(event, e.Passed) and self.senses.camera and not self.dealer
         caption = "" if unsaid else lines.caption(game, event)
@@ -255,6 +257,9 @@ class DominoesUmpire(Umpire[Dominoes]):
 
     def briefing(self) -> str:
         return lines.briefing(self.game)
+
+    def lesson(self, seat: Seat | None = None) -> str:
+        return line("lesson.dominoes")
 
     def score(self) -> str:
         return lines.score(self.game)

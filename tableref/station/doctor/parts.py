@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from device.camera import list_cameras
 from device.cues import PATTERNS, Cue
 from device.panel import Panel, Pins
 from device.soundcard import list_loudspeakers, list_microphones
 from speech.ears import open_engine
-from speech.voice import Voice
+from tableref.sayings import line
 from tableref.station.announcer import Announcer
 from tableref.station.doctor import machine, senses, sound, speed
 from tableref.station.doctor.check import Check, absent, failed
@@ -62,12 +62,12 @@ def checks(
 
 
 def voice(announcer: Announcer, tell: Callable[[str], None]) -> Iterator[Check]:
-    with closing(Voice()) as speaker:
-        spoken = speaker.speak("This is the referee.")
+    spoken = announcer.voice.speak(line("station.trial"))
     if spoken is None:
         yield Check("voice", "fault", "the speech engine says nothing", "Install espeak-ng.")
     else:
-        yield Check("voice", "ok", "the speech engine works")
+        kind = "the natural voice" if announcer.voice.is_natural else "the system's voice"
+        yield Check("voice", "ok", f"{kind} works")
     loudspeaker, chosen = announcer.loudspeaker, announcer.settings.loudspeaker
     if not loudspeaker or not (chosen or devices()["loudspeakers"]):
         yield absent("loudspeaker", chosen, "Plug one in, or tap Sound on the page.")

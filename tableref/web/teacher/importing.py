@@ -43,11 +43,16 @@ def enrol(visit: Visit) -> Response:
     if not (names := [line for line in visit.text("names").splitlines() if line.strip()]):
         raise BadInput("there are no names to add")
     with visit.journal() as journal:
-        return visit.done(pupils.enrolled(pupils.enrol(journal, names), len(names)))
+        added = pupils.enrol(journal, names, visit.class_id(journal))
+    return visit.done(pupils.enrolled(added, len(names)))
 
 
 def undo(visit: Visit) -> Response:
-    return visit.done(f"Taken off the list: {deleting.undo_import(visit.classroom.folder)}.")
+    with visit.journal() as journal:
+        class_id = visit.class_id(journal)
+    return visit.changed(
+        f"Taken off the list: {deleting.undo_import(visit.classroom.folder, class_id)}."
+    )
 
 
 def _shown(visit: Visit, found: Reading) -> Response:

@@ -1,101 +1,87 @@
-"""The class list and the groups."""
+"""The class list, and each pupil's own page."""
 
 from starlette.responses import Response
 
-from tableref.classroom import groups, pupils
-from tableref.classroom.groups import Group
-from tableref.classroom.journal import Journal, note
+from tableref.classroom import pupils
+from tableref.classroom.journal import Journal, change, note
+from tableref.classroom.pupils import Pupil
 from tableref.games.errors import BadInput
+from tableref.web.media import wav
 from tableref.web.teacher.visit import Visit
+
+LIMITS_S = (1.5, 2, 3, 4, 5, 6, 8, 10, 12)
 
 
 def show_pupils(visit: Visit) -> Response:
     with visit.journal() as journal:
-        imported = (note(journal, "import") or {}).get("listed", ())
-        return visit.render("pupils", pupils=pupils.everyone(journal), imported=len(imported))
+        class_id, last = visit.class_id(journal), note(journal, "import") or {}
+        imported = last.get("listed", ()) if last.get("class", class_id) == class_id else ()
+        everyone = pupils.everyone(journal, class_id)
+    return visit.render("pupils", pupils=everyone, imported=len(imported))
 
 
 def show_pupil(visit: Visit) -> Response:
     with visit.journal() as journal:
-        pupil = pupils.get(journal, visit.request.path_params["id"])
-        others = [other for other in pupils.everyone(journal) if other != pupil]
-    return visit.render("pupil", pupil=pupil, others=others)
+        pupil = asked_for(visit, journal)
+        others = [other for other in pupils.everyone(journal, pupil.class_id) if other != pupil]
+    return visit.render("pupil", pupil=pupil, others=others, limits=LIMITS_S)
 
 
-def rename(visit: Visit) -> Response:
+def say_name(visit: Visit) -> Response:
     with visit.journal() as journal:
-        pupils.rename(journal, visit.request.path_params["id"], visit.text("name"))
-    return visit.done("The name is saved.", to="pupils")
+        pupil = asked_for(visit, journal)
+    voice = visit.request.app.state.loop.announcer.voice
+    spoken = voice.speak(f"{pupil.say_as or pupil.first_name}.")
+    return wav(*spoken) if spoken else Response(status_code=204)
+
+
+def save(visit: Visit) -> Response:
+    try:
+        limit_s = float(visit.text("limit")) if visit.text("limit") else None
+    except ValueError:
+        raise BadInput("choose a time limit") from None
+    with visit.journal() as journal, change(journal):
+        pupil = asked_for(visit, journal)
+        if pupil.listed or visit.text("do") == "rename":
+            pupils.rename(journal, pupil.id, visit.text("name"))
+        pupils.adjust(journal, pupil.id, visit.text("say_as"), limit_s, pupil.goal)
+    return visit.changed("Saved.")
+
+
+def move(visit: Visit) -> Response:
+    with visit.journal() as journal:
+        pupil, to = asked_for(visit, journal), visit.class_by(journal, visit.number("to"))
+        pupils.move(journal, pupil.id, to.id)
+    return visit.changed(
+        f"{pupil.label} is in {to.label} now, with all their results.", to="pupils"
+    )
 
 
 def combine(visit: Visit) -> Response:
     with visit.journal() as journal:
-        pupils.combine(journal, visit.request.path_params["id"], visit.number("kept"))
-    return visit.done("The two are now one pupil, with all their results.", to="pupils")
+        spare, kept = asked_for(visit, journal), visit.pupil(journal, visit.number("kept"))
+        pupils.combine(journal, spare.id, kept.id)
+    return visit.changed("The two are now one pupil, with all their results.", to="pupils")
 
 
 def delete(visit: Visit) -> Response:
-    if not visit.text("sure"):
-        raise BadInput("tick the box to say that you are sure")
     with visit.journal() as journal:
-        pupil = pupils.get(journal, visit.request.path_params["id"])
-    visit.on_loop(lambda _: visit.classroom.clear_table(pupil.id))
-    visit.on_loop(lambda _: visit.request.app.state.feed.lines.clear())
-    visit.classroom.forget(pupil.id)
+        pupil = asked_for(visit, journal)
+    forget(visit, [pupil])
     return visit.done("The pupil is deleted, from the automatic backups too.", to="pupils")
 
 
-def show_groups(visit: Visit) -> Response:
-    with visit.journal() as journal:
-        saved, roster = groups.saved(journal), pupils.roster(journal)
-    spare = [pupil for pupil in roster if not any(pupil in group.members for group in saved)]
-    return visit.render("groups", groups=saved, spare=spare, listed=len(roster))
+def forget(visit: Visit, gone: list[Pupil], class_id: int | None = None) -> None:
+    if not visit.text("sure"):
+        raise BadInput("tick the box to say that you are sure")
+    ids = [pupil.id for pupil in gone]
+    visit.on_loop(lambda _: visit.classroom.clear_table(ids))
+    visit.on_loop(lambda _: visit.request.app.state.feed.lines.clear())
+    visit.classroom.forget(ids, class_id)
 
 
-def split(visit: Visit) -> Response:
-    with visit.journal() as journal:
-        made = groups.split(journal, visit.number("size"))
-    return visit.done(f"Made {made} group{'s' * (made != 1)}.")
+def asked_for(visit: Visit, journal: Journal) -> Pupil:
+    return visit.pupil(journal, visit.request.path_params["id"])
 
 
-def show_group(visit: Visit) -> Response:
-    with visit.journal() as journal:
-        id, saved = visit.request.path_params.get("id"), groups.saved(journal)
-        group = next((group for group in saved if group.id == id), Group(None, "", ()))
-        if visit.text("do") == "save":  # It was refused; keep what she chose.
-            group = _from_form(visit, journal)
-        roster = [p for p in pupils.everyone(journal) if p.listed or p in group.members]
-    elsewhere = {pupil: other.name for other in saved if other.id != id for pupil in other.members}
-    return visit.render("group", group=group, roster=roster, elsewhere=elsewhere)
-
-
-def save_group(visit: Visit) -> Response:
-    with visit.journal() as journal:
-        groups.save(journal, _from_form(visit, journal))
-    return visit.done("The group is saved.", to="groups")
-
-
-def remove_group(visit: Visit) -> Response:
-    with visit.journal() as journal:
-        groups.remove(journal, _from_form(visit, journal).id or 0)
-    return visit.done("The group is removed. Its pupils keep their results.", to="groups")
-
-
-def _from_form(visit: Visit, journal: Journal) -> Group:
-    id, ticked = visit.request.path_params.get("id"), visit.numbers("member")
-    if id is not None and id not in (group.id for group in groups.saved(journal)):
-        raise BadInput("that group has been removed")
-    return Group(
-        id,
-        visit.text("name"),
-        tuple(pupil for pupil in pupils.everyone(journal) if pupil.id in ticked),
-        visit.text("mode"),
-        visit.text("op"),
-        tuple(visit.numbers("table")),
-        bool(visit.text("short_answers")),
-    )
-
-
-PUPIL_ACTIONS = {"rename": rename, "combine": combine, "delete": delete}
-GROUPS_ACTIONS = {"split": split}
-GROUP_ACTIONS = {"save": save_group, "remove": remove_group}
+PUPIL_ACTIONS = {"rename": save, "adjust": save, "move": move, "combine": combine, "delete": delete}

@@ -30,7 +30,7 @@ def set_fluent(visit: Visit) -> Response:
         raise BadInput("choose 3 or 6 seconds")
     with visit.journal() as journal:
         set_note(journal, "fluent", seconds)
-    return visit.done(f"A call is now fluent within {seconds} seconds.")
+    return visit.changed(f"A call is now fluent within {seconds} seconds.")
 
 
 def change_pin(visit: Visit) -> Response:

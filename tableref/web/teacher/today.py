@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from tableref.classroom import groups, pupils, reserve, standings
+from tableref.classroom import groups, pupils, reserve, retention, standings
 from tableref.classroom.journal import note, set_note
 from tableref.games.errors import BadInput
 from tableref.referee.takebacks import offers
@@ -33,8 +33,10 @@ def show(visit: Visit) -> Response:
         }
 
     with visit.journal() as journal:
-        saved, listed = groups.saved(journal), len(pupils.roster(journal))
-        mended, waiting = note(journal, "mended"), standings.waiting(journal)
+        class_id, whole_station = visit.class_id(journal), visit.only_for is None
+        saved, listed = groups.saved(journal, class_id), len(pupils.roster(journal, class_id))
+        mended, waiting = note(journal, "mended"), standings.waiting(journal, class_id)
+        expired = whole_station and retention.expired(journal, classroom.today())
         minutes = dict(note(journal, "minutes") or ())
     return visit.render(
         "today",
@@ -42,8 +44,9 @@ def show(visit: Visit) -> Response:
         groups=[(g, minutes.get(g.id, USUAL_MINUTES)) for g in saved if g.members],
         most_minutes=MOST_MINUTES,
         listed=listed,
-        resets=classroom.pin.resets,
-        recovery_code=classroom.pin.recovery_code,
+        resets=whole_station and classroom.pin.resets,
+        recovery_code=whole_station and classroom.pin.recovery_code,
+        expired=expired,
         mended=mended,
         waiting=waiting,
         trouble=classroom.keeper.fault
@@ -53,11 +56,15 @@ def show(visit: Visit) -> Response:
 
 def start(visit: Visit) -> Response:
     with visit.journal() as journal:
-        chosen = [g for g in groups.saved(journal) if g.id in visit.numbers("group") and g.members]
+        saved = groups.saved(journal, visit.class_id(journal))
+        if visit.chosen and visit.chosen.archived:
+            raise BadInput("that class is archived; bring it back first")
+        chosen = [g for g in saved if g.id in visit.numbers("group") and g.members]
         chosen.sort(key=lambda group: visit.number(f"place-{group.id}"))
         turns = [Turn(group, visit.number(f"minutes-{group.id}")) for group in chosen]
         visit.on_loop(lambda _: visit.classroom.rotation.start(turns))
-        set_note(journal, "minutes", [(turn.group.id, turn.minutes) for turn in turns])
+        minutes = dict(note(journal, "minutes") or ()) | {t.group.id: t.minutes for t in turns}
+        set_note(journal, "minutes", [*minutes.items()])
     return visit.done("The station is calling the first group. Lock this page if you leave it.")
 
 
@@ -92,11 +99,13 @@ def helped(visit: Visit) -> Response:
 
 
 def tick_off(visit: Visit) -> Response:
+    visit.need_station_pin()
     visit.classroom.pin.tick_off_resets()
     return visit.done()
 
 
 def written_down(visit: Visit) -> Response:
+    visit.need_station_pin()
     visit.classroom.pin.written_down()
     return visit.done()
 

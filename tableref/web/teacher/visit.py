@@ -20,8 +20,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from tableref.classroom import madeup, sheets
+from tableref.classroom import classes, madeup, pupils, sheets
+from tableref.classroom.classes import Class
 from tableref.classroom.journal import Journal, opened
+from tableref.classroom.pupils import Pupil
 from tableref.games.errors import BadInput, one_line, quoted
 from tableref.station.classroom import Classroom
 from tableref.station.loop import Loop
@@ -32,6 +34,8 @@ T = TypeVar("T")
 ROOT = "/teacher/"
 MOST_FORM_BYTES = 6 * sheets.MOST_BYTES  # A class list grows as it is sent back with a form.
 PASS, SAID = "teacher", "said"  # Cookies: the visit's pass, and what the last form did.
+CLASS = "class"  # A cookie, and a field of every form, so that two tabs cannot be mixed up.
+YEAR_S = 365 * 86_400
 ONCE = '<input type="hidden" name="{}" value="{}">'
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -48,6 +52,46 @@ class Visit:
     classroom: Classroom
     form: FormData
     error: str = ""
+    chosen: Class | None = None
+
+    @property
+    def only_for(self) -> frozenset[int] | None:
+        """The classes that this PIN opens, unless it is the station's."""
+        return self.classroom.pin.only_for(self.request.cookies.get(PASS, ""))
+
+    def classes(self, journal: Journal) -> list[Class]:
+        return [c for c in classes.every(journal) if self.only_for is None or c.id in self.only_for]
+
+    def class_by(self, journal: Journal, id: int) -> Class:
+        for one in self.classes(journal):
+            if one.id == id:
+                return one
+        raise BadInput("that class is not here, or your PIN does not open it")
+
+    def class_id(self, journal: Journal) -> int:
+        """Of the class that the pages are about."""
+        if not self.chosen:
+            allowed, asked = self.classes(journal), self.request.query_params.get(CLASS)
+            last = [one for one in allowed if str(one.id) == self.request.cookies.get(CLASS)]
+            named = self.text(CLASS) or asked
+            usual = next((one.id for one in (*last, *allowed)), 0)
+            self.chosen = self.class_by(journal, whole(named) if named else usual)
+        return self.chosen.id
+
+    def pupil(self, journal: Journal, id: int) -> Pupil:
+        """The pages turn to their class."""
+        pupil = pupils.get(journal, id)
+        self.chosen = self.class_by(journal, pupil.class_id)
+        return pupil
+
+    def need_station_pin(self) -> None:
+        if self.only_for is not None:
+            raise BadInput("that needs the station's PIN, and not a class's")
+
+    def changed(self, said: str, to: str | None = None) -> Response:
+        """For a change that a running rotation must follow."""
+        self.on_loop(lambda _: self.classroom.follow_changes())
+        return self.done(said, to)
 
     def journal(self) -> AbstractContextManager[Journal]:
         return self.classroom.journal()
@@ -75,9 +119,16 @@ class Visit:
             raise OSError("the referee is busy; try again") from None
 
     def render(self, template: str, **values: Any) -> Response:
-        made_up = False
-        with suppress(OSError), opened(self.classroom.folder) as journal:
+        made_up, allowed = False, []
+        with suppress(OSError, BadInput), opened(self.classroom.folder) as journal:
             made_up = madeup.is_made_up(journal)
+            if is_teacher(self.request):
+                allowed = self.classes(journal)
+                self.class_id(journal)
+        hidden = {
+            FIELD: self.request.app.state.repeats.token,
+            CLASS: self.chosen and self.chosen.id,
+        }
         text = TEMPLATES.get_template(f"{template}.html").render(
             values,
             path=self.request.url.path.removeprefix(ROOT),
@@ -85,7 +136,10 @@ class Visit:
             error=self.error,
             said=unquote(self.request.cookies.get(SAID, "")),
             made_up=made_up,
-            once=Markup(ONCE).format(FIELD, self.request.app.state.repeats.token),
+            chosen=self.chosen,
+            classes=allowed,
+            whole_station=self.only_for is None,
+            once=Markup().join(Markup(ONCE).format(*one) for one in hidden.items() if one[1]),
         )
         response = HTMLResponse(text, 400 if self.error else 200)
         if SAID in self.request.cookies:
@@ -114,12 +168,30 @@ def page(
     actions: Mapping[str, Handler] | None = None,
     open_to_all: bool = False,
     takes_backups: bool = False,
+    whole_station: bool = False,
 ) -> Route:
     """A form is sent to its own page, and names one of `actions` in its field `do`."""
 
     def handle(visit: Visit) -> Response:
+        response = answer(visit)
+        if visit.chosen and "glance" not in visit.request.query_params:
+            secure = visit.request.url.is_secure
+            response.set_cookie(
+                CLASS,
+                str(visit.chosen.id),
+                YEAR_S,
+                path=ROOT,
+                secure=secure,
+                httponly=True,
+                samesite="strict",
+            )
+        return response
+
+    def answer(visit: Visit) -> Response:
         if visit.request.method == "POST":
             try:
+                if whole_station:
+                    visit.need_station_pin()
                 if not actions or visit.text("do") not in actions:
                     raise BadInput("that form is out of date; try again")
                 act, request = partial(actions[visit.text("do")], visit), visit.request
@@ -129,6 +201,8 @@ def page(
             except (BadInput, OSError) as error:
                 visit.error = sentence(error)
         try:
+            if whole_station:
+                visit.need_station_pin()
             return show(visit)
         except (BadInput, OSError) as error:
             visit.error = sentence(error)

@@ -39,7 +39,7 @@ def test_a_caught_bluffer_takes_the_tiles_back_and_as_many_from_the_challenger()
         "winners": [],
     }
     assert game.why() == (
-        "Two-five is not two and six: a bluff. Cy takes it back, and one more from Ana."
+        "A bluff. Two-five is not two and six. Cy takes it back, and one more from Ana."
     )
 
 
@@ -47,7 +47,7 @@ def test_challenging_an_honest_play_costs_the_challenger_double():
     game = play(LAID, "Ben challenges Ana; Ana shows 6-4 4-2")
     assert game.game.hands == (4, 12, 7)
     assert game.why() == (
-        "Two-four and four-six make two and six: honest. Ben takes them, and two more from Ana."
+        "Honest. Two-four and four-six make two and six. Ben takes them, and two more from Ana."
     )
 
 
@@ -209,8 +209,8 @@ def test_a_hand_that_is_put_right_can_end_a_round_or_take_its_end_back():
 @pytest.mark.parametrize("words", ["How do we play?", "Referee, how do we play?"])
 def test_each_game_has_a_short_lesson(game, words):
     umpire = typed.play(f"game {game}\nplayers Ana Ben Cy\nAna says {words}")
-    assert umpire.said[-1].text == umpire.LESSON
-    assert len(umpire.LESSON.split()) < 100
+    assert umpire.said[-1].text == umpire.lesson()
+    assert len(umpire.lesson().split()) < 100
 
 
 @pytest.mark.parametrize(

@@ -76,11 +76,11 @@ def test_an_answer_that_can_grow_has_its_lamp_at_once_unless_red(seated, mode, f
     assert (table.cues, len(table.verdicts)) == (early + later, 1)
 
 
-def test_a_division_is_no_call_and_no_miss(seated):
+def test_a_true_sum_of_another_kind_is_no_miss(seated):
     table = seated("mode coach", "pairs 1", players=2)
     table.rolls("Ana", 12, 4)
     table.says("Ana", "twelve divided by four is three")
-    assert (table.verdicts, misses(table)) == ([], [])
+    assert (table.verdicts, misses(table)) == ([("Ana", "wrong")], [])
 
 
 def test_a_child_who_does_not_know_is_given_a_hint(coached):

@@ -88,7 +88,7 @@ def test_a_roll_gives_an_open_question_its_best_reading_aloud():
     table.lay(CY, (2, 5), hand=CY, stay=2)
     table.take(ANA, CY)
     table.roll(BEN, 3, 3)
-    assert table.umpire.said[-2].text.startswith("I am not sure, but I take two-five to be a bluff")
+    assert table.umpire.said[-2].text.startswith("I am not sure. I take two-five to be a bluff")
     assert (table.game.hands[2], table.game.throw.dice) == (9, (3, 3))
 
 
@@ -166,3 +166,14 @@ def test_rounds_sets_a_shorter_game():
     assert table.umpire.result()["winners"] == ["Ana"] and table.replays()
     with pytest.raises(BadInput, match="rounds takes a whole number from 1 to 7"):
         Table(settings=(("rounds", "0"),))
+
+
+def test_a_tile_whose_back_was_missed_is_judged_with_its_partner():
+    table = Table()
+    table.lay(CY, DOWN, reach=0.7)  # It is taken for a leftover, and a new tile lands on its spot.
+    table.roll(ANA, 2, 6)
+    table.lay(CY, DOWN)
+    table.say("challenge Cy", ANA)
+    table.lay(CY, (2, 4), hand=ANA, reach=0.7, stay=0)
+    table.lay(CY, (4, 6), hand=ANA, stay=2)
+    assert table.words.startswith("Honest. Two-four and four-six")

@@ -25,12 +25,14 @@ def challenged(dice, *tiles, **how):
 )
 def test_a_play_that_fits_no_reading_of_the_dice_is_a_bluff_at_once(dice, tiles):
     table = challenged(dice, *tiles)
-    assert "cannot make this roll: a bluff." in table.words
+    assert "cannot make this roll." in table.words
     assert table.game.hands[:2] == (8 + len(tiles), 8 - len(tiles))
     assert table.replays()
 
 
-@pytest.mark.parametrize(("other", "words"), [((1, 3), "One-three cannot"), ((2, 3), "Ana, read")])
+@pytest.mark.parametrize(
+    ("other", "words"), [((1, 3), "A bluff. One-three cannot"), ((2, 3), "Ana, read")]
+)
 def test_one_sure_tile_may_show_a_bluff_whatever_the_other_is(other, words):
     table = laid()
     table.say("challenge Ana", BEN)
@@ -45,7 +47,7 @@ def test_a_verdict_that_nobody_helps_with_is_given_as_a_guess(moves_on):
     table = challenged((2, (5, 6)), (2, 6))
     assert (table.words, table.game.hands[1]) == ("What is the roll?", 8)
     table.roll(BEN, 1, 1) if moves_on else table.wait(20)
-    assert any("not sure, but I take two-six to be honest" in s.text for s in table.umpire.said)
+    assert any("not sure. I take two-six to be honest" in s.text for s in table.umpire.said)
     assert table.game.hands == (6, 10, 8, 8)
     assert table.replays()
 
@@ -53,7 +55,7 @@ def test_a_verdict_that_nobody_helps_with_is_given_as_a_guess(moves_on):
 def test_an_unsure_answer_that_the_camera_bears_out_gives_the_roll():
     table = challenged((2, (5, 6)), (2, 6))
     table.say("five and two", sure=False)
-    assert table.words.startswith("Two-six is not two and five")
+    assert table.words.startswith("A bluff. Two-six is not two and five")
 
 
 def test_tiles_whose_backs_were_missed_count_once_they_are_turned():
@@ -112,4 +114,4 @@ def test_tiles_that_are_read_aloud_are_not_taken_for_a_roll_that_is_unknown():
     table = challenged((2, (5, None)), (2, 4), (4, 6), sure=False, stay=2)
     for words in ("two four", "four six", "two and six"):
         table.say(words)
-    assert table.words.startswith("Two-four and four-six make two and six: honest.")
+    assert table.words.startswith("Honest. Two-four and four-six make two and six.")

@@ -55,7 +55,7 @@ def test_the_voice_or_else_the_turning_hand_tells_who_challenged():
         table.say("challenge Ana", voice)
         table.lay(ANA, (2, 4), (4, 6), hand=hand)
         assert table.game.hands == (4, 12, 7, 8)
-        assert table.words.startswith("Two-four and four-six make two and six: honest.")
+        assert table.words.startswith("Honest. Two-four and four-six make two and six.")
         assert table.replays()
 
 
@@ -166,7 +166,7 @@ def test_unsure_dice_cost_no_question_until_a_verdict_needs_them():
     table.lay(ANA, (1, 4))
     assert table.words == "What is the roll?"
     table.say("one and four")
-    assert table.words.startswith("One-four makes one and four: honest.")
+    assert table.words.startswith("Honest. One-four makes one and four.")
 
 
 def test_no_verdict_is_given_on_a_roll_that_the_camera_missed():
@@ -179,7 +179,7 @@ def test_no_verdict_is_given_on_a_roll_that_the_camera_missed():
     table.lay(DI, (2, 6))
     assert table.words == "What is the roll?"
     table.say("one and one")
-    assert table.words.startswith("Two-six is not one and one")
+    assert table.words.startswith("A bluff. Two-six is not one and one")
 
 
 def test_dice_that_are_rolled_again_or_pushed_aside_are_the_same_throw():

@@ -1,5 +1,5 @@
 // Math Dice Chase on the page.
-import { moment, move, say, whilePaused } from "../acts.js";
+import { moment, move, say, send, whilePaused } from "../acts.js";
 import { el } from "../dom.js";
 import { entry } from "../entry.js";
 import { SIGNS, choose, counted, dialog, die, icon, range } from "../pieces.js";
@@ -75,6 +75,7 @@ export const levels = [
       ["", "× Times"],
       ["+", "+ Plus"],
       ["-", "− Minus"],
+      ["/", "÷ Divide"],
     ],
   },
   {
@@ -134,7 +135,7 @@ function dice(view, state, roll, place) {
     "span.pair",
     { "data-glide": view.final ? null : place, "data-key": place, "data-passed": roll?.passed },
     faces.map((face, which) =>
-      die(view.sides, face, {
+      die(face > view.sides ? 12 : view.sides, face, {
         colour: COLOURS[place % COLOURS.length],
         key: `die ${which} ${face}`,
         sure: roll?.sure ?? true,
@@ -170,6 +171,7 @@ export function centre(view, state) {
         el("p", {}, el("b", {}, view.score), view.goal ? ` of ${view.goal}` : " right"),
         view.goal &&
           el("progress", { max: view.goal, value: view.score, "aria-label": "Toward the goal" }),
+        view.streak >= 3 && el("p.streak", {}, `${view.streak} in a row`),
         view.ends != null &&
           el("p", {}, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`),
       ),
@@ -191,7 +193,7 @@ export function ending(view, state) {
 function expected(view) {
   if (view.challenge) return [view.challenge.seat];
   const waiting = view.pairs.filter(
-    ({ roll, call }) => roll && !roll.passed && (!call || call.verdict === "wrong"),
+    ({ roll, finished }) => roll && !roll.passed && !finished,
   );
   return waiting.map((pair) => pair.holder);
 }
@@ -221,7 +223,7 @@ export function hand(view, here, state) {
   const pad = (seat, more) => {
     const asked = task(view, seat);
     const name = (!asked.idle || mine.length === 1 || view.final) && state.players[seat];
-    return keypad(seat, { ...asked, name, send: (text) => say(seat, text), ...more });
+    return keypad(seat, { ...asked, name, send: (text, took) => send("/say", { seat, text, took, meant: moment(seat) }), ...more });
   };
   if (view.final) return mine.map((seat, place) => pad(seat, { place, of: mine.length }));
   const due = expected(view).filter((seat) => mine.includes(seat));
@@ -230,7 +232,8 @@ export function hand(view, here, state) {
   const shout = () =>
     mine.length > 1 ? move(null, ["challenge"]) : say(mine[0], "challenge", moment(null));
   const shouts = view.mode === "classic";
-  return pad(last, { shouts, shout: shouts && !challenge ? shout : null });
+  const help = together(view) && (() => say(last, "I don't know"));
+  return pad(last, { shouts, shout: shouts && !challenge ? shout : null, help });
 }
 
 const neverMind = () => el("button", { onclick: () => move(null, ["drop"]) }, "Never mind");
@@ -260,7 +263,8 @@ function task(view, me) {
   const about = (label, roll, seat) => {
     const { operation, table } = view.seats[seat];
     const sign = SIGNS[operation];
-    if (!roll.sure || roll.faces.length < 2) return { label, sign };
+    if (roll.asked) return { label, sum: `${roll.asked} =` };
+    if (!roll.sure || roll.faces.length < 2 || operation === "/") return { label, sign };
     const own = !table.length || roll.faces.some((face) => table.includes(face));
     const operands = own ? [...roll.faces] : [table[0], roll.faces[0]];
     if (operation === "-") operands.sort((a, b) => b - a);
@@ -278,8 +282,9 @@ function task(view, me) {
   const mine = pairs
     .filter(({ roll }) => roll?.seat === me)
     .sort((a, b) => a.roll.passed - b.roll.passed)[0];
-  if (mine && !mine.call) return about("Your turn", mine.roll, me);
-  if (mine?.call.verdict === "wrong" && !mine.roll.passed) return about("Try again", mine.roll, me);
+  if (mine && !mine.finished && !mine.roll.passed)
+    return about(mine.call ? "Try again" : "Your turn", mine.roll, me);
+  if (mine && !mine.call && !mine.roll.asked) return about("Your turn", mine.roll, me);
   if (mine && view.mode === "classic")
     return { ...about("You may still correct it", mine.roll, me), done: true };
   return {

@@ -30,7 +30,7 @@ export function keypad(seat, task) {
       "p.ask",
       {},
       el("span.asked", {}, el("bdi.who", {}, task.name), el("small", {}, task.label)),
-      el("span.sum", {}, task.idle ?? (!/[-+×=]/.test(pad.typed.slice(1)) && task.sum)),
+      el("span.sum", {}, task.idle ?? (!/[-+×÷=]/.test(pad.typed.slice(1)) && task.sum)),
       !task.idle && el("output", { "aria-label": "Your answer" }, pad.typed),
     ),
     el(
@@ -44,6 +44,7 @@ export function keypad(seat, task) {
         "data-repeats": true,
       }),
       key("Call it", () => send(pad), { class: "primary send" }),
+      task.help && key("I don’t know", task.help, { class: "shout" }),
       task.shouts &&
         key("Challenge!", task.shout, { class: "danger shout", disabled: !task.shout }),
     ),
@@ -51,6 +52,7 @@ export function keypad(seat, task) {
 }
 
 function type(pad, text) {
+  if (!pad.typed) pad.began = performance.now();
   if (!pad.task.idle && pad.typed.length < LONGEST) pad.typed += text;
   redraw();
 }
@@ -65,7 +67,8 @@ async function send(pad) {
   if (!typed) return;
   pad.typed = "";
   redraw();
-  const sent = await task.send(task.sum && /^-?\d+$/.test(typed) ? `${task.sum} ${typed}` : typed);
+  const text = task.sum && /^-?\d+$/.test(typed) ? `${task.sum} ${typed}` : typed;
+  const sent = await task.send(text, (performance.now() - pad.began) / 1000);
   if (!sent && !pad.typed && pad.task.sum === task.sum) pad.typed = typed;
   redraw();
 }
@@ -76,8 +79,9 @@ addEventListener("keydown", (event) => {
   const elsewhere = event.target.closest?.("input, select, dialog") || !node;
   if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   const pad = pads.get(Number(node.dataset.seat));
-  if (/^[-\d+=x*]$/.test(event.key)) type(pad, event.key.replace(/[x*]/, "×"));
+  if (/^[-\d+=x*/]$/.test(event.key)) type(pad, event.key.replace(/[x*]/, "×").replace("/", "÷"));
   else if (event.key === "Backspace") rubOut(pad);
+  else if (event.key === "?") pad.task.help && pad.task.help();
   else if (event.key === "c") pad.task.shout?.();
   // Someone who tabs from key to key presses each with Enter.
   else if (event.key === "Enter" && pad.typed && !event.target.matches(".keys :focus-visible"))

@@ -6,7 +6,7 @@ document.querySelector("[data-print]")?.addEventListener("click", () => print())
 const running = (live) => live.querySelector("[data-running]").dataset.running;
 
 async function glance() {
-  const response = await fetch("/teacher/?glance");
+  const response = await fetch(`/teacher/?glance&class=${document.querySelector("[name=class]").value}`);
   if (response.redirected) return location.assign(response.url);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const [shown, fresh] = [document, page].map((each) => each.getElementById("live"));
