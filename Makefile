@@ -20,7 +20,7 @@ PLAY_PACKAGES += python3-lgpio
 VENV_FLAGS := --system-site-packages
 endif
 
-.PHONY: play test lint bench bench-full train lock check-pi
+.PHONY: play test lint bench bench-full train lock check-pi check-arm check-boot
 
 play: .venv/for-play
 	@$(BIN)/python -m tableref.cli.start
@@ -69,6 +69,14 @@ check-pi: .venv/for-test
 			grep -qF "$$pin" $(LOCK) || { echo "$$pin is not locked: make lock" >&2; exit 1; }; \
 		done || exit; \
 	done
+
+check-arm: .venv/for-test
+	@sh systemd/packages.sh mmdebstrap debian-archive-keyring
+	sh lab/emulated/arm.sh
+
+check-boot: .venv/for-test
+	@sh systemd/packages.sh mmdebstrap qemu-system-x86 e2fsprogs
+	sh lab/emulated/boot.sh
 
 .venv/for-play: pyproject.toml $(LOCK) Makefile
 	@sh systemd/packages.sh $(PLAY_PACKAGES)

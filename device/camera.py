@@ -1,5 +1,6 @@
 """Live cameras: a webcam, a stream or the Pi's own. Frames are timed by `time.monotonic()`."""
 
+import math
 import os
 import re
 import sys
@@ -19,6 +20,7 @@ from device.picamera import PiCamera, has_pi_camera
 from device.recorded import to_bgr
 
 STALL_S = 5.0
+FOCUS_S = 5.0
 REPEAT_S = 0.15  # A picture that is sent twice would show a tumbling die as lying still.
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 HOW_TO_NAME = "give a number, a /dev/video path, an http or rtsp address, 'pi' or 'phone'"
@@ -113,6 +115,7 @@ class Webcam:
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._size[1])
         capture.set(cv2.CAP_PROP_FPS, self._rate)
         capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
         if sys.platform == "linux" and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # Frames then come as a row of JPEG bytes.
         if not capture.grab():  # a busy camera opens, and fails only here
@@ -126,9 +129,11 @@ class Webcam:
         self._capture.release()
 
     def frames(self) -> Iterator[Frame]:
-        jpegs = Jpegs()
+        jpegs, focused = Jpegs(), time.monotonic() + FOCUS_S
         while self._capture.grab():
-            now = time.monotonic()
+            if (now := time.monotonic()) > focused:  # Or it would hunt after every hand.
+                self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+                focused = math.inf
             # Linux drivers stamp frames on the same clock; other systems use their own.
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             whole, image = self._capture.retrieve()

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 import numpy as np
@@ -10,9 +10,10 @@ import soxr
 from numpy.typing import NDArray
 
 from device.captures import BLOCKS_A_SECOND, Samples
-from device.soundcard import CLOSE_S, close_stream, is_running, open_stream, start_stream
+from device.soundcard import CLOSE_S, close_stream, has_news, is_running, open_stream, start_stream
 
 RETRY_S = 2.0
+ASTRAY_S = 1.5
 TRAIL_S = 1.5  # Words that follow within this are timed from the same start, to the sample.
 STALL_S = 0.2  # Unless playback has fallen this far behind.
 
@@ -20,14 +21,14 @@ STALL_S = 0.2  # Unless playback has fallen this far behind.
 class Loudspeaker:
     """Use in `with`. Until its sound card is plugged in it plays nothing, and `fault` says why.
 
-    `name` is any part of a device's name, or None for the default. Sounds are scaled by
-    `volume`, and no mix of them is ever louder than that.
+    `name` is any part of a device's name, or None for the best, with `arrays` late. Sounds are
+    scaled by `volume`, and no mix of them is ever louder than that.
 
     While words play, `on_words` gets each block just as the card does, on the card's thread,
     and after them silent blocks for TRAIL_S. With these a microphone can cancel the words.
     """
 
-    def __init__(self, name: str | None, volume: float = 0.8) -> None:
+    def __init__(self, name: str | None, volume: float = 0.8, arrays: Collection[str] = ()) -> None:
         if not 0 <= volume <= 1:
             raise ValueError(f"volume {volume}: give a number from 0 to 1")
         self.name, self.volume = name, volume
@@ -37,6 +38,7 @@ class Loudspeaker:
         self._waiting: NDArray[np.float32] = np.zeros(0, np.float32)
         self._words = self._trail = 0  # Samples of each that are still to come.
         self._at = 0.0
+        self._arrays, self._played_s = arrays, 0.0
         self._lock = threading.Lock()
         self._wanted, self._closing = name, threading.Event()
 
@@ -68,17 +70,25 @@ class Loudspeaker:
             self._waiting, self._words = self._waiting[:0], 0
 
     def _keep(self) -> None:
-        while not self._closing.wait(RETRY_S):
+        while True:
+            began, self._played_s = time.monotonic(), 0
+            if self._closing.wait(RETRY_S):
+                break
+            # An unplugged stream may say that it runs, and yet ask for nothing, or without end.
+            astray = abs(time.monotonic() - began - self._played_s) > ASTRAY_S
             if self._stream is None:
                 self._connect()
-            elif not is_running(self._stream):
+            elif astray or not is_running(self._stream):
                 self.fault = f"loudspeaker {self.name!r}: has stopped; is it still plugged in?"
                 self._disconnect()
+            elif not self._wanted and has_news("loudspeaker", self._arrays):
+                self._disconnect()
+                self._connect()
         self._disconnect()
 
     def _connect(self) -> None:
         try:
-            name, stream = open_stream("loudspeaker", self._wanted, self._give)
+            name, stream = open_stream("loudspeaker", self._wanted, self._give, self._arrays)
             self._delay = float(stream.latency) + 1 / BLOCKS_A_SECOND
             self._rate, self._trail = round(stream.samplerate), 0
             start_stream("loudspeaker", name, stream)
@@ -97,6 +107,7 @@ class Loudspeaker:
         with self._lock:
             sound, self._waiting = self._waiting[:count], self._waiting[count:]
             words, self._words = self._words > 0, max(0, self._words - count)
+        self._played_s += count / self._rate
         block.fill(0)
         block[: len(sound), 0] = self.volume * sound.clip(-1, 1)
         due = time.monotonic() + self._delay

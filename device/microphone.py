@@ -3,18 +3,20 @@
 import queue
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from device.captures import BLOCKS_A_SECOND, Samples
-from device.soundcard import close_stream, open_stream, start_stream
+from device.soundcard import close_stream, has_news, open_stream, start_stream
 
 STALL_S = 5.0
 BACKLOG_S = 10
+LOOK_S = 5
 SETTLING_BLOCKS = BLOCKS_A_SECOND // 5
 LOST_S = 0.2
 MOST_DRIFT = 0.0005  # crystals differ by far less, and a block's share is under one sample
@@ -52,18 +54,18 @@ class SampleClock:
 
 
 class LiveMicrophone:
-    """Use in `with`. `name` is any part of a device's name, or None for the default.
+    """Use in `with`. `name` is any part of a device's name, or None for the best.
 
-    `blocks()` never ends: it raises OSError when the microphone goes.
+    `blocks()` raises OSError when the microphone goes, and ends when one of `arrays` has come.
     """
 
-    def __init__(self, name: str | None) -> None:
-        self._wanted = name
+    def __init__(self, name: str | None, arrays: Collection[str] = ()) -> None:
+        self._wanted, self._arrays = name, arrays
         self._clock = SampleClock()
         self._blocks: queue.Queue[Samples] = queue.Queue(BACKLOG_S * BLOCKS_A_SECOND)
 
     def __enter__(self) -> Self:
-        self.name, self._stream = open_stream("microphone", self._wanted, self._take)
+        self.name, self._stream = open_stream("microphone", self._wanted, self._take, self._arrays)
         self.rate: int = round(self._stream.samplerate)
         self.channel_count: int = self._stream.channels
         start_stream("microphone", self.name, self._stream)
@@ -73,7 +75,10 @@ class LiveMicrophone:
         close_stream(self._stream)
 
     def blocks(self) -> Iterator[Samples]:
-        while True:
+        for number in count(1):
+            looks = not self._wanted and number % (LOOK_S * BLOCKS_A_SECOND) == 0
+            if looks and has_news("microphone", self._arrays):
+                return
             try:
                 yield self._blocks.get(timeout=STALL_S)
             except queue.Empty:
@@ -81,8 +86,8 @@ class LiveMicrophone:
                     f"microphone {self.name!r}: has stopped; is it still plugged in?"
                 ) from None
 
-    def _take(self, block: NDArray[np.float32], count: int, _: object, status: Any) -> None:
-        at = self._clock.place(count / self.rate, time.monotonic(), status.input_overflow)
+    def _take(self, block: NDArray[np.float32], size: int, _: object, status: Any) -> None:
+        at = self._clock.place(size / self.rate, time.monotonic(), status.input_overflow)
         if at is not None:
             with suppress(queue.Full):  # the next block's time shows the gap
                 self._blocks.put_nowait(Samples(at, self.rate, block.copy()))

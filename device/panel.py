@@ -16,7 +16,10 @@ from gpiozero.tones import Tone
 from device.cues import PATTERNS, Beat, Cue
 
 BOARD_MODEL = Path("/proc/device-tree/model")
+CHIPS = Path("/dev")
+HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 HOLD_S = 1.5
+LONG_HOLD = 4  # Times that.
 BOUNCE_S = 0.03
 
 
@@ -60,10 +63,11 @@ class Panel:
         on_hold: Callable[[], None] | None = None,
         mock: bool = False,
     ) -> None:
+        self.on_long_hold: Callable[[], object] = lambda: None
         self.fault: str | None = None
         self.muted = False  # The buzzer stays off.
         self._pins, self._on_press, self._on_hold = pins, on_press, on_hold
-        self._held = self._closed = False
+        self._held, self._closed = 0, False
         self._beats: deque[Beat] = deque()
         self._staying: list[Cue] = []
         self._showing: Cue | None = None
@@ -119,7 +123,9 @@ class Panel:
         try:
             from gpiozero.pins.lgpio import LGPIOFactory  # the only one that works on a Pi 5
 
-            self._wire(self._parts.enter_context(LGPIOFactory()))
+            self._wire(self._parts.enter_context(LGPIOFactory(_header_chip())))
+        except LookupError:
+            self.fault = f"no GPIO chip is labelled {' or '.join(HEADER_CHIPS)}; see gpiodetect"
         except Exception as error:  # lgpio's errors share no other base
             self._parts.close()
             self.fault = (
@@ -144,17 +150,21 @@ class Panel:
             self._buzzer = part(TonalBuzzer, pins.buzzer, mid_tone="A6", octaves=2)
         else:
             self._buzzer = part(Buzzer, pins.buzzer)
-        if button := part(Button, pins.button, hold_time=HOLD_S, bounce_time=BOUNCE_S):
+        if button := part(
+            Button, pins.button, hold_time=HOLD_S, hold_repeat=True, bounce_time=BOUNCE_S
+        ):
             button.when_held, button.when_released = self._hold, self._release
 
     def _hold(self) -> None:
-        self._held = True
-        if self._on_hold:
+        self._held += 1
+        if self._on_hold and self._held == 1:
             self._on_hold()
+        if self._held == LONG_HOLD:
+            self.on_long_hold()
 
     def _release(self) -> None:
         # A press counts on release, so that a hold is not a press as well.
-        held, self._held = self._held, False
+        held, self._held = self._held, 0
         if self._on_press and not held:
             self._on_press()
 
@@ -185,5 +195,20 @@ class Panel:
             lamp.value = colour in beat.lamps
         if self._buzzer and self._pins.passive_buzzer:
             self._buzzer.play(Tone(frequency=beat.hertz) if beat.hertz else None)
+            if not beat.hertz:  # lgpio stops a tone wherever it is, which may be high.
+                self._buzzer.pwm_device.pin.state = 0
         elif self._buzzer:
             self._buzzer.value = bool(beat.hertz)
+
+
+def _header_chip() -> int:
+    """By its label, since its number depends on the model and the kernel."""
+    import lgpio
+
+    for node in sorted(CHIPS.glob("gpiochip*")):
+        handle = lgpio.gpiochip_open(number := int(node.name.removeprefix("gpiochip")))
+        label = lgpio.gpio_get_chip_info(handle)[3]
+        lgpio.gpiochip_close(handle)
+        if label in HEADER_CHIPS:
+            return number
+    raise LookupError

@@ -3,26 +3,27 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from device.captures import BLOCKS_A_SECOND
-
-Kind = Literal["microphone", "loudspeaker"]
+from device.cards import Kind, ranked
 
 # ALSA's software devices offer 32 or more channels, all copies of one or two.
 MOST_REAL_CHANNELS = 16
 LATENCY_S = 0.1  # long enough for the callback to wait its turn behind other threads
 CLOSE_S = 2.0
-LIST_AGAIN_S = 30.0  # when the cards are the same, but one may have been busy
-CARDS = Path("/proc/asound/cards")
+WAYS = {"microphone": "c", "loudspeaker": "p"}
+LIST_AGAIN_S = 30.0  # when the cards are the same, but a sound server may have come
+ALSA = Path("/proc/asound")
 
 _lock = threading.RLock()  # PortAudio is not safe across threads.
 _open: list[Any] = []
 _closers: list[threading.Thread] = []
 _listed_cards, _listed_at = b"", 0.0
+_free_when_listed: set[Path] = set()  # PortAudio leaves out a device that is busy.
 
 
 def list_microphones() -> list[str]:
@@ -33,32 +34,53 @@ def list_loudspeakers() -> list[str]:
     return [device["name"] for device in _devices("loudspeaker")]
 
 
-def open_stream(kind: Kind, name: str | None, callback: Callable[..., None]) -> tuple[str, Any]:
-    """Open, at its own rate, the first device that works and whose name holds `name`.
+def has_news(kind: Kind, arrays: Collection[str]) -> bool:
+    """Whether a better device than the listed ones may have been plugged in, or let go."""
+    fresh = {
+        pcm.parents[2]
+        for pcm in _free() - _free_when_listed
+        if pcm.parents[1].name[-1] == WAYS[kind]
+    }
+    with suppress(OSError):
+        about = [(card / "stream0").read_text(errors="replace").casefold() for card in fresh]
+        is_array = [any(array.casefold() in usb for array in arrays) for usb in about]
+        return (kind == "microphone") in is_array
+    return False
 
-    With no name that is the default one or, as in a service where the default fails, any other.
-    Returns its full name and a stream that has not been started.
+
+def open_stream(
+    kind: Kind, name: str | None, callback: Callable[..., None], arrays: Collection[str] = ()
+) -> tuple[str, Any]:
+    """Open, at its own rate, the best device that works and whose name holds `name`.
+
+    `arrays` are parts of the names of microphone arrays. Returns its full name and a stream that
+    has not been started.
     """
     with _lock:
+        _portaudio()
+        if _is_stale():
+            _list_again()
         try:
-            found, stream = _open_listed(kind, name, callback)
+            found, stream = _open_listed(kind, name, callback, arrays)
         except OSError:
-            if not _list_again():
+            if _open or time.monotonic() < _listed_at + LIST_AGAIN_S or not _list_again():
                 raise
-            found, stream = _open_listed(kind, name, callback)
+            found, stream = _open_listed(kind, name, callback, arrays)
         _open.append(stream)
         return found, stream
 
 
-def _open_listed(kind: Kind, name: str | None, callback: Callable[..., None]) -> tuple[str, Any]:
+def _open_listed(
+    kind: Kind, name: str | None, callback: Callable[..., None], arrays: Collection[str]
+) -> tuple[str, Any]:
     devices = _devices(kind)
     if not devices:
         raise OSError(f"no {kind} was found; is one plugged in?")
-    named = [device for device in devices if (name or "").lower() in device["name"].lower()]
+    by_name = {device["name"]: device for device in devices}
+    named = [by_name[one] for one in ranked(kind, list(by_name), name, arrays)]
     if not named:
         names = ", ".join(repr(device["name"]) for device in devices)
         raise OSError(f"{kind} {name!r}: not found; use one of {names}")
-    named.sort(key=lambda device: device["name"] != name)
     portaudio = _portaudio()
     stream = portaudio.InputStream if kind == "microphone" else portaudio.OutputStream
     causes = []
@@ -109,8 +131,7 @@ def close_stream(stream: Any) -> None:
 def _list_again() -> bool:
     """PortAudio lists its devices only as it starts, and starting it again ends every stream."""
     global _listed_at
-    due = not _open and time.monotonic() > _listed_at + LIST_AGAIN_S
-    if (_cards() == _listed_cards and not due) or any(closer.is_alive() for closer in _closers):
+    if any(closer.is_alive() for closer in _closers):
         return False
     for stream in list(_open):
         close_stream(stream)
@@ -126,14 +147,26 @@ def _list_again() -> bool:
     return True
 
 
+def _is_stale() -> bool:
+    return _cards() != _listed_cards or not _free() <= _free_when_listed
+
+
 def _cards() -> bytes:
-    return CARDS.read_bytes() if CARDS.exists() else b""
+    return (ALSA / "cards").read_bytes() if (ALSA / "cards").exists() else b""
+
+
+def _free() -> set[Path]:
+    found = set()
+    for status in ALSA.glob("card[0-9]*/pcm*/sub0/status"):
+        with suppress(OSError):  # It has just been unplugged.
+            found |= {status} if status.read_text().startswith("closed") else set()
+    return found
 
 
 def _portaudio() -> Any:
-    global _listed_cards, _listed_at
+    global _listed_cards, _listed_at, _free_when_listed
     if not _listed_at:
-        _listed_cards, _listed_at = _cards(), time.monotonic()
+        _listed_cards, _listed_at, _free_when_listed = _cards(), time.monotonic(), _free()
     if "XDG_RUNTIME_DIR" not in os.environ:
         # With no login, PulseAudio's client would make folders for a server that is not there.
         os.environ.setdefault("PULSE_SERVER", "unix:/run/pulse/native")

@@ -6,6 +6,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from speech.audio import Audio
+
 Positions = tuple[tuple[float, float] | None, ...]
 MOST_CHANNELS = 16
 WIDEST_M = 0.5
@@ -33,6 +35,17 @@ KNOWN = {
         ),
     ),
 }
+CARDS = tuple(array.card for array in KNOWN.values())
+UNMUTE = (
+    "with N as the card's number from arecord -l, run: amixer -c N cset numid=8 on,on,on,on,on,on;"
+    " amixer -c N cset numid=10 60,60,60,60,60,60; sudo alsactl store"
+)
+
+
+def is_muted(places: Positions, sound: Audio) -> bool:
+    """An XVF3800 can give zeros on every raw channel, while its processed first one works."""
+    raw = [n for n, place in enumerate(places) if place]
+    return places[0] is None and bool(sound[:, 0].any()) and not sound[:, raw].any()
 
 
 def recognise(card: str, channel_count: int) -> str | None:

@@ -10,6 +10,7 @@ state=/var/lib/tableref
 avahi=/etc/avahi/avahi-daemon.conf
 hotspot=/etc/NetworkManager/system-connections/tableref-hotspot.nmconnection
 hotspot_address=10.42.0.1
+countries=/usr/share/zoneinfo/iso3166.tab
 
 refuse() {
     echo "install.sh: $1" >&2
@@ -18,6 +19,10 @@ refuse() {
 
 booted() {
     [ -d /run/systemd/system ]
+}
+
+is_country() {
+    echo "$country" | grep -Eqx '([A-Z]{2})?' && { [ ! -f $countries ] || grep -q "^$country" $countries; }
 }
 
 read_options() {
@@ -38,8 +43,8 @@ read_options() {
     echo "$name" | grep -Eqx '[a-z0-9]([a-z0-9-]{0,30}[a-z0-9])?' ||
         refuse "--name $name: use up to 32 small letters, digits and hyphens"
     country=$(echo "$country" | tr '[:lower:]' '[:upper:]')
-    echo "$country" | grep -Eqx '([A-Z]{2})?' ||
-        refuse "--hotspot $country: give your country's two letters, such as US or GB"
+    is_country ||
+        refuse "--hotspot $country: give your country's two letters, such as US, or GB for the UK"
     [ -z "$model" ] || [ -f "$model/am/final.mdl" ] ||
         refuse "--model $model: is not an unpacked Vosk model"
     [ "$(id -u)" = 0 ] || refuse "run it with sudo"
@@ -100,6 +105,11 @@ except OSError as error:
     print(f'The natural voice could not be downloaded ({error}). Run this again when online.')"
 }
 
+fit_picture() {
+    echo "Timing this machine"
+    runuser -u tableref -- env TABLEREF_HOME=$state "$python" -I -m tableref.station.fit
+}
+
 announce_name() {
     echo "$name" >$program/name
     [ -f $avahi ] || return 0
@@ -114,7 +124,9 @@ set_hotspot() {
     [ -n "$country$password" ] || return 0
     password=${password:-$(tr -dc 'a-hjkmnp-z2-9' </dev/urandom | head -c 12)}
     if [ -n "$country" ] && command -v raspi-config >/dev/null; then
-        raspi-config nonint do_wifi_country "$country" # Wi-Fi is off until there is one.
+        # Wi-Fi is off until there is one.
+        raspi-config nonint do_wifi_country "$country" ||
+            refuse "--hotspot $country: raspi-config refuses it; has this Pi Wi-Fi?"
     fi
     install -D -m 600 /dev/null $hotspot
     cat >$hotspot <<PROFILE
@@ -176,6 +188,7 @@ install_packages
 add_user
 build_program
 fetch_model
+fit_picture
 announce_name
 set_hotspot
 write_card

@@ -4,7 +4,7 @@ set -eu
 [ "$(id -u)" = 0 ] || exec sudo "$0" "$@"
 
 case "${1-}" in
-doctor | run | settings | teach)
+demo | doctor | run | settings | teach)
     cd /var/lib/tableref
     # These need the devices that the service holds, or change what it reads as it starts.
     if [ "$*" != settings ] && systemctl --quiet is-active tableref 2>/dev/null; then

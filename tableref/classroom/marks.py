@@ -62,8 +62,7 @@ class Marker:
         if reversal:
             self.settled = 0
         elif before.calls is not self.game.calls and not isinstance(event, e.Called):
-            same = (old is new for old, new in zip(before.calls, self.game.calls, strict=False))
-            self.settled = min(self.settled, [*same, False].index(False))
+            self.settled = min(self.settled, before.calls.shared_with(self.game.calls))
 
     def marks(self, since: int = 0) -> dict[int, Mark]:
         """By place in the game's calls."""

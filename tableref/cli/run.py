@@ -32,6 +32,8 @@ from tableref.web import teacher
 
 log = logging.getLogger(__name__)
 
+SWITCH_OFF = 64  # The service may not stop the machine, so its unit does, on seeing this status.
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -56,6 +58,8 @@ def main(args: Namespace) -> None:
     with claimed(home()) as tell_where:
         loop, keeper = _referee(args, settings, plan, tell_where)
     results.show_sensed(loop, args.json)
+    if loop.switched_off:
+        raise SystemExit(SWITCH_OFF)
     if keeper.unsaved:
         raise OSError(f"{keeper.fault}. Games whose last calls are not saved: {keeper.unsaved}")
 
@@ -85,6 +89,8 @@ def _referee(
         if args.record and not loop.referee.umpire:  # A game says so itself.
             loop.referee.say(None, line("station.recording"))
         signal.signal(signal.SIGTERM, lambda *_: live.stop.set())
+        if service:
+            announcer.panel.on_long_hold = lambda: loop.do(live.switch_off)
         view = "" if loop.referee.umpire or not sight else "#setup"
         page = serving.page(loop, args, view, classroom.today())
         tell_where(page.url.partition("?")[0])

@@ -216,7 +216,7 @@ class Umpire(ABC, Generic[S]):
 
     def overruled_since(self, at: float) -> bool:
         since = takewhile(lambda step: step.move.at >= at, self.match.steps())
-        return any(isinstance(step.move, Overruled) for step in since)
+        return bool(self.match.reversal) and any(isinstance(one.move, Overruled) for one in since)
 
     def record(self, events: Sequence[Event]) -> None:
         for event in events:

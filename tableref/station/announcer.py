@@ -10,6 +10,7 @@ from typing import Self
 from device.cues import TONE_RATE, sound_length, tone
 from device.loudspeaker import Loudspeaker
 from device.panel import Panel
+from speech import arrays
 from speech.voice import Voice, sentences
 from tableref import sayings
 from tableref.referee.messages import Signal
@@ -35,7 +36,9 @@ class Announcer:
         self.on_hold: Callable[[], object] = lambda: None
         self.panel = Panel(settings.pins, self.press, self.hold, mock)
         silent = settings.loudspeaker == "none"
-        self.loudspeaker = None if silent else Loudspeaker(settings.loudspeaker, settings.volume)
+        self.loudspeaker = (
+            None if silent else Loudspeaker(settings.loudspeaker, settings.volume, arrays.CARDS)
+        )
         self._parts = ExitStack()
         self.soft = False  # Chimes from the loudspeaker in place of the buzzer's tones.
         # For words that a page speaks. The loudspeaker tells of its own.

@@ -29,6 +29,7 @@ SETTLE_S = 2.0  # Play goes on this long after a part is back, once its picture 
 STUCK_S = MOST_LAG_S - 1  # So the pause comes before the loop goes on without the sensor.
 HUNG_S = 60.0
 CLOSE_S = 3.0
+GOODBYE_S = 6.0
 
 
 class Live:
@@ -59,6 +60,7 @@ class Live:
         self._news: dict[Sense, tuple[float, str | None]] = {}
         self._death: str | None = None
         self._greeted = False
+        self._trouble: str | None = None
         self._held: Umpire[Any] | None = None
         self._held_until = -math.inf
 
@@ -89,6 +91,12 @@ class Live:
             threading.excepthook = usual
         if self._death:
             raise OSError(f"{self._death}; the referee has stopped, so start it again")
+
+    def switch_off(self) -> None:
+        """Says goodbye, and stops once that has been heard."""
+        self._loop.switched_off = True
+        self._loop.referee.say("out", line("station.off"))
+        threading.Timer(GOODBYE_S, self.stop.set).start()
 
     def _focus(self) -> Focus:
         return self._loop.focus
@@ -142,6 +150,11 @@ class Live:
             referee.say(None, line("station.working", part=part))
             if not faults:
                 panel.clear("fault")
+        if (sound := self._loop.sound) and sound.trouble != self._trouble:
+            self._trouble = sound.trouble
+            if sound.trouble:
+                log.warning(sound.trouble)
+                referee.say(None, line("station.one_microphone"))
         if faults != self.faults:
             self._service.status("; ".join(faults.values()) or "Every part is working.")
             self.faults = faults

@@ -37,6 +37,7 @@ class Loop:
         self.keepers: list[Callable[[], None]] = []
         self.watchers: list[Callable[[list[Signal]], None]] = []
         self.tape: Tape | None = None
+        self.switched_off = False
         self.recorded = False  # Now, or when the game that is being replayed was played.
         self.phone = next((one.phone for one in (sight, sound) if one and one.phone), None)
         self.now = now  # On the sensors' clock, which the referee runs a little behind.

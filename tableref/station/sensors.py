@@ -3,9 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
 
 from device.camera import find_camera, open_camera
-from device.captures import Frame
+from device.captures import BLOCKS_A_SECOND, Frame
 from device.microphone import LiveMicrophone
 from speech import arrays
 from tableref.referee.messages import Focus
@@ -39,12 +43,22 @@ def hearing(
         sound.card = "a phone"
         yield (sound.feed(block, focus()) for block in sound.phone.blocks())
         return
-    with LiveMicrophone(settings.microphone) as microphone:
-        card, count = microphone.name, microphone.channel_count
+    with LiveMicrophone(settings.microphone, arrays.CARDS) as microphone:
+        card, count, blocks = microphone.name, microphone.channel_count, microphone.blocks()
         array = settings.mics or arrays.recognise(card, count)
-        sound.place(arrays.fitted(array, f"microphone {card!r}", count) if array else None)
-        sound.card = card
-        yield (sound.feed(block, focus()) for block in microphone.blocks())
+        places = arrays.fitted(array, f"microphone {card!r}", count) if array else None
+        first = list(islice(blocks, BLOCKS_A_SECOND // 2 if places else 0))
+        sound.trouble = None
+        if places and arrays.is_muted(places, np.concatenate([one.channels for one in first])):
+            sound.trouble = f"the array's raw channels are muted; {arrays.UNMUTE}"
+        elif not array and any(known.casefold() in card.casefold() for known in arrays.CARDS):
+            sound.trouble = f"the array gives only {count} channels; load its six-channel firmware"
+        sound.place(None if sound.trouble else places)
+        sound.card, used = card, 1 if sound.trouble else count
+        yield (
+            sound.feed(replace(block, channels=block.channels[:, :used]), focus())
+            for block in chain(first, blocks)
+        )
 
 
 @contextmanager

@@ -64,6 +64,7 @@ class Sound:
         self.on_change: Callable[[str, object], None] = lambda what, value: None  # For a tape.
         self.level = 0.0  # The newest block's peak, from 0 to 1.
         self.card = ""
+        self.trouble: str | None = None  # Why an array serves only as one microphone, and the cure.
         self.recent: deque[Samples] = deque(maxlen=100)  # For the doctor.
         self._own_voice: deque[tuple[float, float]] = deque(maxlen=20)
         self._played: deque[Samples] = deque(maxlen=1000)

@@ -14,7 +14,7 @@ def card(monkeypatch):
     """`take` plays some blocks, and `told` has what the loudspeaker has told of its words."""
     card = SimpleNamespace(speaker=Loudspeaker(None, 0.5), told=[], now=0.0)
 
-    def open_stream(kind, name, give):
+    def open_stream(kind, name, give, arrays):
         def take(count):
             blocks = np.ones((count, BLOCK, 1), np.float32)
             for block in blocks:

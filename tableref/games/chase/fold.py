@@ -1,7 +1,6 @@
 """What each event does to the state. Nothing is judged here."""
 
 from dataclasses import replace
-from functools import partial, reduce
 
 from tableref.games.chase import events as e
 from tableref.games.chase.state import (
@@ -45,8 +44,7 @@ def apply(game: Chase, event: Event) -> Chase:
             return _reread(game, event)
         case e.Rejudged(call=place, verdict=verdict, overruled=overruled):
             call = replace(game.calls[place], verdict=verdict, overruled=overruled)
-            game = replace(game, calls=swap(game.calls, place, call))
-            return replace(game, tally=reduce(partial(_tallied, game), game.calls, Tally()))
+            return _tallied(replace(game, calls=game.calls.put(place, call)), place)
         case e.Helped(seat=seat) | e.Missed(seat=seat):
             pair = game.holders.index(seat)
             roll = game.pairs[pair].roll
@@ -178,12 +176,10 @@ def _reread(game: Chase, event: e.Reread) -> Chase:
         return replace(game, dice=swap(game.dice, event.pair, die))
     pair = game.pairs[event.pair]
     assert pair.roll
-    calls = tuple(
-        replace(call, roll=replace(call.roll, faces=event.faces, sure=event.sure))
-        if place in pair.roll.calls
-        else call
-        for place, call in enumerate(game.calls)
-    )
+    calls = game.calls
+    for place in pair.roll.calls:
+        read = replace(calls[place].roll, faces=event.faces, sure=event.sure)
+        calls = calls.put(place, replace(calls[place], roll=read))
     roll = replace(pair.roll, faces=event.faces, sure=event.sure)
     return replace(game, calls=calls).with_pair(event.pair, replace(pair, roll=roll))
 
@@ -194,26 +190,34 @@ def _called(before: Chase, event: e.Called) -> Chase:
     call = Call(
         event.at, event.seat, event.sum, event.verdict, roll, event.sure, thought=event.thought
     )
-    calls, game = (*before.calls, call), replace(before, tally=_tallied(before, before.tally, call))
+    game = _tallied(
+        replace(before, calls=before.calls.put(len(before.calls), call)), len(before.calls)
+    )
+    calls = game.calls
     if event.pair is None:
         lead = game.lead
         if not lead and event.verdict == "right" and event.seat is not None:
             lead = Lead(event.seat, later(event.at, TIE_S), before)
-        return replace(game, calls=calls, lead=lead)
+        return replace(game, lead=lead)
     if roll.calls:
-        calls = swap(calls, roll.calls[-1], replace(calls[roll.calls[-1]], corrected=True))
+        calls = calls.put(roll.calls[-1], replace(calls[roll.calls[-1]], corrected=True))
     muddled = roll.muddled or event.verdict == "unsure"
-    roll = replace(roll, calls=(*roll.calls, len(game.calls)), muddled=muddled)
+    roll = replace(roll, calls=(*roll.calls, len(before.calls)), muddled=muddled)
     pair = replace(game.pairs[event.pair], roll=roll)
     return replace(game, calls=calls).with_pair(event.pair, pair)
 
 
-def _tallied(game: Chase, tally: Tally, call: Call) -> Tally:
-    right, streak = call.verdict == "right", tally.streak
-    scores = right and all(game.calls[place].verdict != "right" for place in call.roll.calls)
-    if call.verdict != "unsure" and game.is_first_try(call):
-        streak = streak + 1 if right and not call.aided else 0
-    return Tally(tally.score + scores, streak, max(streak, tally.best_streak))
+def _tallied(game: Chase, since: int) -> Chase:
+    """Counts the calls from this place on."""
+    tally, calls = game.calls[since - 1].tally if since else Tally(), game.calls
+    for number, call in enumerate(game.calls[since:], since):
+        right, streak = call.verdict == "right", tally.streak
+        scores = right and all(game.calls[place].verdict != "right" for place in call.roll.calls)
+        if call.verdict != "unsure" and game.is_first_try(call):
+            streak = streak + 1 if right and not call.aided else 0
+        tally = Tally(tally.score + scores, streak, max(streak, tally.best_streak))
+        calls = calls.put(number, replace(call, tally=tally))
+    return replace(game, calls=calls)
 
 
 def _lost(game: Chase, event: e.Lost) -> Chase:

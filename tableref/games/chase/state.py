@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from tableref.games.chase.sums import Faces, Level, Sum, Thought, Verdict
+from tableref.games.ledger import Ledger
 from tableref.games.match import Event, Seat
 
 Mode = Literal["classic", "strict", "coach", "practice"]
@@ -38,6 +39,13 @@ class Roll:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    score: int = 0  # Rolls that got a right call.
+    streak: int = 0  # The table's first tries that were right, since the last that was not.
+    best_streak: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     at: float
     seat: Seat | None  # In the final, one microphone cannot tell who was wrong.
@@ -48,18 +56,12 @@ class Call:
     corrected: bool = False
     overruled: bool = False
     thought: Thought = field(default=None, compare=False)
+    tally: Tally = field(default_factory=Tally)  # The game's, with this call.
 
     @property
     def aided(self) -> bool:
         """An answer that had started when its hint came has a time, and owes the hint nothing."""
         return self.roll.helped > 0 and not isinstance(self.thought, float)
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    score: int = 0  # Rolls that got a right call.
-    streak: int = 0  # The table's first tries that were right, since the last that was not.
-    best_streak: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +130,7 @@ class Chase:
     ends: float | None = None
     pairs: tuple[Pair, ...] = ()
     dice: tuple[Roll, ...] = ()  # The single dice of the final, in seat order.
-    calls: tuple[Call, ...] = ()
-    tally: Tally = field(default_factory=Tally)
+    calls: Ledger[Call] = field(default_factory=Ledger)
     out: tuple[Out, ...] = ()
     catch: Catch | None = None
     challenge: Challenge | None = None
@@ -154,6 +155,10 @@ class Chase:
     @property
     def holders(self) -> tuple[Seat, ...]:
         return tuple(pair.holder for pair in self.pairs)
+
+    @property
+    def tally(self) -> Tally:
+        return self.calls[-1].tally if self.calls else Tally()
 
     @property
     def score(self) -> int:

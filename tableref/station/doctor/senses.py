@@ -8,6 +8,7 @@ from device.camera import PHONE, find_camera, open_camera
 from device.captures import BLOCKS_A_SECOND, Frame, Samples
 from device.microphone import LiveMicrophone
 from device.soundcard import list_microphones
+from speech import arrays
 from tableref.station.doctor import picture, sound
 from tableref.station.doctor.check import Check, absent, failed
 from tableref.station.home import home
@@ -60,7 +61,7 @@ def microphone(settings: Settings) -> list[Check]:
     try:
         if settings.microphone == "none" or not (settings.microphone or list_microphones()):
             return [absent("microphone", settings.microphone, "Plug one in to call aloud.")]
-        with LiveMicrophone(settings.microphone) as opened:
+        with LiveMicrophone(settings.microphone, arrays.CARDS) as opened:
             blocks = list(islice(opened.blocks(), round(LOOK_S * BLOCKS_A_SECOND)))
     except OSError as error:
         return [failed("microphone", error)]
@@ -74,6 +75,9 @@ def microphone_in_use(stage: Sound | None, settings: Settings) -> list[Check]:
     time.sleep(LOOK_S)
     if not (blocks := stage.recent.copy()):
         return [Check("microphone", "fault", "gives no sound", GONE)]
+    if stage.trouble:
+        found, _, cure = stage.trouble.partition("; ")
+        return [Check("microphone", "ok", stage.card), Check("array", "warning", found, cure)]
     return _heard(stage.card, blocks, settings)
 
 

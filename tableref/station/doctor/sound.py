@@ -21,6 +21,9 @@ def judge(card: str, blocks: Sequence[Samples], mics: str | None) -> list[Check]
     # A dead channel may sit at any steady value.
     levels = [20 * math.log10(max(float(sound[:, n].std()), 1e-9)) for n in range(count)]
     checks = [array]
+    if array.state == "ok" and arrays.is_muted(arrays.positions(array.found), sound):
+        found = "its raw channels are muted, so it serves as one microphone"
+        return [Check("array", "warning", found, arrays.UNMUTE)]
     for n in used:
         part, found = f"channel {n}", f"{levels[n]:.0f} dB below full scale".lstrip("-")
         if not np.ptp(sound[:, n]):
@@ -40,7 +43,7 @@ def _array(card: str, count: int, mics: str | None) -> tuple[Check, Sequence[int
     """And the channels that are microphones."""
     every = range(count)
     if (mics := mics or arrays.recognise(card, count)) is None:
-        if any(known.card.casefold() in card.casefold() for known in arrays.KNOWN.values()):
+        if any(known.casefold() in card.casefold() for known in arrays.CARDS):
             mend = "Load its maker's firmware for raw channels; see docs/build.md."
             return Check("array", "warning", f"gives only {count} channels", mend), every
         return Check("array", "absent", "so calls are heard one at a time"), every

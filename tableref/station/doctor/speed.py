@@ -23,19 +23,31 @@ MOST_LOAD = 0.7  # Of one core for each sense; the rest is for bursts, and a war
 LIGHTER = [((1920, 1080), 15), ((1920, 1080), 10), ((1920, 1080), 7), ((1280, 720), 7)]
 
 
-def seeing(stored: Settings) -> Check:
+Fit = tuple[tuple[int, int], int, float]  # A size, a rate, and their share of a core.
+
+
+def fitting(stored: Settings) -> Fit | None:
+    """What is stored or, failing that, the best that keeps up."""
     chosen = stored.size, stored.rate
     lighter = [other for other in LIGHTER if _pixels_a_second(*other) < _pixels_a_second(*chosen)]
-    for size, rate in (chosen, *lighter):
-        if (load := _load(_frame_times(size, rate))) > MOST_LOAD:
-            continue
+    trials = ((size, rate, _load(_frame_times(size, rate))) for size, rate in (chosen, *lighter))
+    return next((trial for trial in trials if trial[2] <= MOST_LOAD), None)
+
+
+def judged(stored: Settings, fit: Fit | None) -> Check:
+    if fit:
+        size, rate, load = fit
         found = f"{size[0]}×{size[1]} at {rate} frames a second takes {load:.0%} of a core"
-        if (size, rate) == chosen:
+        if (size, rate) == (stored.size, stored.rate):
             return Check("seeing", "ok", f"keeps up: {found}")
         mend = f"Choose that with: tableref settings size={size[0]}x{size[1]} rate={rate}"
         return Check("seeing", "warning", f"is too slow as it is set, but {found}", mend)
     mend = "Use a faster machine, or play by voice with: tableref settings camera=none"
     return Check("seeing", "warning", "is too slow even with a small picture", mend)
+
+
+def seeing(stored: Settings) -> Check:
+    return judged(stored, fitting(stored))
 
 
 def hearing(engine: Engine, array: bool) -> Check:
