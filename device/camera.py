@@ -4,21 +4,24 @@ import math
 import os
 import re
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import av
 import cv2
 import numpy as np
 
-from device.captures import Camera, Frame, Image
+from device.captures import Camera, Frame
 from device.picamera import PiCamera, has_pi_camera
+from device.planes import Planes
 from device.recorded import to_bgr
 
+T = TypeVar("T")
 STALL_S = 5.0
 FOCUS_S = 5.0
 REPEAT_S = 0.15  # A picture that is sent twice would show a tumbling die as lying still.
@@ -75,8 +78,10 @@ class Jpegs:
     """Makes frames that are decoded only if they are looked at. A damaged one repeats the last."""
 
     def __init__(self) -> None:
-        self._last: Image | None = None
+        self._last: Planes | None = None
         self._newest = 0.0, b""
+        self._decoder, self._turn = av.CodecContext.create("mjpeg", "r"), threading.Lock()
+        self._decoder.thread_count = 1
 
     def frames(self, at: float, jpeg: bytes) -> Iterator[Frame]:
         """One, or none while no picture has been whole yet."""
@@ -86,14 +91,16 @@ class Jpegs:
             return
         if self._last is not None:
             yield Frame(at, partial(self._decode, jpeg, self._last), jpeg)
-        elif (image := _decoded(jpeg)) is not None:
-            self._last = image
-            yield Frame(at, image, jpeg)
+        elif planes := self._decode(jpeg, None):
+            yield Frame(at, planes, jpeg)
 
-    def _decode(self, jpeg: bytes, before: Image) -> Image:
-        image = _decoded(jpeg)
-        self._last = before if image is None else image
-        return self._last
+    def _decode(self, jpeg: bytes, before: T) -> Planes | T:
+        with self._turn, suppress(av.FFmpegError):
+            for picture in self._decoder.decode(av.Packet(jpeg)) if jpeg else ():
+                assert isinstance(picture, av.VideoFrame)
+                self._last = _planes(picture)
+                return self._last
+        return before
 
 
 class Webcam:
@@ -186,9 +193,12 @@ class StreamCamera:
         raise OSError(f"{self._name}: has stopped")
 
 
-def _decoded(jpeg: bytes) -> Image | None:
-    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
-    return None if image is None else image.astype(np.uint8, copy=False)
+def _planes(picture: av.VideoFrame) -> Planes:
+    if picture.format.name not in ("yuvj420p", "yuvj422p", "yuvj444p"):
+        return Planes.from_bgr(to_bgr(picture))
+    rows = ((np.frombuffer(memoryview(one), np.uint8), one) for one in picture.planes)
+    y, u, v = (data.reshape(-1, one.line_size)[: one.height, : one.width] for data, one in rows)
+    return Planes(y, u, v)
 
 
 def _capture(source: int | str) -> cv2.VideoCapture:

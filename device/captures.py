@@ -7,28 +7,29 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-BLOCKS_A_SECOND = 50
+from device.planes import Image as Image
+from device.planes import Planes
 
-Image = NDArray[np.uint8]
+BLOCKS_A_SECOND = 50
 
 
 class Frame:
     """A picture, or the way to unpack it. Most frames of a still table are never looked at."""
 
     def __init__(
-        self, at: float, image_bgr: Image | Callable[[], Image], jpeg: bytes = b""
+        self, at: float, picture: Image | Planes | Callable[[], Image | Planes], jpeg: bytes = b""
     ) -> None:
-        self.at, self._image = at, image_bgr
+        self.at, self._picture = at, picture
         self.jpeg = jpeg  # If it came as one.
 
     @property
     def image_bgr(self) -> Image:
-        return self.unpack()
+        return self.unpack()[:, :]
 
-    def unpack(self) -> Image:
-        if callable(image := self._image):
-            self._image = image = image()
-        return image
+    def unpack(self) -> Image | Planes:
+        if callable(picture := self._picture):
+            self._picture = picture = picture()
+        return picture
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -23,6 +23,8 @@ SHA256 = {
 }
 VARIABLE = "TABLEREF_VOICE"
 LOUDEST = 0.9
+# Each second that is made at once takes 30 MB, so a long sentence is cut: at a comma, if it can be.
+PIECE = re.compile(r".{1,60}$|.{15,60}, |.{1,60} |.{1,60}")
 
 
 def folder(home: Path) -> Path:
@@ -57,7 +59,8 @@ class Natural:
     def __init__(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False  # It would keep all that the longest sentence took.
+        # These would keep all that the longest sentence took.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
             self._config = json.loads((folder / f"{NAME}.json").read_bytes())
             self._network = onnxruntime.InferenceSession(folder / NAME, options)
@@ -66,8 +69,13 @@ class Natural:
             raise OSError(f"{folder}: the voice is damaged; delete that folder") from error
 
     def speak(self, sentence: str) -> Audio:
+        pieces = PIECE.findall(self._phonemes(sentence))
+        samples = np.concatenate([self._sound(piece) for piece in pieces])
+        return samples * np.float32(LOUDEST / max(np.abs(samples).max(), 0.01))
+
+    def _sound(self, phonemes: str) -> Audio:
         ids, how = self._config["phoneme_id_map"], self._config["inference"]
-        said = f"^{self._phonemes(sentence)}"
+        said = f"^{phonemes}"
         tokens = [id for one in said if one in ids for id in ids[one] + ids["_"]] + ids["$"]
         scales = [how["noise_scale"], how["length_scale"], how["noise_w"]]
         inputs = {
@@ -75,8 +83,7 @@ class Natural:
             "input_lengths": np.array([len(tokens)]),
             "scales": np.array(scales, np.float32),
         }
-        samples: Audio = self._network.run(None, inputs)[0].ravel()
-        return samples * np.float32(LOUDEST / max(np.abs(samples).max(), 0.01))
+        return np.asarray(self._network.run(None, inputs)[0].ravel())
 
     def _phonemes(self, sentence: str) -> str:
         """espeak-ng gives a line to each clause, and drops the marks that set its tune."""

@@ -4,6 +4,7 @@ A place is a complex number in the small copy's pixels: x to the right, y down.
 """
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -20,6 +21,18 @@ _SLIP = 0.3  # An edge may be this many pixels out of place, and have neither ch
 _STEP = 6  # What `_steps` gives for a slope of 1 a pixel.
 _JOLT = 3  # A larger shift between two frames must show all over the picture.
 _BUMP = 40  # The most pixels by which a camera is followed.
+
+
+class Packed(Protocol):
+    """A picture that is costly to have whole in BGR. Cutting it gives that part."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    def __getitem__(self, window: tuple[slice, slice]) -> np.ndarray: ...
+    def shrunk(self, width: int, height: int) -> np.ndarray: ...
+
+
+Frame = np.ndarray | Packed
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +93,9 @@ class Blob:
 
 
 class Changes:
-    def __init__(self, at: float, frame: np.ndarray) -> None:
+    def __init__(self, at: float, frame: Frame) -> None:
         self.at = self.began = at
-        small = shrink(frame)
+        self.small = small = shrink(frame)
         self._light, self._gain = _samples(small), np.ones(3)
         self.now = self._lit(small)
         self.height, self.width = self.now.shape[:2]
@@ -99,7 +112,7 @@ class Changes:
         self._study_edges()
         # Each pixel as it has been since it last moved. Against this, a slow fade is not stillness.
         self._anchor = self.now.copy()
-        self._step = np.zeros_like(self.now)
+        self._before, self._scratch = self.now, np.zeros_like(self.now)
         self._moved_at = np.full((self.height, self.width), at, np.float64)
         self._unread = np.zeros((self.height, self.width), np.uint8)
         self.changed = np.zeros((self.height, self.width), np.uint8)
@@ -109,13 +122,13 @@ class Changes:
         self.blobs: list[Blob] = []
         self.travelling = False  # Whether things are moving about, rather than fading in place.
 
-    def look(self, at: float, frame: np.ndarray) -> None:
+    def look(self, at: float, frame: Frame) -> None:
         before, self.at = self.now, at
         self.frame = frame
-        self._steady(shrink(frame))
+        self.small = shrink(frame)
+        self._steady(self.small)
         self._find_motion(before)
-        changed = _outside((self.now - self._table) * self._strictness, _SHADOW)
-        covered = _outside((self.now - self._beneath) * self._strictness, _SHADOW)
+        changed, covered = self._differs_from(self._table), self._differs_from(self._beneath)
         cv2.copyTo(self.now, changed & ~covered, self._table)
         # Light that drifts is followed, but not beside a change, whose soft edge would smear in.
         cv2.accumulateWeighted(self.now, self._table, 0.05, ~_near(changed))
@@ -129,7 +142,7 @@ class Changes:
     def trembling(self) -> bool:
         return self._unsteady > 0.4
 
-    def stirs(self, frame: np.ndarray) -> bool:
+    def stirs(self, frame: Frame) -> bool:
         """Whether anything has moved by the time of this frame, which is not taken in."""
         return bool(self._moved(self._lit(self._in_place(shrink(frame)))).any())
 
@@ -161,8 +174,8 @@ class Changes:
     def lingers(self, blob: Blob, seconds: float) -> bool:
         """Whether it has stayed in one place for longer than this, and yet is not still."""
         window = blob.box.slices()
-        since = np.median(self._bare_at[window][self.labels[window] == blob.label])
-        return blob.still_s < 0.2 and bool(self.at - since > seconds + 0.1)
+        old = self._bare_at[window][self.labels[window] == blob.label] < self.at - seconds - 0.1
+        return blob.still_s < 0.2 and bool(2 * np.count_nonzero(old) > len(old))
 
     def under_arm(self, box: Box) -> bool:
         """Whether something that reaches in from the edge of the picture covers the box."""
@@ -193,6 +206,11 @@ class Changes:
         cv2.copyTo(self._table, old, self._beneath)
         stats = patches(resting)[2][1:].tolist()
         return [Box(x, y, x + w, y + h) for x, y, w, h, area in stats if area >= 20]
+
+    def _differs_from(self, picture: np.ndarray) -> np.ndarray:
+        np.subtract(self.now, picture, out=self._scratch)
+        self._scratch *= self._strictness
+        return _outside(self._scratch, _SHADOW)
 
     def _steady(self, small: np.ndarray) -> None:
         """Take in the picture, shifted back by as much as the camera has been bumped."""
@@ -260,7 +278,7 @@ class Changes:
 
     def _moved(self, now: np.ndarray) -> np.ndarray:
         unit = _STEP / _SLIP  # So that a step is as much as its edge's slip would explain.
-        off = cv2.convertScaleAbs(now - self._anchor, alpha=unit)
+        off = cv2.convertScaleAbs(np.subtract(now, self._anchor, out=self._scratch), alpha=unit)
         moved = _outside(cv2.subtract(off, _steps(now)), 0, unit)
         return np.asarray(moved * (cv2.blur(moved, (3, 3)) > 70))  # No specks.
 
@@ -272,9 +290,13 @@ class Changes:
         np.copyto(self._moved_at, self.at, where=near > 0)
         self._unread |= near
         # In a fade each step repeats the one before. A thing that travels changes other pixels.
-        last, self._step = self._step, self.now - before
-        where = np.flatnonzero(moved > 0)
-        step, last = (one.reshape(-1, 3).take(where, axis=0).ravel() for one in (self._step, last))
+        where, pictures, self._before = (
+            np.flatnonzero(moved > 0),
+            (self.now, before, self._before),
+            before,
+        )
+        now, then, earlier = (one.reshape(-1, 3).take(where, axis=0).ravel() for one in pictures)
+        step, last = now - then, then - earlier
         alike = float(step @ last) / (float(np.linalg.norm(step) * np.linalg.norm(last)) + 1e-6)
         self.travelling = len(where) >= 32 and alike < 0.5
 
@@ -303,9 +325,11 @@ def merged(boxes: list[Box]) -> list[Box]:
     return apart
 
 
-def shrink(frame: np.ndarray) -> np.ndarray:
+def shrink(frame: Frame) -> np.ndarray:
     scale = SHORT_SIDE / min(frame.shape[:2])
     width, height = round(frame.shape[1] * scale), round(frame.shape[0] * scale)
+    if not isinstance(frame, np.ndarray):
+        return frame.shrunk(width, height)
     # Three easy steps cost half as much as a true average.
     for times in (3, 2, 1):
         frame = cv2.resize(frame, (times * width, times * height), interpolation=cv2.INTER_LINEAR)

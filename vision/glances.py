@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from vision.aim import Aim
-from vision.changes import SHORT_SIDE, Box, Changes
+from vision.changes import SHORT_SIDE, Box, Changes, Frame
 from vision.pieces import TILE_DICE, PieceReader, Reading, with_chances
 from vision.sightings import Die, Kind
 from vision.view import View
@@ -50,7 +48,7 @@ class CropReader:
     def learn_mirror(self, reading: Reading) -> None:
         self.mirror = max(-MOST_MIRROR, min(MOST_MIRROR, self.mirror + reading.mirror))
 
-    def learn_view(self, frame: np.ndarray, reading: Reading) -> None:
+    def learn_view(self, frame: Frame, reading: Reading) -> None:
         if isinstance(die := reading.piece, Die):
             place = _from_centre(complex(*die.xy), frame)
             self.view.learn(place, complex(*reading.view), die.sure)
@@ -73,6 +71,6 @@ def _swayed(reading: Reading, guesses: list[Reading]) -> Reading:
     return reading
 
 
-def _from_centre(pixel: complex, frame: np.ndarray) -> complex:
+def _from_centre(pixel: complex, frame: Frame) -> complex:
     height, width = frame.shape[:2]
     return (2 * pixel - complex(width, height)) / int(min(width, height))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision import colours
-from vision.changes import SHORT_SIDE, Box, Changes
+from vision.changes import SHORT_SIDE, Box, Changes, Frame
 from vision.pieces import Reading, decide
 from vision.sightings import Die, Domino
 
@@ -16,9 +16,7 @@ _SLACK = 8  # How many of those pixels a bump may shift it.
 
 
 class Lying:
-    def __init__(
-        self, reading: Reading, frame: np.ndarray, since: float, bump: complex = 0j
-    ) -> None:
+    def __init__(self, reading: Reading, frame: Frame, since: float, bump: complex = 0j) -> None:
         piece = reading.piece
         self.scale = min(frame.shape[:2]) / SHORT_SIDE
         self.place = complex(*piece.xy) / self.scale
@@ -92,7 +90,7 @@ class Lying:
     def unlike(self, other: "Lying") -> float:
         return colours.unlike(self.readings[0].tint, other.readings[0].tint)
 
-    def looks_like(self, other: "Lying", frame: np.ndarray, bump: complex = 0j) -> bool:
+    def looks_like(self, other: "Lying", frame: Frame, bump: complex = 0j) -> bool:
         """Whether the other is this one, not even turned."""
         return self._likeness(other._cut(frame, bump, _SLACK))[0] > 0.8
 
@@ -103,13 +101,18 @@ class Lying:
         )
         return best, complex(x - _SLACK, y - _SLACK) * 0.7 * self.size / _PATCH
 
-    def _cut(self, frame: np.ndarray, bump: complex, slack: int) -> np.ndarray:
+    def _cut(self, frame: Frame, bump: complex, slack: int) -> np.ndarray:
         side = _PATCH + 2 * slack
         step = 0.7 * self.size * self.scale / _PATCH / 2
         corner = (self.place + bump) * self.scale - (side - 0.5) * step * (1 + 1j)
-        matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
+        left, top = (max(0, int(edge) - 1) for edge in (corner.real, corner.imag))
+        span = int(2 * side * step) + 4
+        part = frame[top : top + span, left : left + span]
+        if not part.size:
+            return np.zeros((side, side), np.uint8)
+        matrix = np.array([[step, 0, corner.real - left], [0, step, corner.imag - top]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        double = cv2.warpAffine(frame, matrix, (2 * side, 2 * side), flags=flags)
+        double = cv2.warpAffine(part, matrix, (2 * side, 2 * side), flags=flags)
         return cv2.pyrDown(cv2.cvtColor(double, cv2.COLOR_BGR2GRAY))
 
 

@@ -16,6 +16,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         # The other cores are for hearing.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # It would keep all that a whole picture took.
         options.log_severity_level = 3
         weights = path.read_bytes()
         self.version = hashlib.sha256(weights).hexdigest()[:16]

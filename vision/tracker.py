@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.changes import SHORT_SIDE, USUAL_DIE, Blob, Box, Changes, merged
+from vision.changes import SHORT_SIDE, USUAL_DIE, Blob, Box, Changes, Frame, merged
 from vision.glances import CropReader
 from vision.hands import Hands
 from vision.lying import Lying, shown
@@ -28,7 +28,7 @@ IDLE_S, IDLE_GLANCE_S = 10, 0.5  # And after this long, more seldom still.
 LARGE_REST_S = 0.19  # An arm pauses for less than this as it turns back.
 BACKDATED_S = 0.3  # A piece is dated at most this long before the frame in which it is found.
 
-Picture = Callable[[], np.ndarray]  # Unpacking a frame costs more than following it.
+Picture = Callable[[], Frame]  # Unpacking a frame costs more than following it.
 
 
 class Tracker:
@@ -64,9 +64,9 @@ class Tracker:
         """What has not been told yet. It is dated so as to keep its place among the sightings."""
         if not self._table:
             return []
-        return self._reader.aim.tell(self.reached, self._table.changes.frame, self._reader.view)
+        return self._reader.aim.tell(self.reached, self._table.changes.small, self._reader.view)
 
-    def feed(self, at: float, frame: np.ndarray | Picture) -> list[Sighting]:
+    def feed(self, at: float, frame: Frame | Picture) -> list[Sighting]:
         """A frame may be kept for a moment, so it must not be drawn on afterwards."""
         if at - self._fed_at < FRAME_S:
             return []
@@ -108,9 +108,7 @@ class Tracker:
 
 
 class _Table:
-    def __init__(
-        self, reader: CropReader, numbers: Iterator[int], at: float, frame: np.ndarray
-    ) -> None:
+    def __init__(self, reader: CropReader, numbers: Iterator[int], at: float, frame: Frame) -> None:
         self._reader = reader
         self.changes = Changes(at, frame)
         self._hands = Hands(self.changes)
@@ -147,18 +145,18 @@ class _Table:
     def _die(self) -> float:
         return statistics.median(self._sizes) if self._sizes else USUAL_DIE
 
-    def has_shape_of(self, frame: np.ndarray) -> bool:
+    def has_shape_of(self, frame: Frame) -> bool:
         shape = self.changes.width / self.changes.height
         return math.isclose(frame.shape[1] / frame.shape[0], shape, rel_tol=0.1)
 
-    def fitted(self, frame: np.ndarray) -> np.ndarray:
+    def fitted(self, frame: Frame) -> Frame:
         """A stream may change its size."""
         shape = self.changes.frame.shape
         if frame.shape == shape:
             return frame
-        return cv2.resize(frame, shape[1::-1], interpolation=cv2.INTER_AREA)
+        return cv2.resize(frame[:, :], shape[1::-1], interpolation=cv2.INTER_AREA)
 
-    def see(self, at: float, frame: np.ndarray) -> None:
+    def see(self, at: float, frame: Frame) -> None:
         self.changes.look(at, self.fitted(frame))
         self._hands.follow(self._die, [one.place for one in self.lying])
         self._trails.remember()

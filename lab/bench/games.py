@@ -23,7 +23,7 @@ from lab.table import film
 from speech.audio import RATE
 from speech.engines import Vosk
 
-FIRST_SEED, FIRST_SPOILT = 40_000, 50_000  # The referee was tuned on lower ones.
+FIRST_SEED, FIRST_SPOILT = 60_000, 70_000  # The referee was tuned on lower ones.
 PLACES = [(place, array) for place in ("home", "classroom") for array in (True, False)]
 HOME = Room((5.0, 4.0, 2.6), 0.3, (2.3, 1.9, 0.7))
 CAST = [*voices.SCORING[::4], *voices.SCORING[1::4]]  # Seven, and each as a child: all are costly.

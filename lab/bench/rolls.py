@@ -9,12 +9,17 @@ from functools import partial
 import cv2
 import numpy as np
 
-from lab.kept import EYES, kept
+from device.planes import Planes
+from lab.kept import EYES, REFEREE, kept
 from lab.table.actions import Gesture, Lift, Throw
 from lab.table.film import FPS, PX_PER_CM, Setup, film, pixel
 from lab.table.motion import Motion
 from lab.table.propped import Propped
 from lab.table.rounds import busy_table
+from tableref.games import settings
+from tableref.games.chase.events import Rolled
+from tableref.referee.messages import Senses
+from tableref.referee.referee import Referee
 from vision.hands import apart
 from vision.sightings import Lifted, Settled, Sighting
 from vision.tracker import Tracker
@@ -39,8 +44,8 @@ def follow(
     """What the tracker tells of a film, and the seconds of one core that it took."""
     tracker, news, spent = Tracker(["d12"]), News(), 0.0
     for number, frame in enumerate(film(gestures, seconds, seed, setup)):
-        began = time.process_time()
-        sightings = tracker.feed(number / FPS, frame)
+        planes, began = Planes.from_bgr(frame), time.process_time()  # As a camera gives it.
+        sightings = tracker.feed(number / FPS, planes)
         took = time.process_time() - began
         news += [(number / FPS + took, sighting) for sighting in sightings]
         spent += took
@@ -125,8 +130,30 @@ def play_propped(seed: int) -> Score:
     phone = Propped(upright=bool(seed % 2), aim=complex(*rng.uniform(-1.5, 1.5, 2)))
     news, spent = follow(gestures, seed, Setup(look="held out", noise=True, propped=phone), GAME_S)
     result = score(gestures, seed, seats, news, phone)
+    result.counts["refereed"] = refereed(gestures, seats, news)
     result.counts.update({"frames": GAME_S * FPS, "ms": round(1000 * spent)})
     return result
+
+
+def refereed(gestures: list[Gesture], seats: int, news: News) -> int:
+    """How many rolls the referee, which also has the order of turns, gets right in all."""
+    referee, names = Referee(Senses(camera=True)), tuple(f"Player {n}" for n in range(seats))
+    referee.start(settings.Setup("chase", names, (("mode", "coach"), ("pairs", "2"))))
+    for _, sighting in news:
+        referee.take(sighting)
+    referee.finish()
+    assert referee.umpire
+    rolls = [event for event in referee.umpire.match.events if isinstance(event, Rolled)]
+    return sum(
+        any(
+            -0.3 < roll.at - throw.at < 3
+            and (roll.seat, sorted(roll.faces))
+            == (round(throw.bearing * seats / 360), sorted(throw.faces))
+            for roll in rolls
+        )
+        for throw in gestures
+        if isinstance(throw, Throw)
+    )
 
 
 def _row(name: str, scores: list[Score]) -> str:
@@ -164,11 +191,15 @@ def main() -> None:
         chosen = [one for seed, one in scores.items() if seed % len(TABLES) == index]
         print(_row(f"{seats} seats, {pairs} pairs", chosen))
     games = [
-        kept(f"propped {seed}", EYES, partial(play_propped, seed)) if full else play_propped(seed)
+        kept(f"propped {seed}", (*EYES, *REFEREE), partial(play_propped, seed))
+        if full
+        else play_propped(seed)
         for seed in seeds[: 16 if full else 2]
     ]
     print(_row("a phone at 40°, sideways", games[::2]))
     print(_row("a phone at 40°, upright", games[1::2]))
+    sideways, upright = (sum(one.counts["refereed"] for one in games[n::2]) for n in (0, 1))
+    print(f"Of those, the referee has {sideways} and {upright} right in both faces and seat.")
 
 
 if __name__ == "__main__":

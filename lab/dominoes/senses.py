@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from device.planes import Planes
 from lab.dominoes.script import Script
 from lab.sound import soundtrack, voices
 from lab.sound.room import Room, arriving
@@ -37,7 +38,7 @@ def filmed(script: Script, seed: int, setup: film.Setup) -> Iterator[Glance]:
     for number, frame in enumerate(
         film.film(script.gestures, script.seconds + TAIL_S, seed, setup)
     ):
-        yield tracker.feed(number / film.FPS, frame), tracker.reached
+        yield tracker.feed(number / film.FPS, Planes.from_bgr(frame)), tracker.reached
 
 
 def exact_sight(script: Script, seed: int) -> Iterator[Glance]:

@@ -41,7 +41,7 @@ def state() -> Any:
 def until(what: str, holds: Callable[[], object], seconds: float = 120) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(OSError, StopIteration):
+        with suppress(OSError, StopIteration, LookupError):
             if holds():
                 print(f"ok: {what}")
                 return

@@ -1,7 +1,9 @@
 """tableref run: referee live."""
 
+import ctypes
 import logging
 import os
+import platform
 import signal
 import time
 from argparse import ArgumentParser, Namespace
@@ -32,6 +34,7 @@ from tableref.web import teacher
 
 log = logging.getLogger(__name__)
 
+MALLOC = {-1: 16 << 20, -3: 4 << 20, -8: 2}  # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX.
 SWITCH_OFF = 64  # The service may not stop the machine, so its unit does, on seeing this status.
 
 
@@ -53,15 +56,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> None:
+    _spare_memory()
     settings = stored.current()
     plan = _plan(args, settings)  # First, so that a mistyped flag gets the only line.
     with claimed(home()) as tell_where:
         loop, keeper = _referee(args, settings, plan, tell_where)
     results.show_sensed(loop, args.json)
     if loop.switched_off:
-        raise SystemExit(SWITCH_OFF)
+        os._exit(SWITCH_OFF)  # Whatever a slow thread may still be doing.
     if keeper.unsaved:
         raise OSError(f"{keeper.fault}. Games whose last calls are not saved: {keeper.unsaved}")
+
+
+def _spare_memory() -> None:
+    """Left alone, glibc lets each thread keep the most that it ever took: 200 MB in all."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _referee(

@@ -1,6 +1,7 @@
 """Puts the evidence in order of time, obeys the table's commands, and starts each game."""
 
 import heapq
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -83,6 +84,11 @@ class Referee:
         heapq.heappush(self._waiting, (at, next(self._order), message))
         if self.umpire and isinstance(message, Hearing):
             self.umpire.glimpse(self._in_game_time(message))
+
+    @property
+    def awaited(self) -> float:
+        """How far the sensors must get, for the next piece of evidence to have its turn."""
+        return self._waiting[0][0] if self._waiting else math.inf
 
     def advance(self, reached: float, seen: float = 0) -> None:
         """Every sensor has reported all that happened up to `reached`, and the camera to `seen`."""

@@ -1,7 +1,9 @@
 """The one loop behind every way of playing. The thread that steps it owns the game."""
 
+import math
 import queue
 import random
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -43,6 +45,7 @@ class Loop:
         self.now = now  # On the sensors' clock, which the referee runs a little behind.
         announcer.on_press = lambda: self.do(self.press)
         self._inbox: queue.Queue[Report | Callable[[], None]] = queue.Queue(maxsize=500)
+        self._stirred, self._awaited = threading.Event(), math.inf
         self._reached: dict[Sense, float] = {}
         if sight:
             self._reached["camera"] = now
@@ -55,6 +58,8 @@ class Loop:
         if self.tape:
             self.tape.pack(report)
         self._inbox.put(report)
+        if report.evidence or report.reached >= self._awaited:  # Or it can wait for the next tick.
+            self._stirred.set()
 
     def do(self, job: Callable[[], T]) -> Future[T]:
         """Runs a job on the loop's thread. Raises queue.Full if the loop is swamped."""
@@ -68,6 +73,7 @@ class Loop:
                     done.set_exception(error)
 
         self._inbox.put_nowait(run)
+        self._stirred.set()
         return done
 
     # On the loop's thread.
@@ -144,9 +150,8 @@ class Loop:
 
     def wait(self, seconds: float) -> None:
         """Until there is something to do, or for this long."""
-        with self._inbox.not_empty:
-            if not self._inbox.queue:
-                self._inbox.not_empty.wait(seconds)
+        self._stirred.wait(seconds)
+        self._stirred.clear()
 
     def step(self, now: float) -> None:
         self.now = now
@@ -161,6 +166,7 @@ class Loop:
             self.take(Report("microphone", [Hearing(LOST, False, heard, floor, now)], floor))
         reached = max(floor, min([now, *self._reached.values()]))
         self.referee.advance(reached, min(now, self._reached.get("camera", 0)))
+        self._awaited = self.referee.awaited
         self._publish()
 
     def finish(self, now: float) -> None:

@@ -1,5 +1,6 @@
 """Opens a live camera or microphone and feeds it to its stage."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,18 +12,35 @@ import numpy as np
 from device.camera import find_camera, open_camera
 from device.captures import BLOCKS_A_SECOND, Frame
 from device.microphone import LiveMicrophone
+from device.planes import Planes
 from speech import arrays
 from tableref.referee.messages import Focus
 from tableref.station.settings import Settings
 from tableref.station.stages import Report, Sight, Sound
+from vision.changes import shrink
+from vision.tracker import FRAME_S
 
 
 @contextmanager
 def seeing(
     sight: Sight, settings: Settings, focus: Callable[[], Focus]
 ) -> Iterator[Iterator[Report]]:
-    with _newest(sight.phone.frames()) if sight.phone else watching(settings) as frames:
-        yield (sight.feed(frame, focus()) for frame in frames)
+    with (
+        _newest(sight.phone.frames()) if sight.phone else watching(settings) as frames,
+        _newest(_unpacked(frames, sight), "decoder") as ready,
+    ):
+        yield (sight.feed(frame, focus()) for frame in ready)
+
+
+def _unpacked(frames: Iterator[Frame], sight: Sight) -> Iterator[Frame]:
+    """While every frame is looked at, decoding is as much work as seeing, and gets its own core."""
+    last = -math.inf
+    for frame in frames:
+        if frame.at - last >= FRAME_S:
+            last = frame.at
+            if sight.busy and isinstance(picture := frame.unpack(), Planes):
+                shrink(picture)
+            yield frame
 
 
 @contextmanager
@@ -62,7 +80,7 @@ def hearing(
 
 
 @contextmanager
-def _newest(frames: Iterator[Frame]) -> Iterator[Iterator[Frame]]:
+def _newest(frames: Iterator[Frame], name: str = "frames") -> Iterator[Iterator[Frame]]:
     """Drains a camera on a thread of its own, so that slow seeing skips frames and never lags."""
     slot: list[Frame | Exception] = []
     filled, closing = threading.Condition(), threading.Event()
@@ -91,7 +109,7 @@ def _newest(frames: Iterator[Frame]) -> Iterator[Iterator[Frame]]:
                 raise item
             yield item
 
-    drainer = threading.Thread(target=drain, name="camera", daemon=True)
+    drainer = threading.Thread(target=drain, name=name, daemon=True)
     try:
         yield take()
     finally:

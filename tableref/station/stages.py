@@ -16,7 +16,7 @@ from speech.hearings import Hearing
 from tableref.referee.messages import Focus
 from tableref.station.home import home
 from vision.sightings import Die, Domino, Hampered, Sighting
-from vision.tracker import Tracker
+from vision.tracker import CALM_S, Tracker
 
 Sense = Literal["camera", "microphone"]
 DEAD_S = 3.0
@@ -36,6 +36,7 @@ class Sight:
         self.latest: tuple[Frame, Sequence[Die | Domino]] | None = None
         self._tracker: Tracker | None = None
         self._fed = 0.0
+        self.busy = False  # The table is astir.
 
     @property
     def mirrored(self) -> bool:
@@ -49,6 +50,7 @@ class Sight:
         tracker = self._tracker = self._tracker or Tracker((), home())
         tracker.look_for(sorted(focus.pieces))
         seen = [*tracker.feed(frame.at, frame.unpack), *tracker.advice()]
+        self.busy = tracker.still_s < CALM_S
         self.latest, self._fed = (frame, tracker.pieces), time.monotonic()
         return Report("camera", seen, tracker.reached, frame)
 

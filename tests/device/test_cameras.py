@@ -6,43 +6,26 @@ import time
 from itertools import islice
 from unittest.mock import Mock
 
+import av
 import cv2
 import numpy as np
 import pytest
 
 import device.camera
-from device.camera import find_camera, list_cameras, open_camera
+import lab.rpicam
+from device.camera import Jpegs, find_camera, list_cameras, open_camera
 from device.captures import Frame
 from device.recorder import Recorder
 from lab.standins import served_video
-
-# Pads its rows as a Pi does. After five red frames it dies, or hangs, in the middle of one.
-RPICAM = """\
-import sys, time
-if "--list-cameras" in sys.argv:
-    sys.exit(print("Available cameras\\n-----------------\\n0 : imx708 [4608x2592]"))
-width, height = (int(sys.argv[sys.argv.index(flag) + 1]) for flag in ("--width", "--height"))
-planes = [(63, 1), (102, 2), (240, 2)]
-frame = b"".join(
-    (bytes([value]) * (width // n) + bytes(-width % {alignment} // n)) * (height // n)
-    for value, n in planes
-)
-sys.stdout.buffer.write(frame * {count} + frame[:1000])
-sys.stdout.buffer.flush()
-time.sleep({hang})
-sys.exit("ERROR: *** failed to acquire camera ***")
-"""
 
 
 @pytest.fixture
 def rpicam(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
 
-    def install(alignment=64, count=5, hang=0):
-        program = tmp_path / "rpicam-vid"
-        source = RPICAM.format(alignment=alignment, count=count, hang=hang)
-        program.write_text(f"#!{sys.executable}\n{source}")
-        program.chmod(0o755)
+    def install(**how):
+        for name, value in lab.rpicam.install(tmp_path, **how).items():
+            monkeypatch.setenv(name, value)
 
     return install
 
@@ -129,7 +112,7 @@ def test_a_webcam_s_frames_are_decoded_when_looked_at_and_damaged_ones_do_no_har
     a, b, c = (cv2.imencode(".jpg", np.full((48, 64, 3), n, np.uint8))[1] for n in (50, 100, 150))
     webcam = JpegWebcam([a, b"torn", a, b"", b"torn", b, c])
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
-    monkeypatch.setattr(cv2, "imdecode", decode := Mock(wraps=cv2.imdecode))
+    monkeypatch.setattr(av, "Packet", decode := Mock(wraps=av.Packet))
     frames = until_it_stops("/dev/null", "has stopped")
     assert decode.call_count == 2  # Until one is whole.
     assert [frame.image_bgr.mean() for frame in frames] == [50, 50, 50, 100, 150]
@@ -137,10 +120,40 @@ def test_a_webcam_s_frames_are_decoded_when_looked_at_and_damaged_ones_do_no_har
 
 @pytest.mark.parametrize("alignment", [64, 128])
 def test_a_pi_camera_shows_no_padding_and_no_cut_off_frame(rpicam, alignment):
-    rpicam(alignment)
-    frames = until_it_stops("pi", "has stopped", size=(1300, 40))
-    assert [frame.image_bgr.shape for frame in frames] == [(40, 1300, 3)] * 4
-    assert max(np.abs(frame.image_bgr - np.array([0, 0, 255])).max() for frame in frames) <= 3
+    rpicam(alignment=alignment)
+    frames = until_it_stops("pi", "has stopped", size=(1300, 800))
+    assert [frame.image_bgr.shape for frame in frames] == [(800, 1300, 3)] * 4
+    assert max(np.abs(frame.image_bgr - np.array([40, 44, 200])).max() for frame in frames) <= 3
+
+
+@pytest.mark.parametrize(
+    ("module", "options", "width"),
+    [
+        ("imx708", "--mode 2304:1296 --autofocus-mode manual", 1920),
+        ("imx219", "--mode 1640:1232 --width", 1408),
+    ],
+)
+def test_a_pi_camera_keeps_its_whole_height_and_does_not_hunt(
+    rpicam, tmp_path, module, options, width
+):
+    rpicam(module=module, count=2)
+    (frame,) = until_it_stops("pi", "has stopped")
+    asked = (tmp_path / "asked").read_text()
+    assert options in asked and "--exposure sport" in asked
+    assert frame.image_bgr.shape == (1080, width, 3)
+
+
+@pytest.mark.parametrize("sampling", [0x221111, 0x211111, 0x111111, None])
+def test_any_part_of_a_jpeg_is_as_a_whole_decoder_gives_it(sampling):
+    random = np.random.default_rng(0)
+    image = cv2.resize(random.integers(40, 200, (6, 9, 3), np.uint8), (323, 215))
+    options = (cv2.IMWRITE_JPEG_SAMPLING_FACTOR, sampling) if sampling else ()
+    jpeg = cv2.imencode(".jpg", image if sampling else image[..., 0], options)[1]
+    (frame,) = Jpegs().frames(0, jpeg.tobytes())
+    whole, planes = cv2.imdecode(jpeg, cv2.IMREAD_COLOR).astype(int), frame.unpack()
+    for top, left, size in [(0, 0, 400), (300, 0, 9), *random.integers(1, 200, (30, 3))]:
+        window = slice(top, top + size), slice(left, left + size)
+        assert np.abs(planes[window] - whole[window]).max(initial=0) <= 8
 
 
 def test_a_missing_busy_or_hung_pi_camera_gets_one_line(rpicam, monkeypatch, capfd):

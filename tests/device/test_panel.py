@@ -5,10 +5,12 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from gpiozero.pins.local import LocalPiFactory
 
 import device.panel
 from device.cues import PATTERNS, TONE_RATE, Cue, sound_length, tone
 from device.panel import Panel, Pins
+from lab.lgpio import Lgpio
 
 
 def until(condition):
@@ -116,3 +118,47 @@ def test_a_pi_whose_pins_cannot_be_used_says_so_and_goes_on(tmp_path, monkeypatc
         panel.show("wrong")
         assert "python3-lgpio" in panel.fault
         assert (panel.real, high(panel)) == (False, {12, 25})
+
+
+@pytest.fixture
+def pi(tmp_path, monkeypatch):
+    """gpiozero's own lgpio driver, on a board with these chips."""
+
+    def board(labels):
+        (model := tmp_path / "model").write_text("Raspberry Pi 5 Model B")
+        for number in labels:
+            (tmp_path / f"gpiochip{number}").touch()
+        monkeypatch.setattr(device.panel, "BOARD_MODEL", model)
+        monkeypatch.setattr(device.panel, "CHIPS", tmp_path)
+        monkeypatch.setitem(sys.modules, "lgpio", lgpio := Lgpio(labels))
+        monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda _: 0xC04170)
+        return lgpio
+
+    yield board
+    sys.modules.pop("gpiozero.pins.lgpio", None)
+
+
+@pytest.mark.parametrize("chip", [0, 4, 15])
+def test_the_header_is_found_by_its_label_and_a_passive_buzzer_is_left_low(pi, chip):
+    lgpio = pi({11: "gpio-brcmstb@107d508500", chip: "pinctrl-rp1"})
+    with Panel(Pins(passive_buzzer=True)) as panel:
+        panel.show("wrong")
+        assert (panel.fault, lgpio.high) == (None, {(chip, 12), (chip, 25)})
+        until(lambda: not lgpio.high)
+
+
+def test_a_board_with_no_known_chip_says_just_that(pi):
+    pi({0: "something else"})
+    with Panel() as panel:
+        assert "pinctrl-rp1" in panel.fault and "python3-lgpio" not in panel.fault
+
+
+def test_a_long_hold_comes_after_one_hold_and_is_no_press(monkeypatch):
+    monkeypatch.setattr(device.panel, "HOLD_S", 0.02)
+    done = []
+    with Panel(on_press=lambda: done.append("press"), on_hold=lambda: done.append("hold")) as panel:
+        panel.on_long_hold = lambda: done.append("long")
+        panel.factory.pin(6).drive_low()
+        until(lambda: "long" in done)
+        panel.factory.pin(6).drive_high()
+    assert done == ["hold", "long"]

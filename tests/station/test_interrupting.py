@@ -15,13 +15,13 @@ from tableref.station.plan import Plan
 from tableref.station.stages import Report, Sight, Sound
 
 CALL = Equation(8, "*", 4, 32)
-# The question lasts over a minute, so that a busy machine has many chances.
+# The question is one sentence of about a minute, so that a busy machine has many chances.
 ASKS_AT_LENGTH = """
 import time, device.loudspeaker, tableref.referee.umpire, tableref.station.live as live
 from speech.hearings import YesNo
 
 tableref.referee.umpire.ANSWER_S = 600
-QUESTION = "Is seven times six forty-two? If it is not, say no. " * 19
+QUESTION = "Is seven times six forty-two, and if it is not, say no, " * 17
 
 def ask(self):
     speaker = self._loop.announcer.loudspeaker

@@ -31,7 +31,9 @@ def test_the_unit_is_valid_and_its_exposure_is_4_at_most(tmp_path):
 
 
 def test_the_shell_scripts_are_clean():
-    checked = run("shellcheck", *SYSTEMD.glob("*.sh"), ROOT / ".ci" / "run")
+    checked = run(
+        "shellcheck", *SYSTEMD.glob("*.sh"), *ROOT.glob("lab/*/*.sh"), ROOT / ".ci" / "run"
+    )
     assert checked.returncode == 0, checked.stdout
 
 
@@ -41,6 +43,7 @@ def test_the_shell_scripts_are_clean():
         (["--hotsopt"], "not an option"),
         (["--hotspot"], "needs a value"),
         (["--hotspot", "England"], "two letters"),
+        (["--hotspot", "uk"], "GB for the UK"),
         (["--name", "Room 4"], "small letters"),
         (["--model", "gone"], "not an unpacked Vosk model"),
     ],
@@ -65,7 +68,13 @@ def test_the_card_opens_the_page_and_has_a_wifi_code_only_for_a_hotspot(password
 
 @pytest.mark.parametrize(
     ("words", "stops"),
-    [("doctor", True), ("teach", True), ("settings rate=7", True), ("settings", False)],
+    [
+        ("doctor", True),
+        ("demo", True),
+        ("teach", True),
+        ("settings rate=7", True),
+        ("settings", False),
+    ],
 )
 def test_the_service_makes_way_for_a_command_that_needs_its_parts(tmp_path, words, stops):
     stand_ins = {"id": "echo 0", "systemctl": 'echo "$*"', "runuser": "echo command"}

@@ -11,7 +11,7 @@ from tableref.station.home import home
 from vision import taught
 from vision.networks import WEIGHTS
 from vision.pieces import PieceReader
-from vision.teaching import Teaching
+from vision.teaching import Prompt, Teaching
 
 LETTERED = looks.lettered(default_rng(0), "purple")
 NUMBERED = looks.d12(default_rng(1), colour="blue")
@@ -61,11 +61,8 @@ def test_a_taught_die_is_read_until_it_is_forgotten(showing, photograph, tmp_pat
 def test_the_wrong_face_is_questioned_and_an_unturned_die_is_not_learnt_twice(reader, showing):
     teaching = Teaching(reader)
     said = [teaching.feed(one.at, one.image_bgr) for one in showing(NUMBERED, [1, 1, 1, 5, 2])]
-    assert list(filter(None, said)) == [
-        "Now 2.",
-        "That looks like 5. If it is 2, leave it there.",
-        "Now 3.",
-    ]
+    prompts = [Prompt("next", 2), Prompt("mistaken", 2, 5), Prompt("next", 3)]
+    assert list(filter(None, said)) == prompts
 
 
 def test_a_film_that_stops_short_teaches_nothing(showing, tmp_path, capsys):
