@@ -1,4 +1,4 @@
-"""What the whole station costs, how soon its lamps answer, and how it stands a school day."""
+"""What an idle station costs, how soon its lamps answer, and how it stands a school day."""
 
 import argparse
 import heapq
@@ -43,7 +43,7 @@ from tableref.station.recording import Recording, taken
 from tableref.station.stages import Report, Sight, Sound
 
 HOUR = 3600
-PARTS = ("cost", "latency", "evidence", "pixels")
+PARTS = ("idle", "latency", "evidence", "pixels")
 
 
 def film_demo(folder: Path, seconds: float) -> None:
@@ -62,11 +62,11 @@ def film_demo(folder: Path, seconds: float) -> None:
             save(f"idle-{take:04}", frame)
 
 
-def cost(folder: Path, array: bool, idle: bool, seconds: float) -> str:
-    """The demo, round and round."""
+def cost(folder: Path, idle: bool, seconds: float) -> str:
+    """The demo, round and round, with its array."""
     cv2.setNumThreads(1)
     recording, plan = demo.load("chase")
-    sight, sound = Sight(), Sound(Vosk(vosk_model.folder()), recording.positions if array else None)
+    sight, sound = Sight(), Sound(Vosk(vosk_model.folder()), recording.positions)
     spent = dict.fromkeys(("camera and eyes", "ears", "referee"), 0.0)
     memory: list[float] = []
 
@@ -86,8 +86,7 @@ def cost(folder: Path, array: bool, idle: bool, seconds: float) -> str:
                     loop.report(sight.feed(capture, loop.focus))
                     clock = charge("camera and eyes", clock)
                 else:
-                    block = replace(capture, channels=capture.channels[:, : None if array else 1])
-                    loop.report(sound.feed(block, loop.focus))
+                    loop.report(sound.feed(capture, loop.focus))
                     clock = charge("ears", clock)
                 loop.step(taken(capture))
                 charge("referee", clock)
@@ -213,9 +212,8 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, help="one part of --full")
     parser.add_argument("--hours", type=float, default=6, help="the length of the school day")
     args = parser.parse_args()
-    parts = [args.only] if args.only else PARTS if args.full else ["cost"]
+    parts = [args.only] if args.only else PARTS if args.full else ["idle"]
     seconds = demo.load("chase")[0].duration if args.full or args.only else 15
-    microphones = ("array", True), ("one microphone", False)
     # Each in a new process, so that its memory is its own.
     pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with pool, tempfile.TemporaryDirectory() as name:
@@ -223,19 +221,17 @@ def main() -> None:
         def show(title: str, measure: Callable[..., str], *settings: object) -> None:
             print(f"{title}:", pool.submit(measure, *settings).result(), flush=True)
 
-        if {"cost", "pixels"} & {*parts}:
+        if {"idle", "pixels"} & {*parts}:
             pool.submit(film_demo, folder := Path(name), seconds).result()
-        if "cost" in parts:
-            for title, array in microphones:
-                show(f"playing, {title}", cost, folder, array, False, seconds)
-            show("idle, array", cost, folder, True, True, seconds)
+        if "idle" in parts:
+            show("idle", cost, folder, True, seconds)
         if "latency" in parts:
-            for title, array in microphones:
+            for title, array in ("array", True), ("one microphone", False):
                 show(f"latency, {title}", latency, array, 28)
         if "evidence" in parts:
             show(f"{args.hours:g} hours of evidence", school_day, math.ceil(args.hours))
         if "pixels" in parts:
-            show(f"{args.hours:g} hours of pixels", cost, folder, True, False, args.hours * HOUR)
+            show(f"{args.hours:g} hours of pixels", cost, folder, False, args.hours * HOUR)
 
 
 if __name__ == "__main__":
