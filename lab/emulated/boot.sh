@@ -40,8 +40,9 @@ wheels "$root/new"
 $python -m lab.emulated.props "$root/props"
 echo '/dev/vda / ext4 defaults 0 1' >"$root/etc/fstab"
 printf 'vivid\nsnd-aloop\nsnd-dummy\n' >"$root/etc/modules-load.d/parts.conf"
+# No cropping or scaling: vivid's scaler crashes the guest's kernel on pixels of three bytes.
 echo 'options vivid node_types=0x101 num_inputs=1 input_types=2 num_outputs=1 output_types=0' \
-    >"$root/etc/modprobe.d/parts.conf"
+    ccs_cap_mode=0 ccs_out_mode=0 >"$root/etc/modprobe.d/parts.conf"
 cat >"$root/etc/systemd/system/check.service" <<UNIT
 [Service]
 ExecStart=/usr/bin/python3 -u /new/lab/emulated/guest.py

@@ -38,10 +38,10 @@ def state() -> Any:
         return next(json.loads(line[5:]) for line in events if line.startswith(b"data: {"))
 
 
-def until(what: str, holds: Callable[[], object], seconds: float = 120) -> None:
+def until(what: str, holds: Callable[[], object], seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(OSError, StopIteration, LookupError):
+        with suppress(OSError, StopIteration, LookupError, TypeError):
             if holds():
                 print(f"ok: {what}")
                 return
@@ -63,10 +63,11 @@ def say(call: str) -> None:
 
 
 def show_dice() -> None:
-    """vivid's output is looped to its input."""
-    run("v4l2-ctl -d /dev/video0 --set-ctrl loop_video=1")
+    """vivid's output is looped to its input, which needs the format that OpenCV will choose."""
+    run("v4l2-ctl -d /dev/video1 --set-fmt-video-out pixelformat=BGR3")
+    run("v4l2-ctl -d /dev/video0 --set-ctrl loop_video=1,osd_text_mode=2")
     command = (
-        "v4l2-ctl -d /dev/video1 --stream-out-mmap --stream-from /props/dice.yuyv --stream-loop"
+        "v4l2-ctl -d /dev/video1 --stream-out-mmap --stream-from /props/dice.bgr --stream-loop"
     )
     subprocess.Popen(command.split(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
@@ -76,7 +77,7 @@ def upgrade() -> None:
     run("systemctl stop tableref")
     run("tableref roster import -", "Ana Ruiz\nBen Lee\n")
     run("tableref script --save -", "players Ben\nBen rolls 7 8\nBen says 7 x 8 = 54\n")
-    run("tableref settings microphone=Loopback loudspeaker=Dummy size=720x480 rate=5")
+    run("tableref settings microphone=Loopback loudspeaker=Dummy size=720x576 rate=5")
     before = calls()
     print(run("sh /new/systemd/install.sh").partition("The station's page")[0])
     until("the upgrade has kept its pupils and results", lambda: calls() == before != {})
@@ -104,7 +105,7 @@ def play() -> None:
     run(f"kill -STOP {(hung := unit('MainPID'))}")
     until("the watchdog restarts a hung loop", lambda: unit("MainPID") not in ("0", hung), 200)
     until("the game goes on", lambda: has_said("We go on with our game"))
-    time.sleep(5)
+    until("it reads the dice afresh", lambda: not state()["view"]["last_call"])
     CUT.touch()
     run("sync -f /root")
     say("right")

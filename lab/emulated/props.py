@@ -13,7 +13,7 @@ from tableref.station import demo
 from vision.pieces import PieceReader
 from vision.sightings import Die
 
-WIDTH, HEIGHT = 720, 480  # Of the virtual camera's S-Video input.
+WIDTH, HEIGHT = 720, 576  # Of the virtual camera's S-Video input.
 VOICE = "espeak/en-us+m3"
 
 if __name__ == "__main__":
@@ -25,7 +25,7 @@ if __name__ == "__main__":
     x, y = (round(sum(die.xy[n] for die in dice) / len(dice)) for n in (0, 1))
     shown = cv2.getRectSubPix(image, (3 * WIDTH // 2, 3 * HEIGHT // 2), (x, y))
     shown = cv2.resize(shown, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    (folder / "dice.yuyv").write_bytes(cv2.cvtColor(shown, cv2.COLOR_BGR2YUV_YUYV).tobytes())
+    (folder / "dice.bgr").write_bytes(shown.tobytes())
     for name, answer in (("right", "twenty-seven"), ("wrong", "twenty-four")):
         call = voices.say(VOICE, f"nine times three is {answer}")
         soundfile.write(folder / f"{name}.wav", np.pad(call, RATE), RATE)
