@@ -12,7 +12,7 @@ from http.cookiejar import CookieJar
 from pathlib import Path
 from typing import Any
 
-HOME, CUT = Path("/var/lib/tableref"), Path("/root/cut")
+HOME, CUT = Path("/var/lib/tableref"), Path("/var/cut")
 DRIVER = Path("/sys/bus/platform/drivers/snd_aloop")
 PAGE = "https://127.0.0.1"
 BROWSER = urllib.request.build_opener(
@@ -107,7 +107,7 @@ def play() -> None:
     until("the game goes on", lambda: has_said("We go on with our game"))
     until("it reads the dice afresh", lambda: not state()["view"]["last_call"])
     CUT.touch()
-    run("sync -f /root")
+    run("sync -f /var")
     say("right")
     until("it hears a right call", lambda: state()["view"]["score"] == 1)
     print("Cut the power")

@@ -64,10 +64,6 @@ def to_even(places: Sequence[float], playing: Collection[Seat]) -> list[float]:
     return [ways[seat] - mean if seat in ways else 0 for seat in range(len(places))]
 
 
-def same_voice(one: float | None, other: float | None) -> bool:
-    return one is None or other is None or apart(one, other) < SAME_VOICE
-
-
 def middle(bearings: Sequence[float]) -> float | None:
     pull = sum(cmath.rect(1, math.radians(bearing)) for bearing in bearings)
     return math.degrees(cmath.phase(pull)) % 360 if bearings else None
