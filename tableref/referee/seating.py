@@ -10,7 +10,6 @@ from speech.hearings import apart
 from tableref.games.match import Seat
 
 CLEAR_BY = 15  # Degrees by which a bearing must be nearer to one seat than to the next.
-SAME_VOICE = 25  # Degrees within which two sounds may come from one mouth.
 STRAYED = 5  # Degrees off a seat that are more than the senses' own error.
 ASTRAY = 50  # Degrees off a player's seat, past which a voice is somebody else's.
 
