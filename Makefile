@@ -27,7 +27,7 @@ play: .venv/for-play
 
 test: lint
 	model=$$($(BIN)/python -m lab.vosk_model) && export TABLEREF_MODEL="$$model" \
-		&& $(BIN)/pytest -n 2 --ignore tests/phone && $(BIN)/pytest tests/phone
+		&& $(BIN)/pytest -n 2 --dist worksteal --ignore tests/phone && $(BIN)/pytest tests/phone
 
 lint: .venv/for-test node_modules/.package-lock.json
 	$(BIN)/ruff check

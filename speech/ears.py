@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 import soxr
 
+from speech import spotter
 from speech.arrays import Positions
 from speech.audio import FRAME, RATE, STEP, STEP_S, Audio
 from speech.channels import FIRST_STEPS, Channels
@@ -31,6 +32,7 @@ class Ears:
     """`reached` is the time before which everything has been reported."""
 
     def __init__(self, engine: Engine, positions: Positions | None = None) -> None:
+        spotter.load()
         self._recognisers, self._listening = Recognisers(engine), Listening()
         self._positions = positions
         self._places = [place for place in positions or () if place]

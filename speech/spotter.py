@@ -25,6 +25,11 @@ class Spotted:
         return ROW_S * float(np.flatnonzero(self.sounds[:, BLANK] < 0.5).max(initial=0))
 
 
+def load() -> None:
+    """It takes seconds on a Pi, which the first call of a game must not wait for."""
+    network(WEIGHTS)
+
+
 def spot(samples: Audio) -> Spotted:
     mel = log_mel(np.pad(samples, (0, WINDOW - FRAME), "reflect"))
     whole = len(mel) // ROW_FRAMES * ROW_FRAMES

@@ -130,7 +130,6 @@ def main() -> None:
     )
     full = parser.parse_args().full
     seconds = 60 if full else 15
-    cv2.setNumThreads(1)
     if not natural.is_in(natural.folder(CACHE)):
         natural.download(natural.folder(CACHE))
     with tempfile.TemporaryDirectory(dir=CACHE) as name:

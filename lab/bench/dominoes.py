@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
-import cv2
-
 from lab import real, vosk_model
 from lab.dominoes import staged
 from lab.dominoes.adults import Habits
@@ -82,7 +80,6 @@ def main() -> None:
         "--full", action="store_true", help=f"{ROUNDS} rounds and 200 stagings; resumable"
     )
     full = parser.parse_args().full
-    cv2.setNumThreads(1)
     photographs(200 if full else 4)
     if not full:
         show("One simulated round", tally(FIRST_SEED))

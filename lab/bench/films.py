@@ -5,8 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
-
 from lab import real
 from tableref.cli.see import film_rests
 from vision.lying import shown
@@ -45,7 +43,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="the same")
     parser.parse_args()
-    cv2.setNumThreads(1)
     if not (labels := real.labels("films")):
         print(f"Skipped: there are no films in {real.REAL}.")
         return

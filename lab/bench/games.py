@@ -7,8 +7,6 @@ from dataclasses import astuple, replace
 from functools import partial
 from random import Random
 
-import cv2
-
 from lab import vosk_model
 from lab.chase import faults
 from lab.chase.children import Children
@@ -107,7 +105,6 @@ def row(name: str, games: Figures) -> str:
 
 
 def main() -> None:
-    cv2.setNumThreads(1)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="2,000 games, and 32 from the senses")
     parser.add_argument("--games", type=int, metavar="N", help="N games from evidence")

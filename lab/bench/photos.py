@@ -131,7 +131,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m lab.bench.photos", description=__doc__)
     parser.add_argument("--full", action="store_true", help="score 1,000 renders, not 100")
     args = parser.parse_args()
-    cv2.setNumThreads(1)
     reader = PieceReader()
     by_source, by_size = photographs(reader)
     if by_source:

@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-import cv2
 import numpy as np
 
 from device.planes import Planes
@@ -172,7 +171,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="20 films, not 3; can be resumed")
     full = parser.parse_args().full
-    cv2.setNumThreads(1)
     seeds = range(FIRST_SEED, FIRST_SEED + (20 if full else 3))
     scores = {
         seed: kept(f"rolls {seed}", EYES, partial(play, seed)) if full else play(seed)

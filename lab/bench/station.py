@@ -48,7 +48,6 @@ PARTS = ("idle", "latency", "evidence", "pixels")
 
 def film_demo(folder: Path, seconds: float) -> None:
     """As a webcam would send it: with sensor noise, in JPEG. Idle frames show the empty tray."""
-    cv2.setNumThreads(1)
     grain, camera = Grain(np.random.default_rng(0), WIDTH, HEIGHT), demo.load("chase")[0].camera
     assert camera
 
@@ -64,7 +63,6 @@ def film_demo(folder: Path, seconds: float) -> None:
 
 def cost(folder: Path, idle: bool, seconds: float) -> str:
     """The demo, round and round, with its array."""
-    cv2.setNumThreads(1)
     recording, plan = demo.load("chase")
     sight, sound = Sight(), Sound(Vosk(vosk_model.folder()), recording.positions)
     spent = dict.fromkeys(("camera and eyes", "ears", "referee"), 0.0)

@@ -54,7 +54,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m lab.bench.taught", description=__doc__)
     parser.add_argument("--full", action="store_true", help="21 dice, not 7")
     count = 21 if parser.parse_args().full else 7
-    cv2.setNumThreads(1)
     table: Table = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as home:
         for seed in range(FIRST_SEED, FIRST_SEED + count):

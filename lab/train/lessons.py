@@ -32,7 +32,6 @@ RARE: dict[int, Rare] = {0: "ornate", 1: "unsteady"}  # Of every seven scenes.
 
 def shard(number: int) -> dict[str, list[Array]]:
     """For each network, the columns of the lessons that are cut from some new scenes."""
-    cv2.setNumThreads(1)
     rng = np.random.default_rng(number)
     rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for seed in range(number * SCENES_A_SHARD, (number + 1) * SCENES_A_SHARD):

@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 import urllib.request
 
 import pytest
@@ -71,3 +74,13 @@ def test_no_stored_part_keeps_the_page_from_coming_up(part, env):
         "'USB camera'" in line or "no loudspeaker" in line or "no microphone" in line
         for line in run.lines
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_no_library_keeps_threads_that_spin_on_other_cores():
+    work = (
+        "import tableref.cli.run, cv2, numpy, os; plane = numpy.ones((1080, 1080));"
+        "cv2.resize(plane @ plane, (900, 900)); print(len(os.listdir('/proc/self/task')))"
+    )
+    usual = {name: value for name, value in os.environ.items() if "THREADS" not in name}
+    assert subprocess.check_output([sys.executable, "-c", work], env=usual).strip() == b"1"

@@ -17,7 +17,6 @@ CLEAN = Setup()
 
 
 def watch(gestures, seconds, kinds=("d12",), setup=CLEAN):
-    cv2.setNumThreads(1)
     tracker, news = Tracker(kinds), []
     for number, frame in enumerate(film(gestures, seconds, 0, setup)):
         promised = tracker.reached
