@@ -10,10 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from http.cookiejar import CookieJar
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
+from threading import Thread
 from typing import Any
 
 HOME, CUT = Path("/var/lib/tableref"), Path("/var/cut")
 DRIVER = Path("/sys/bus/platform/drivers/snd_aloop")
+TO_SAY: list[str] = []
 PAGE = "https://127.0.0.1"
 BROWSER = urllib.request.build_opener(
     urllib.request.HTTPSHandler(context=ssl._create_unverified_context()),
@@ -58,8 +61,27 @@ def calls() -> dict[str, tuple[int, int]]:
     return {pupil["name"]: (pupil["right"], pupil["calls"]) for pupil in pupils}
 
 
-def say(call: str) -> None:
-    run(f"aplay -q -D plughw:Loopback,1 /props/{call}.wav")
+def sound_the_room() -> None:
+    """A microphone that gives only zeros is a dead one, so there is a hiss between the calls."""
+    command = "aplay -q -D plughw:Loopback,1 -t raw -f S16_LE -r 16000"
+    while True:
+        with (
+            suppress(OSError),
+            subprocess.Popen(command.split(), stdin=PIPE, stderr=DEVNULL) as player,
+        ):
+            while player.stdin:
+                sound = TO_SAY.pop() if TO_SAY else "quiet"
+                player.stdin.write(Path(f"/props/{sound}.raw").read_bytes())
+        time.sleep(1)
+
+
+def call(which: str, heard: Callable[[], object]) -> None:
+    """As a player would, it is said again if the referee has missed it."""
+    for _ in range(4):
+        TO_SAY.append(which)
+        with suppress(TimeoutError):
+            return until(f"it hears a {which} call", heard, 12)
+    raise TimeoutError(f"it hears a {which} call")
 
 
 def show_dice() -> None:
@@ -69,7 +91,7 @@ def show_dice() -> None:
     command = (
         "v4l2-ctl -d /dev/video1 --stream-out-mmap --stream-from /props/dice.bgr --stream-loop"
     )
-    subprocess.Popen(command.split(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    subprocess.Popen(command.split(), stdout=DEVNULL, stderr=DEVNULL)
 
 
 def upgrade() -> None:
@@ -87,14 +109,15 @@ def upgrade() -> None:
 
 
 def play() -> None:
+    Thread(target=sound_the_room, daemon=True).start()
+    time.sleep(5)
     plan = json.dumps({"players": ["Ana"]}).encode()
     BROWSER.open(urllib.request.Request(f"{PAGE}/start", plan, {"Origin": PAGE})).close()
     until(
         "it sees 9 and 3",
         lambda: {*(state()["view"]["pairs"][0]["roll"] or {}).get("faces", ())} == {3, 9},
     )
-    say("wrong")
-    until("it hears a wrong call, and helps", lambda: state()["view"]["last_call"])
+    call("wrong", lambda: state()["view"]["last_call"])
     until("the miss is in the report", lambda: calls()["Ana Ruiz"] == (0, 1))
 
     (DRIVER / "unbind").write_text("snd_aloop.0")
@@ -108,8 +131,7 @@ def play() -> None:
     until("it reads the dice afresh", lambda: not state()["view"]["last_call"])
     CUT.touch()
     run("sync -f /var")
-    say("right")
-    until("it hears a right call", lambda: state()["view"]["score"] == 1)
+    call("right", lambda: state()["view"]["score"] == 1)
     print("Cut the power")
 
 

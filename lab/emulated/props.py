@@ -26,6 +26,9 @@ if __name__ == "__main__":
     shown = cv2.getRectSubPix(image, (3 * WIDTH // 2, 3 * HEIGHT // 2), (x, y))
     shown = cv2.resize(shown, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     (folder / "dice.bgr").write_bytes(shown.tobytes())
+    sounds = {"quiet": np.zeros(RATE, np.float32)}
     for name, answer in (("right", "twenty-seven"), ("wrong", "twenty-four")):
-        call = voices.say(VOICE, f"nine times three is {answer}")
-        soundfile.write(folder / f"{name}.wav", np.pad(call, RATE), RATE)
+        sounds[name] = voices.say(VOICE, f"nine times three is {answer}")
+    for name, sound in sounds.items():
+        hiss = np.random.default_rng(0).normal(0, voices.LEVEL / 100, len(sound))
+        soundfile.write(folder / f"{name}.raw", sound + hiss, RATE, "PCM_16")
