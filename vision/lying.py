@@ -13,6 +13,7 @@ from vision.sightings import Die, Domino
 MOST_READINGS = 5
 _PATCH = 20  # Pixels across the copy that is kept of a piece's middle.
 _SLACK = 8  # How many of those pixels a bump may shift it.
+_FAINTEST = 0.25  # The share of its contrast that it keeps when the light dims or the focus hunts.
 
 
 class Lying:
@@ -99,6 +100,9 @@ class Lying:
         _, best, _, (x, y) = cv2.minMaxLoc(
             cv2.matchTemplate(window, self._patch, cv2.TM_CCOEFF_NORMED)
         )
+        # Correlation ignores contrast, so a table's faint mottling could pass for a plain back.
+        if window[y : y + _PATCH, x : x + _PATCH].std() < _FAINTEST * self._patch.std():
+            best = 0
         return best, complex(x - _SLACK, y - _SLACK) * 0.7 * self.size / _PATCH
 
     def _cut(self, frame: Frame, bump: complex, slack: int) -> np.ndarray:

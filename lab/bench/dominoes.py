@@ -20,7 +20,7 @@ from speech import arrays
 from speech.ears import open_engine
 from tableref.station.home import home
 
-FIRST_SEED = 4020  # Lower seeds are for tuning, with other voices.
+FIRST_SEED = 4080  # Lower seeds are for tuning, with other voices.
 ROUNDS = 60
 BABBLE_DB = 18  # Below the players' voices.
 LOOK = Setup(sides=6, look="held out")

@@ -130,6 +130,19 @@ def test_a_tile_keeps_its_number_when_it_is_turned_over():
     assert shown == [[(1, None)], [(1, (2, 5))], []]
 
 
+def test_a_stain_in_the_shape_of_a_tile_that_has_gone_is_no_tile():
+    gestures = [Lay(1, 0, (0,), ((2, 5),), False), Take(3, 0, (0,))]
+    tracker, frames = Tracker(("d6", "dominoes")), []
+    for number, frame in enumerate(film(gestures, 4.6, 0, Setup(sides=6))):
+        frames.append(frame.copy())
+        if number == 2 * FPS:
+            assert len(tracker.pieces) == 1
+        if number > 3 * FPS:
+            frame = cv2.addWeighted(frame, 0.92, frames[2 * FPS], 0.08, 0)
+        tracker.feed(number / FPS, frame)
+    assert tracker.pieces == []
+
+
 def test_the_view_is_learnt_in_spite_of_a_side_face():
     view = View()
     places = [complex(x, y) for x in (-0.8, 0, 0.7) for y in (-0.6, 0.1, 0.8)]

@@ -87,7 +87,9 @@ class Hands:
             yield due, partial(self._weigh, seat, True)
         unseen = [seat for seat in game.unscored if seat not in self._hands]
         if game.counting and unseen and umpire.senses.microphone and not umpire.question:
-            stirred = max(self._stirred, umpire.match.events[-1].at)
+            # Several may be out together, and one wait does for them all.
+            news = (one for one in reversed(umpire.match.events) if getattr(one, "points", 1) != 0)
+            stirred = max(self._stirred, next(news).at)
             yield stirred + UNSEEN_S * umpire.senses.camera, partial(self._miss, unseen[0], True)
 
     def hear(self, seat: Seat | None, phrase: Pips | Number) -> None:

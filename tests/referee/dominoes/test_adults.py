@@ -129,6 +129,13 @@ def test_a_hand_that_is_laid_in_two_lots_is_added_up():
     assert table.game.points[1] == 70 + 3 and table.replays()
 
 
+def test_one_wait_does_for_all_who_show_no_hand():
+    table = nearly_over()
+    table.lay(CY, (0, 0), (6, 6), (1, 2))
+    table.wait(11)
+    assert table.game.sheet == ((0, 0, 15, 0),)
+
+
 def test_noise_is_no_answer():
     table = nearly_over()
     table.lay(BEN, (4, 6), (4, 6), sure=False, stay=3)
