@@ -36,10 +36,13 @@ lint: .venv/for-test node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	node_modules/.bin/eslint --max-warnings 0
 
+BENCHES := $(basename $(notdir $(wildcard lab/bench/[a-z]*.py)))
+# Even briefly, these four would take it past ten minutes.
+bench: BENCHES := $(filter-out dominoes kills practice rolls, $(BENCHES))
 bench-full: BENCH_FLAGS := --full
 bench bench-full: .venv/for-lab
 	@model=$$($(BIN)/python -m lab.vosk_model) || exit; failed=; \
-	for name in $(basename $(notdir $(wildcard lab/bench/[a-z]*.py))); do \
+	for name in $(BENCHES); do \
 		echo "== $$name"; \
 		TABLEREF_MODEL="$$model" $(BIN)/python -m lab.bench.$$name $(BENCH_FLAGS) \
 			|| failed="$$failed $$name"; \
