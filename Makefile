@@ -37,8 +37,8 @@ lint: .venv/for-test node_modules/.package-lock.json
 	node_modules/.bin/eslint --max-warnings 0
 
 BENCHES := $(basename $(notdir $(wildcard lab/bench/[a-z]*.py)))
-# Even briefly, these four would take it past ten minutes.
-bench: BENCHES := $(filter-out dominoes kills practice rolls, $(BENCHES))
+# Even briefly, these would take it past ten minutes.
+bench: BENCHES := $(filter-out dominoes kills phone practice report rolls times, $(BENCHES))
 bench-full: BENCH_FLAGS := --full
 bench bench-full: .venv/for-lab
 	@model=$$($(BIN)/python -m lab.vosk_model) || exit; failed=; \
