@@ -84,7 +84,8 @@ class Listener:
         if too_long or not choose(heard, listening).may_go_on:
             return hearings + self._release(now, listening)
         told = self._hearings(heard, now, listening)
-        return hearings + [replace(one, early=True, amends=None) for one in told[-1:] if one.sure]
+        urgent = [one for one in told[:-1] if isinstance(one.phrase, Challenge)] + told[-1:]
+        return hearings + [replace(one, early=True, amends=None) for one in urgent if one.sure]
 
     def _pass_over(
         self, noise: Heard, words: Words, now: float, listening: Listening

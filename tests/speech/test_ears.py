@@ -90,6 +90,13 @@ def test_right_and_wrong_answers_are_heard_as_said_and_as_soon(vosk):
         assert 0 < call.decided - (len(sound) / RATE - 1) < 0.4  # On the sound's own clock.
 
 
+def test_a_shout_is_told_at_once_though_the_number_after_it_can_grow(vosk):
+    heard = stream(Ears(vosk), in_turn("challenge forty", tail=4))
+    assert (heard[0].phrase, heard[0].sure) == (Challenge(), True)
+    assert heard[0].decided - heard[-1].end < 0.7
+    assert [one.phrase for one in settled(heard)] == [Challenge(), Number(40)]
+
+
 def test_an_answer_that_can_grow_is_told_early_and_waits_as_long_right_or_wrong(vosk):
     waits = []
     for words, b in (("five times eight is forty", 8), ("five times nine is forty", 9)):

@@ -120,9 +120,12 @@ class ChaseUmpire(Umpire[Chase]):
 
     def light_early(self, hearing: Hearing) -> None:
         game, called = self.game, as_sum(hearing.phrase)
-        if not called or game.in_final or game.challenge or game.catch:
+        if game.in_final or game.challenge or game.catch:
             return
-        if game.options.mode != "classic":
+        if not called:
+            if game.options.mode == "classic" and isinstance(hearing.phrase, Challenge):
+                self._light(hearing, "challenge")
+        elif game.options.mode != "classic":
             if self._calls.is_right(hearing, called):
                 self._light(hearing, "right")
         elif not called.bare or any(game.levels[seat].short_answers for seat in game.holders):

@@ -76,6 +76,19 @@ def test_an_answer_that_can_grow_has_its_lamp_at_once_unless_red(seated, mode, f
     assert (table.cues, len(table.verdicts)) == (early + later, 1)
 
 
+def test_a_shout_told_early_has_its_buzzer_at_once_and_only_once(seated):
+    table = seated("mode classic")
+    table.rolls("Ana", 5, 6)
+    table.says("Ana", "5 x 6 = 31")
+    table.signals.clear()
+    table.says("Ben", "challenge", early=True)
+    assert table.cues == ["challenge"]
+    table.give(replace(table.evidence[-1], early=False))
+    table.wait(0)
+    assert table.cues.count("challenge") == 1
+    assert table.referee.umpire.game.challenge
+
+
 def test_a_true_sum_of_another_kind_is_no_miss(seated):
     table = seated("mode coach", "pairs 1", players=2)
     table.rolls("Ana", 12, 4)
