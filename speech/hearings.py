@@ -128,7 +128,7 @@ class Hearing:
     rivals: tuple[Phrase, ...] = ()  # Readings that came close.
     probability: float = 1.0  # That the phrase is what was said.
     rival_chances: tuple[float, ...] = ()  # The same for each rival. All together are at most 1.
-    early: bool = False  # The answer may yet grow, so this is for a lamp. It will be heard again.
+    early: bool = False  # The words may go on, so this is only for a cue. It will be heard again.
     amends: Phrase | None = None  # The same speaker's last call, which this one replaces.
 
 

@@ -170,7 +170,7 @@ class Umpire(ABC, Generic[S]):
         self.sounds.append(hearing)
 
     def light_early(self, hearing: Hearing) -> None:
-        """An answer that may yet grow has been heard. Only a lamp may act on it."""
+        """An answer that may yet grow, or a shout just before it. Only a cue may act on it."""
 
     def foresee(self, sightings: Sequence[Sighting], seen: float) -> None:
         """The camera has got this far ahead of the microphone. A signal may act on it already."""
